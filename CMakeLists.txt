@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.20)
+project(cusynccheck VERSION 0.1.0 DESCRIPTION "Static checker for CUDA synchronization bugs" LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(CUSYNCCHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(CUSYNCCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers)
+add_compile_definitions(_GNU_SOURCE CUSYNCCHECK_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+if(CUSYNCCHECK_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(CUSYNCCHECK_SANITIZE)
+    add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The newest libclang wins, unless LLVM_ROOT names one.
+set(LLVM_ROOT "" CACHE PATH "The LLVM installation whose libclang is used")
+if(NOT LLVM_ROOT)
+    file(GLOB clang_headers /usr/lib/llvm-*/include/clang-c/Index.h)
+    list(SORT clang_headers COMPARE NATURAL ORDER DESCENDING)
+    list(TRANSFORM clang_headers REPLACE "/include/clang-c/Index.h$" "")
+    set(LLVM_ROOT ${clang_headers})
+endif()
+find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LLVM_ROOT} PATH_SUFFIXES include REQUIRED)
+find_library(CLANG_LIBRARY clang HINTS ${LLVM_ROOT} PATH_SUFFIXES lib REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 jansson inih libxxhash)
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    analyzer/frontend/headers/* rules/*.md rules/*.cu rules/*.cuh reports/*.sql reports/page/*)
+list(JOIN embedded "\n" embedded_list)
+file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded_list}\n")
+add_custom_command(OUTPUT embedded_files.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=embedded.txt -DOUTPUT=embedded_files.c
+            -P ${PROJECT_SOURCE_DIR}/analyzer/embed.cmake
+    DEPENDS ${embedded} analyzer/embed.cmake ${PROJECT_BINARY_DIR}/embedded.txt VERBATIM)
+
+# One library per layer, linked only to the layers that it may use.
+function(add_layer name folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.c$")
+    add_library(${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.c)
+    target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+
+add_layer(base analyzer/base PkgConfig::LIBRARIES m)
+target_sources(base PRIVATE embedded_files.c)
+add_layer(ir analyzer/ir base)
+add_layer(frontend analyzer/frontend ir ${CLANG_LIBRARY})
+target_include_directories(frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+add_layer(model analyzer/model ir)
+add_layer(rules rules model)
+add_layer(reports reports base)
+add_layer(cli analyzer/cli frontend rules reports)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/analyzer/cli/main.c)
+    add_executable(cusynccheck analyzer/cli/main.c)
+    target_link_libraries(cusynccheck PRIVATE cli)
+endif()
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(testdata)
+endif()

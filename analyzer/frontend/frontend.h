@@ -1,0 +1,33 @@
+// From a file and its flags to IR.
+#pragma once
+
+#include "analyzer/ir/ir.h"
+
+typedef struct ParseRequest {
+    const char *path;         // absolute, with links resolved
+    StringList flags;         // already in clang's spelling, with absolute paths: -I, -isystem, -D, -U, -include, -std
+    int architecture;         // 90 for sm_90
+    const char *toolkit;      // the toolkit's root, or NULL for the built-in declarations
+    const char *project_root; // searched for headers that the flags do not find
+    const char *cache_directory; // for precompiled headers; NULL keeps nothing
+} ParseRequest;
+
+// What a unit's meaning depends on, and what the user should hear about it. It lives in the caller's arena.
+typedef struct ParseReport {
+    StringList files_read;      // every file on disk, those behind a precompiled header too
+    StringList files_absent;    // paths at which a new file would change the unit
+    StringList project_files;   // those of files_read that are the project's
+    StringList missing_headers; // as spelled in the #include
+    StringList remarks;         // lines for the summary, such as "all kernels are under #if USE_FAST_PATH"
+} ParseReport;
+
+typedef struct ParsedUnit ParsedUnit;
+
+// Returns NULL and sets *error to the cause (without the path) if the file is refused.
+ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error);
+// The module is valid until frontend_close.
+IrModule *frontend_module(ParsedUnit *unit);
+void frontend_close(ParsedUnit *unit);
+
+// The version of the libclang in use.
+const char *frontend_version(Arena *arena);

@@ -1,0 +1,77 @@
+// What a check produces. This is all that the rules, the store and the writers share.
+#pragma once
+
+#include "analyzer/base/vector.h"
+
+#include <stdbool.h>
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+// Lines and columns count from 1, columns in bytes of the decoded text, and the end is just past the last byte.
+typedef struct Place {
+    const char *path; // absolute; writers and the store make it relative
+    int line, column, end_line, end_column;
+    const char *note; // what happens here; may be ""
+    bool is_call;     // a call that leads to another place; a chain is listed from the kernel inwards
+} Place;
+
+// One step of the order that goes wrong.
+typedef struct Step {
+    int actor; // 0 or 1
+    const char *action;
+    int line; // 0 if the step has no line of its own
+} Step;
+
+// No string is NULL; one that does not apply is "".
+typedef struct Finding {
+    const char *id; // 16 hex digits, given once the findings of all files are merged
+    const char *rule;
+    Severity severity;
+    Place place;
+    VECTOR(Place) related;
+    const char *function; // the bare name of the function that holds `place`
+    const char *kernel;   // the bare name of the kernel or host function from which it was reached
+    const char *anchor;   // tells findings of a function apart without line numbers or layout; the id hashes it
+    const char *message;
+    const char *witness; // which threads go wrong
+    const char *fix;
+    const char *actors[2]; // "thread 0", "the host"
+    VECTOR(Step) steps;
+} Finding;
+
+typedef enum Coverage { COVERAGE_FULL, COVERAGE_PARTIAL, COVERAGE_SKIPPED } Coverage;
+
+typedef struct KernelCoverage {
+    const char *name;
+    const char *path; // absolute
+    int line;
+    Coverage coverage;
+    const char *reason; // "" when full
+} KernelCoverage;
+
+typedef VECTOR(Finding) FindingList;
+typedef VECTOR(KernelCoverage) CoverageList;
+
+// The outcome for one file, or for a whole run.
+typedef struct Results {
+    FindingList findings;
+    CoverageList kernels;
+} Results;
+
+static inline const char *severity_name(Severity severity) {
+    return severity == SEVERITY_ERROR ? "error" : severity == SEVERITY_WARNING ? "warning" : "note";
+}
+
+static inline const char *coverage_name(Coverage coverage) {
+    return coverage == COVERAGE_FULL ? "full" : coverage == COVERAGE_PARTIAL ? "partial" : "skipped";
+}
+
+// What the reports need to know of a rule.
+typedef struct RuleInfo {
+    const char *id;
+    const char *summary; // one line
+    Severity severity;   // the usual one
+    const char *page;    // its README.md
+} RuleInfo;
+
+typedef VECTOR(RuleInfo) RuleCatalogue;

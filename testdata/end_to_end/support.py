@@ -1,0 +1,42 @@
+"""What the end-to-end tests share: a scratch project in which to run the binary."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE_ROOT = Path(__file__).resolve().parents[2]
+CHECKER = os.path.abspath(os.environ.get("CUSYNCCHECK", SOURCE_ROOT / "build" / "cusynccheck"))
+
+
+class ProjectTest(unittest.TestCase):
+    """Gives each test an empty project folder and a cache of its own."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name).resolve()
+        self.root = self.scratch / "project"
+        self.root.mkdir()
+        self.environment = {**os.environ, "XDG_CACHE_HOME": str(self.scratch / "cache")}
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def run_checker(self, *arguments, status=None, cwd=None):
+        done = subprocess.run([CHECKER, *map(str, arguments)], cwd=cwd or self.root, env=self.environment,
+                              capture_output=True, encoding="utf-8", errors="replace", timeout=300)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def report(self, *arguments):
+        """Checks without a database and returns the JSON report."""
+        done = self.run_checker("--no-db", "--format", "json", *arguments)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
+        return json.loads(done.stdout)
