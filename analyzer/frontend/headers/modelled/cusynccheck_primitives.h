@@ -1,0 +1,46 @@
+// The primitives in which the modelled libraries are written, beside CUDA's own intrinsics. None has a body: each is
+// a row in the model's table (analyzer/model/primitives.c).
+#pragma once
+
+// Orders have the values of __ATOMIC_RELAXED and its relatives. A group size of 0 stands for the whole block.
+enum __csc_scope { __csc_scope_system, __csc_scope_device, __csc_scope_block, __csc_scope_thread, __csc_scope_cluster };
+
+#define __CSC_ANY __attribute__((host)) __attribute__((device))
+
+// The operand converts to the type of the word.
+template <class T> __CSC_ANY T __csc_atomic_load(const volatile T *word, int order, int scope);
+template <class T, class V> __CSC_ANY void __csc_atomic_store(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_exchange(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_add(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_sub(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_and(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_or(volatile T *word, V value, int order, int scope);
+template <class T, class V> __CSC_ANY T __csc_atomic_update(volatile T *word, V value, int order, int scope);
+// Returns the old value, as atomicCAS does.
+template <class T, class V> __CSC_ANY T __csc_atomic_cas(volatile T *word, V expected, V desired, int order, int scope);
+__CSC_ANY void __csc_fence(int order, int scope);
+
+// Barriers. A tile is `size` neighbouring threads; one of at most 32 is a __syncwarp of its lanes.
+__CSC_ANY void __csc_tile_sync(int size);
+__CSC_ANY void __csc_cluster_sync();
+__CSC_ANY void __csc_grid_sync();
+// Orders some threads, but which cannot be worked out: an arrival at, or a wait on, a barrier object.
+__CSC_ANY void __csc_opaque_sync();
+
+// A value that depends on the arguments and is the same in each group of `size` neighbouring threads.
+template <class T> __CSC_ANY T __csc_uniform(T value, int size);
+// A value that depends on the argument and differs from thread to thread.
+template <class T> __CSC_ANY T __csc_varying(T value);
+// A value about which nothing is known; whatever rests on it is at most a note.
+template <class T> __CSC_ANY T __csc_unknown();
+
+// Accesses by the calling thread to `size` bytes.
+__CSC_ANY void __csc_read(const volatile void *address, unsigned long size);
+__CSC_ANY void __csc_write(volatile void *address, unsigned long size);
+
+// Asynchronous copies by the calling thread, in commit groups. The wait leaves the newest `pending` groups unfinished.
+__CSC_ANY void __csc_async_copy(void *destination, const void *source, unsigned long size);
+__CSC_ANY void __csc_async_commit();
+__CSC_ANY void __csc_async_wait(int pending);
+// Waits for the oldest group that was not yet waited for.
+__CSC_ANY void __csc_async_wait_oldest();
