@@ -1,0 +1,31 @@
+// Writes results in one of the output formats. Each format has a file of its own in reports/formats/.
+#pragma once
+
+#include "analyzer/base/text.h"
+#include "reports/finding.h"
+
+typedef enum OutputFormat { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_GITLAB } OutputFormat;
+
+// Returns false for a name that is not one of "text", "json", "sarif", "github" and "gitlab".
+bool output_format_parse(const char *name, OutputFormat *format);
+
+// Returns a line of source without its line end, or NULL if it is not known.
+typedef const char *(*SourceLineReader)(void *context, const char *path, int line);
+
+typedef struct Output {
+    Results results;
+    const char *const *statuses; // NULL, or the stored status of each finding
+    RuleCatalogue rules;         // SARIF describes them
+    const char *root;            // the project root: paths in SARIF, GitHub and GitLab output are relative to it
+    const char *directory;       // the current folder: paths in text and JSON are relative to it
+    bool color;
+    SourceLineReader read_line; // NULL reads the files on disk
+    void *read_line_context;
+} Output;
+
+// Appends the whole document to `text`, and works in its arena.
+void output_write(Text *text, OutputFormat format, const Output *output);
+
+// Returns `string` as it is safe to print on one line of a terminal: control characters, direction overrides and bytes
+// that are not UTF-8 are spelled out, as in "\x1b".
+const char *output_printable(Arena *arena, const char *string);
