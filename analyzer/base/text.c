@@ -52,3 +52,40 @@ bool string_list_contains(const StringList *list, const char *string) {
             return true;
     return false;
 }
+
+static int compare_strings(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void string_list_sort_unique(StringList *list) {
+    SORT(*list, compare_strings);
+    size_t kept = 0;
+    FOR_EACH (item, *list)
+        if (!kept || !string_equals(list->items[kept - 1], *item))
+            list->items[kept++] = *item;
+    list->count = kept;
+}
+
+void string_list_extend(Arena *arena, StringList *list, const StringList *more) {
+    FOR_EACH (item, *more)
+        PUSH(arena, *list, *item);
+}
+
+StringList string_split(Arena *arena, const char *string, const char *separators) {
+    StringList pieces = {0};
+    for (string += strspn(string, separators); *string; string += strspn(string, separators)) {
+        size_t length = strcspn(string, separators);
+        PUSH(arena, pieces, arena_strndup(arena, string, length));
+        string += length;
+    }
+    return pieces;
+}
+
+const char *string_join(Arena *arena, const StringList *list, const char *separator) {
+    Text joined = {.arena = arena};
+    for (size_t i = 0; i < list->count; i++) {
+        text_append(&joined, i ? separator : "");
+        text_append(&joined, list->items[i]);
+    }
+    return text_string(&joined);
+}

@@ -23,3 +23,9 @@ bool string_equals(const char *left, const char *right);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 bool string_list_contains(const StringList *list, const char *string);
+// In byte order, each string once.
+void string_list_sort_unique(StringList *list);
+void string_list_extend(Arena *arena, StringList *list, const StringList *more);
+// Splits at any of the characters of `separators`, and leaves out empty pieces.
+StringList string_split(Arena *arena, const char *string, const char *separators);
+const char *string_join(Arena *arena, const StringList *list, const char *separator);

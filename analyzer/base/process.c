@@ -1,0 +1,129 @@
+#include "analyzer/base/process.h"
+
+#include "analyzer/base/file.h"
+#include "analyzer/base/path.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STREAM_COUNT = 3, STATUS_NOT_STARTED = 127, STATUS_SIGNALLED = 128, POLL_MICROSECONDS = 5000 };
+
+double process_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool is_changed(const char *variable, const char *const *changes) {
+    size_t length = strcspn(variable, "=");
+    for (; *changes; changes++)
+        if (strcspn(*changes, "=") == length && strncmp(*changes, variable, length) == 0)
+            return true;
+    return false;
+}
+
+static char *const *changed_environment(Arena *arena, const char *const *changes) {
+    if (!changes)
+        return environ;
+    StringList variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!is_changed(*variable, changes))
+            PUSH(arena, variables, *variable);
+    for (; *changes; changes++)
+        if (strchr(*changes, '='))
+            PUSH(arena, variables, *changes);
+    PUSH(arena, variables, NULL);
+    return (char *const *)variables.items;
+}
+
+// The streams are files in memory rather than pipes, so neither side can block the other.
+static const char *start(Arena *arena, const ProcessRequest *request, const int *streams, pid_t *child) {
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams[i] < 0)
+            return strerror(errno);
+    const char *error = file_write_descriptor(streams[STDIN_FILENO], request->input, request->input_size);
+    if (error)
+        return error;
+    lseek(streams[STDIN_FILENO], 0, SEEK_SET);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (request->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, request->directory);
+    int cause = posix_spawnp(child, request->arguments[0], &actions, NULL, (char *const *)request->arguments,
+                             changed_environment(arena, request->environment));
+    posix_spawn_file_actions_destroy(&actions);
+    return cause ? strerror(cause) : NULL;
+}
+
+static void finish(pid_t child, int timeout_seconds, ProcessResult *result) {
+    double deadline = process_clock() + timeout_seconds;
+    int status = 0;
+    for (;;) {
+        pid_t ended = waitpid(child, &status, timeout_seconds && !result->timed_out ? WNOHANG : 0);
+        if (ended == child)
+            break;
+        if (ended < 0 && errno != EINTR)
+            return;
+        if (timeout_seconds && process_clock() > deadline) {
+            result->timed_out = true;
+            kill(child, SIGKILL);
+        }
+        usleep(POLL_MICROSECONDS);
+    }
+    result->status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+}
+
+static void read_back(int stream, Text *content) {
+    lseek(stream, 0, SEEK_SET);
+    file_read_descriptor(stream, content);
+}
+
+ProcessResult process_run(Arena *arena, const ProcessRequest *request) {
+    ProcessResult result = {.status = STATUS_NOT_STARTED, .output.arena = arena, .errors.arena = arena};
+    int streams[STREAM_COUNT];
+    for (int i = 0; i < STREAM_COUNT; i++)
+        streams[i] = memfd_create("stream", MFD_CLOEXEC);
+    pid_t child = 0;
+    const char *error = start(arena, request, streams, &child);
+    if (error) {
+        text_format(&result.errors, "cannot run %s: %s", request->arguments[0], error);
+    } else {
+        finish(child, request->timeout_seconds, &result);
+        read_back(streams[STDOUT_FILENO], &result.output);
+        read_back(streams[STDERR_FILENO], &result.errors);
+    }
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams[i] >= 0)
+            close(streams[i]);
+    return result;
+}
+
+const char *process_output(Arena *arena, const char *directory, const char *const *arguments) {
+    ProcessResult result = process_run(arena, &(ProcessRequest){.arguments = arguments, .directory = directory});
+    if (result.status != 0)
+        return NULL;
+    if (result.output.length && result.output.bytes[result.output.length - 1] == '\n')
+        result.output.bytes[result.output.length - 1] = '\0';
+    return text_string(&result.output);
+}
+
+const char *process_find_program(Arena *arena, const char *name) {
+    const char *search = getenv("PATH");
+    StringList directories = string_split(arena, search ? search : "", ":");
+    FOR_EACH (directory, directories) {
+        const char *path = path_join(arena, *directory, name);
+        if (file_is_regular(path) && access(path, X_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
