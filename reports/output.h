@@ -19,7 +19,7 @@ typedef struct Output {
     const char *root;            // the project root: paths in SARIF, GitHub and GitLab output are relative to it
     const char *directory;       // the current folder: paths in text and JSON are relative to it
     bool color;
-    bool is_incomplete; // some file could not be checked
+    bool is_incomplete;         // some file could not be checked
     SourceLineReader read_line; // NULL reads the files on disk
     void *read_line_context;
 } Output;

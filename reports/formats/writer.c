@@ -30,11 +30,11 @@ const char *writer_source_line(Writer *writer, const char *path, int line) {
 }
 
 const char *writer_path_from_directory(const Writer *writer, const char *path) {
-    return path_relative(path, writer->output->directory);
+    return path_inside(writer->output->directory, path);
 }
 
 const char *writer_path_from_root(const Writer *writer, const char *path) {
-    return path_relative(path, writer->output->root);
+    return path_inside(writer->output->root, path);
 }
 
 static int column_in_characters(Writer *writer, const char *path, int line, int byte_column) {
