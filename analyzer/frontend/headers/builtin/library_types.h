@@ -1,0 +1,1 @@
+// The prelude has already declared what this header holds.
