@@ -64,6 +64,10 @@ void gate_identify(Gate *gate, const StringList *analysed, const StringList *pro
         PUSH(arena, gate->findings, *finding);
 }
 
+FindingList gate_suppressed(const Gate *gate) {
+    return gate->suppressed;
+}
+
 // Keeps in `findings` those that are in `wanted`, and returns how many went.
 static size_t keep_only(Arena *arena, FindingList *findings, const FindingList *wanted) {
     Map ids = {0};
@@ -101,8 +105,8 @@ bool gate_hide_known(Gate *gate, Results *results) {
 const char *gate_summary(const Gate *gate) {
     Arena *arena = gate->arena;
     StringList parts = {0};
-    if (gate->suppressed_count)
-        PUSH(arena, parts, arena_format(arena, "%zu suppressed", gate->suppressed_count));
+    if (gate->suppressed.count)
+        PUSH(arena, parts, arena_format(arena, "%zu suppressed", gate->suppressed.count));
     if (gate->written_count)
         PUSH(arena, parts,
              arena_format(arena, "%zu written to %s", gate->written_count,

@@ -35,6 +35,9 @@ Gate *gate_open(Arena *arena, const GateSettings *settings);
 // the project's that they read (ParseReport.project_files, repeats allowed).
 void gate_identify(Gate *gate, const StringList *analysed, const StringList *project_files, Results *results);
 
+// What gate_identify removed.
+FindingList gate_suppressed(const Gate *gate);
+
 // Writes the baseline if asked to, and removes the findings that a baseline or the base revision has.
 bool gate_hide_known(Gate *gate, Results *results);
 

@@ -13,9 +13,10 @@ struct Gate {
 
     StringList analysed, project_files; // sorted
     Map analysed_set;
-    FindingList findings;   // all that are not suppressed
+    FindingList findings; // all that are not suppressed
+    FindingList suppressed;
     IncludeGraph *includes; // built on first use
-    size_t suppressed_count, baseline_count, base_count, written_count;
+    size_t baseline_count, base_count, written_count;
 };
 
 // Prints "cusynccheck: " and the message to standard error, and returns false.

@@ -67,9 +67,12 @@ void gate_apply_suppressions(Gate *gate, Results *results) {
     Arena *arena = gate->arena;
     Map cache = {0};
     FindingList kept = {0};
-    FOR_EACH (finding, results->findings)
-        if (!gate_is_suppressed(gate, &cache, finding))
+    FOR_EACH (finding, results->findings) {
+        if (gate_is_suppressed(gate, &cache, finding))
+            PUSH(arena, gate->suppressed, *finding);
+        else
             PUSH(arena, kept, *finding);
+    }
     FOR_EACH (path, gate->project_files) {
         const SuppressionList *suppressions = suppressions_of(gate, &cache, *path);
         FOR_EACH (suppression, *suppressions) {
@@ -79,6 +82,5 @@ void gate_apply_suppressions(Gate *gate, Results *results) {
                         suppression->line, suppression->column, output_printable(arena, message));
         }
     }
-    gate->suppressed_count = results->findings.count - kept.count;
     results->findings = kept;
 }
