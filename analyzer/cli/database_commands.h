@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reports/output.h"
+#include "reports/store.h"
 
 // Paths are absolute.
 typedef struct DatabaseSettings {
@@ -14,18 +15,8 @@ typedef struct DatabaseSettings {
     bool color;
 } DatabaseSettings;
 
-// One analysis of one file. A file that was analysed for several architectures may be listed once for each.
-typedef struct RecordedFile {
-    const char *path; // absolute
-    bool failed;
-    Results results;          // the file's own, from before the merge; they need no ids
-    StringList project_files; // ParseReport.project_files
-    StringList flags;         // ParseRequest.flags; the macros among them decide which code was active
-    int architecture;         // 90 for sm_90; 0 if `results` covers several
-} RecordedFile;
-
 typedef struct RecordedRun {
-    VECTOR(RecordedFile) files;
+    RecordedFileList files;
     StringList paths;       // the files and folders on the command line, absolute
     StringList rules;       // the ids that were on
     FindingList findings;   // merged and with their ids: a copy of what gate_identify left

@@ -34,7 +34,7 @@ static json_t *steps(const Writer *writer, const Finding *finding) {
     return list;
 }
 
-static json_t *finding_object(const Writer *writer, const Finding *finding, const char *status) {
+json_t *finding_object(const Writer *writer, const Finding *finding, const char *status) {
     json_t *object = json_object();
     set_string(writer, object, "id", finding->id);
     set_string(writer, object, "rule", finding->rule);
@@ -52,7 +52,7 @@ static json_t *finding_object(const Writer *writer, const Finding *finding, cons
     return object;
 }
 
-static json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel) {
+json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel) {
     json_t *object = json_object();
     set_string(writer, object, "name", kernel->name);
     set_string(writer, object, "path", writer_path_from_directory(writer, kernel->path));

@@ -35,3 +35,7 @@ const char *writer_full_message(const Writer *writer, const Finding *finding, co
 json_t *writer_json_string(const Writer *writer, const char *string);
 // Appends the document, and releases it.
 void writer_append_json(Writer *writer, json_t *document);
+
+// As in the JSON report. `status` may be NULL.
+json_t *finding_object(const Writer *writer, const Finding *finding, const char *status);
+json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel);
