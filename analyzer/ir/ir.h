@@ -229,7 +229,8 @@ struct IrFunction {
     bool is_dependent;  // a template that is read with its parameters unknown
     bool is_unresolved; // also a declaration made up during recovery
     bool is_noreturn;
-    IrFunction *pattern; // the template that this instantiates
+    uint64_t read_only_parameters; // bit i: parameter i, `this` included, points or refers to const
+    IrFunction *pattern;           // the template that this instantiates
     const IrType *result;
 
     // The rest is filled by ir_function_body.
