@@ -104,33 +104,42 @@ inline void print_device() {
            version % 1000 / 10);
 }
 
-// Prints the first wrong run, or else the expected value, and returns the number of wrong runs.
-inline int count_wrong_runs(const char *half, Seen (*trial)(), int expected) {
-    struct Tally {
-        int finished, wrong;
-        Seen shown;
-    };
+// The runs of one trial, in memory that the child processes share.
+struct Tally {
+    int finished, wrong;
+    char first_wrong[80];
+
+    // Called in a child: even cudaGetErrorName starts the runtime, which a process that forks must not do.
+    void add(Seen seen, int expected) {
+        bool failed = seen.error != cudaSuccess;
+        finished++;
+        if ((seen.value != expected || failed) && wrong++ == 0)
+            snprintf(first_wrong, sizeof first_wrong, "%d%s%s", seen.value, failed ? ", " : "",
+                     failed ? cudaGetErrorName(seen.error) : "");
+    }
+};
+
+// Prints what the first wrong run saw, or else the expected value, and returns the number of wrong runs.
+inline int count_wrong_runs(const char *twin, Seen (*trial)(), int expected) {
     void *memory = mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
         perror("mmap");
         exit(BROKEN);
     }
     Tally &tally = *static_cast<Tally *>(memory);
-    tally.shown = Seen(expected);
     while (tally.finished < runs) {
         run_in_child([&] {
-            for (Seen seen; tally.finished < runs && seen.error == cudaSuccess; tally.finished++) {
+            for (Seen seen; tally.finished < runs && seen.error == cudaSuccess;) {
                 seen = trial();
-                if ((seen.value != expected || seen.error != cudaSuccess) && tally.wrong++ == 0)
-                    tally.shown = seen;
+                tally.add(seen, expected);
             }
         });
     }
     int wrong = tally.wrong;
-    printf("%s: %d", half, tally.shown.value);
-    if (tally.shown.error != cudaSuccess)
-        printf(", %s", cudaGetErrorName(tally.shown.error));
-    printf(" (%d of %d runs wrong)\n", wrong, runs);
+    if (wrong > 0)
+        printf("%s: %s (%d/%d wrong)\n", twin, tally.first_wrong, wrong, runs);
+    else
+        printf("%s: %d (0/%d wrong)\n", twin, expected, runs);
     munmap(memory, sizeof(Tally));
     return wrong;
 }
