@@ -1,0 +1,79 @@
+// Starts the page. What is shown follows the address's fragment, so that every finding and filter can be linked to.
+
+const VIEWS = ["findings", "history", "coverage", "rules"];
+
+function switchTheme() {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+}
+
+/** @param {Database} database */
+function drawHeader(database) {
+  document.title = visibleText(`${database.project} · cusynccheck`);
+  fill(byId("project"), {}, [database.project]);
+  const latest = database.runs.at(-1);
+  if (latest) fill(byId("latest-run"), {}, [`Run ${latest.id} · ${readableTime(latest.time)} `, shortCommit(latest.commit)]);
+  const full = database.kernels.filter((kernel) => kernel.coverage === "full").length;
+  const isComplete = full === database.kernels.length && !database.failed_files.length;
+  fill(byId("tab-coverage"), {}, [element(isComplete ? "small" : "small.incomplete", `${full}/${database.kernels.length}`)]);
+}
+
+/**
+ * @param {Database} database
+ * @param {FindingBrowser} browser
+ */
+function showRoute(database, browser) {
+  const route = new URLSearchParams(location.hash.slice(1));
+  const view = VIEWS.find((name) => name === route.get("view")) ?? "findings";
+  for (const name of VIEWS) {
+    byId(`view-${name}`).hidden = name !== view;
+    byId(`tab-${name}`).setAttribute("aria-current", name === view ? "page" : "false");
+  }
+  if (view === "findings") {
+    browser.follow(route);
+    byId("tab-findings").setAttribute("href", `#${browser.route}`);
+    browser.list.focus({ preventScroll: true });
+    return;
+  }
+  const sheet = byId(`view-${view}`);
+  sheet.replaceChildren(element("div", view === "history" ? drawHistory(database)
+    : view === "coverage" ? drawCoverage(database) : drawRules(database, route.get("page"))));
+  sheet.scrollTop = 0;
+  sheet.focus({ preventScroll: true });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {FindingBrowser} browser
+ * @returns {boolean} whether the key was used
+ */
+function handleKey(event, browser) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+  const isInSearch = event.target instanceof HTMLInputElement;
+  const view = VIEWS[Number(event.key) - 1];
+  if (event.key === "Escape" || (isInSearch && event.key === "ArrowDown")) browser.list.focus();
+  else if (isInSearch || event.target instanceof HTMLSelectElement) return false;
+  else if (view) byId(`tab-${view}`).click();
+  else if (event.key === "t") switchTheme();
+  else return !byId("view-findings").hidden && browser.handleKey(event);
+  return true;
+}
+
+function start() {
+  /** @type {Database} */
+  const database = JSON.parse(byId("data").textContent ?? "");
+  const browser = new FindingBrowser(database, () => {
+    byId("tab-findings").setAttribute("href", `#${browser.route}`);
+    history.replaceState(null, "", `#${browser.route}`);
+  });
+  drawHeader(database);
+  byId("theme").onclick = switchTheme;
+  addEventListener("hashchange", () => showRoute(database, browser));
+  addEventListener("keydown", (event) => {
+    if (handleKey(event, browser)) event.preventDefault();
+  });
+  showRoute(database, browser);
+}
+
+start();
