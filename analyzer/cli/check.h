@@ -1,43 +1,25 @@
 // Analyses files, each in a worker process or from the cache, and merges what they give.
 #pragma once
 
-#include "analyzer/cli/options.h"
+#include "analyzer/cli/unit.h"
+#include "analyzer/frontend/compile_database.h"
 
 typedef struct CheckRequest {
     const Options *options;
+    CompileDatabase *compile_database; // may be NULL
     // The tree that holds the files: the project root, or a copy of it with links resolved. For a copy, include paths
     // and compile commands that point into the project are moved into the copy, where it has them.
     const char *root;
-    StringList files; // absolute, with links resolved
+    StringList files; // absolute, with links resolved, sorted
 } CheckRequest;
 
-// Something to tell the user about one file.
-typedef struct FileMessage {
-    const char *path;
-    const char *message;
-} FileMessage;
-
-typedef VECTOR(FileMessage) FileMessageList;
-
-// Summed over the files. Seconds are of processor time.
-typedef struct CheckStatistics {
-    size_t units, cached_units;
-    double parse_seconds, analysis_seconds;
-    long peak_memory; // KiB, of the largest worker
-    const char *slowest_path;
-    double slowest_seconds;
-} CheckStatistics;
-
-// Every list is sorted, and every path absolute.
+// Every list is sorted, and every path absolute. Nothing that lies in an excluded file is listed.
 typedef struct CheckOutcome {
-    Results results;                 // each finding and kernel once; findings have no ids yet
-    StringList files;                // the requested files that were analysed
-    StringList project_files;        // those, and the project's headers that they read
-    FileMessageList failures;        // files that could not be analysed, with the cause
-    FileMessageList remarks;         // from the front end
-    FileMessageList missing_headers; // the message is the header as spelled
-    CheckStatistics statistics;
+    UnitList units;           // with their own results and failures
+    Results results;          // each finding and kernel once; findings have no ids yet
+    StringList files;         // the requested files that were analysed without failure
+    StringList project_files; // those, and the project's headers that they read
 } CheckOutcome;
 
-// Prints nothing but progress. What goes wrong is listed in `failures`.
+// Prints nothing but progress.
 CheckOutcome check_files(Arena *arena, const CheckRequest *request);

@@ -1,7 +1,9 @@
 // What the user asked for: the configuration file and the command line, read and validated.
 #pragma once
 
-#include "reports/finding.h"
+#include "analyzer/frontend/flags.h"
+#include "analyzer/frontend/toolkit.h"
+#include "reports/output.h"
 
 #include <stdint.h>
 
@@ -30,54 +32,54 @@ typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 // The first three equal the least severity that fails.
 typedef enum FailOn { FAIL_ON_NOTE, FAIL_ON_WARNING, FAIL_ON_ERROR, FAIL_ON_NEVER } FailOn;
 
-typedef VECTOR(int) ArchitectureList;
-
 // A path is absolute unless it says otherwise. A string that was not given is NULL.
 typedef struct Options {
     Command command;
-    StringList arguments;          // positional, as typed, without the command's name
-    const char *working_directory; // links resolved
-    const char *project_root;      // links resolved
-    bool is_git_project;
+    StringList arguments;           // positional, as typed, without the command's name
+    const char *working_directory;  // links resolved
+    const char *project_root;       // links resolved
     const char *configuration_path; // the file that was read, if any
     RuleCatalogue catalogue;
 
     // How files are read
-    StringList flags;                  // -I, -D, -U, --std and what follows "--", in clang's spelling
-    const char *compile_database;      // -p
-    ArchitectureList architectures;    // 90 for sm_90; empty if not given
+    CompilerFlags compiler;            // -I, -D, -U, --std, --arch and what follows "--"
+    const char *compile_database;      // the file that -p leads to, or that was found
     const char *cuda_path;             // a folder, or "builtin"
+    Toolkit toolkit;                   // for `check` and `doctor`
     int64_t block_dim[3], grid_dim[3]; // all zero if not given
 
     // What is checked
-    StringList rules;       // the ids left by --select and --ignore, sorted
-    StringList excludes;    // globs, relative to the project root
+    StringList selected, ignored; // as given
+    StringList rules;             // the ids that those leave, sorted
+    StringList excludes;          // globs: absolute, or with no slash to match a name at any depth
+    bool with_includers;
     int shard, shard_count; // from 1; 1 of 1 by default
 
     // What is reported
-    const char *format; // "text", "json", "sarif", "github" or "gitlab"; never NULL
-    const char *output; // -o
+    OutputFormat format;
+    const char *output;
     ColorChoice color;
     bool use_color; // for the findings: decided from `color`, NO_COLOR and where they go
     FailOn fail_on;
     bool strict;
     const char *baseline, *write_baseline;
-    const char *base;         // a revision
-    const char *database;     // never NULL
-    bool database_is_default; // .cusynccheck/findings.db in the project root
+    const char *base; // a revision
+    const char *database;
     bool no_database;
-    bool dump_ir, stats, quiet;
+    bool dump_ir, stats, quiet, verbose;
 
     // How the run goes
     int jobs;
     bool no_cache;
+    int cache_size;   // MiB
     int time_limit;   // seconds of processor time for a file
     int memory_limit; // MiB for a file
 
-    // The other commands. `findings --status` is left to the command to validate.
-    const char *rule_filter, *path_filter, *status_filter; // findings --rule, --path (as typed), --status
-    const char *note;                                      // triage --note
-    bool open;                                             // report --open
+    // The other commands
+    StringList rule_filters, path_filters, status_filters; // findings, as typed
+    bool all;                                              // findings
+    const char *note;                                      // triage
+    bool open;                                             // report
 } Options;
 
 // Returns NULL, or a message that names what is wrong.

@@ -1,0 +1,160 @@
+// The `check` command, in order: find the files, analyse them, pass the findings through the gate and the database,
+// print them, and sum up.
+#include "analyzer/base/path.h"
+#include "analyzer/base/process.h"
+#include "analyzer/cli/commands.h"
+#include "analyzer/cli/console.h"
+#include "analyzer/cli/gate.h"
+#include "analyzer/cli/summary.h"
+
+typedef struct Run {
+    Arena *arena;
+    const Options *options;
+    CompileDatabase *compile_database;
+    Inputs inputs;
+    CheckOutcome outcome;
+    bool has_error;
+} Run;
+
+static void analyse_snapshot(void *context, const char *snapshot, const StringList *files, Results *results) {
+    const Run *run = context;
+    *results = check_files(run->arena, &(CheckRequest){run->options, run->compile_database, snapshot, *files}).results;
+}
+
+static Gate *open_gate(Run *run) {
+    const Options *options = run->options;
+    return gate_open(run->arena, &(GateSettings){.root = options->project_root,
+                                                 .directory = options->working_directory,
+                                                 .baseline = options->baseline,
+                                                 .write_baseline = options->write_baseline,
+                                                 .base_revision = options->base,
+                                                 .catalogue = options->catalogue,
+                                                 .rules = options->rules,
+                                                 .paths = run->inputs.paths,
+                                                 .analyse_snapshot = analyse_snapshot,
+                                                 .context = run});
+}
+
+static void report_failures(Run *run) {
+    StringList problems = {0};
+    string_list_extend(run->arena, &problems, &run->inputs.problems);
+    FOR_EACH (unit, run->outcome.units)
+        if (unit->result.failure)
+            PUSH(run->arena, problems,
+                 arena_format(run->arena, "%s: %s", path_inside(run->options->working_directory, unit->request.path),
+                              unit->result.failure));
+    string_list_sort_unique(&problems);
+    FOR_EACH (problem, problems)
+        console_problem(run->arena, *problem);
+    run->has_error |= problems.count > 0;
+}
+
+static ExitStatus print_ir(const Run *run) {
+    Text text = {.arena = run->arena};
+    FOR_EACH (unit, run->outcome.units) {
+        if (!unit->result.ir)
+            continue;
+        if (run->outcome.units.count > 1)
+            text_format(&text, "// %s for sm_%d\n", path_inside(run->options->working_directory, unit->request.path),
+                        unit->request.architecture);
+        text_append(&text, unit->result.ir);
+    }
+    return console_deliver(&text, run->options->output) && !run->has_error ? STATUS_CLEAN : STATUS_ERROR;
+}
+
+static RecordedRun describe_run(const Run *run, const Gate *gate, const Results *identified) {
+    RecordedRun recorded = {.paths = run->inputs.paths,
+                            .rules = run->options->rules,
+                            .suppressed = gate_suppressed(gate),
+                            .has_baseline = run->options->baseline || run->options->write_baseline};
+    FOR_EACH (finding, identified->findings)
+        PUSH(run->arena, recorded.findings, *finding);
+    FOR_EACH (unit, run->outcome.units)
+        PUSH(run->arena, recorded.files,
+             (RecordedFile){.path = unit->request.path,
+                            .failed = unit->result.failure != NULL,
+                            .results = unit->result.results,
+                            .project_files = unit->result.report.project_files,
+                            .flags = unit->request.flags,
+                            .architecture = unit->request.architecture});
+    return recorded;
+}
+
+// Leaves what is to be shown in summary->shown.
+static void filter_findings(Run *run, Gate *gate, Summary *summary) {
+    const Options *options = run->options;
+    summary->shown = run->outcome.results;
+    gate_identify(gate, &run->outcome.files, &run->outcome.project_files, &summary->shown);
+    RecordedRun recorded = describe_run(run, gate, &summary->shown);
+    run->has_error |= !gate_hide_known(gate, &summary->shown);
+    summary->hidden = gate_summary(gate);
+    // A run that only met bad paths leaves no database behind.
+    if (!options->no_database && (run->outcome.units.count || !run->has_error)) {
+        DatabaseSettings settings = database_settings(options);
+        run->has_error |= !database_record(run->arena, &settings, &recorded, &summary->shown, &summary->triaged);
+    }
+}
+
+static void print_findings(Run *run, const Results *shown) {
+    const Options *options = run->options;
+    Text text = {.arena = run->arena};
+    output_write(&text, options->format,
+                 &(Output){.results = *shown,
+                           .rules = options->catalogue,
+                           .root = options->project_root,
+                           .directory = options->working_directory,
+                           .color = options->use_color});
+    if (console_deliver(&text, options->output))
+        return;
+    run->has_error = true;
+    if (options->output)
+        console_deliver(&text, NULL);
+}
+
+static ExitStatus judge(const Run *run, const Results *shown) {
+    if (run->has_error)
+        return STATUS_ERROR;
+    if (run->options->write_baseline)
+        return STATUS_CLEAN;
+    FOR_EACH (finding, shown->findings)
+        if ((int)finding->severity >= (int)run->options->fail_on)
+            return STATUS_FINDINGS;
+    FOR_EACH (kernel, shown->kernels)
+        if (run->options->strict && kernel->coverage != COVERAGE_FULL)
+            return STATUS_INCOMPLETE;
+    return STATUS_CLEAN;
+}
+
+ExitStatus command_check(Arena *arena, const Options *options) {
+    Run run = {arena, options};
+    Summary summary = {options, &run.inputs, &run.outcome, .started_at = process_clock()};
+    const char *error = NULL;
+    if (options->compile_database)
+        run.compile_database = compile_database_load(arena, options->compile_database, &error);
+    if (error) {
+        console_problem(arena, error);
+        return STATUS_ERROR;
+    }
+    run.inputs = inputs_collect(arena, options);
+    Gate *gate = open_gate(&run);
+    if (!gate)
+        return STATUS_ERROR;
+
+    summary.collected_at = process_clock();
+    run.outcome =
+        check_files(arena, &(CheckRequest){options, run.compile_database, options->project_root, run.inputs.files});
+    summary.analysed_at = process_clock();
+    if (options->dump_ir) {
+        report_failures(&run);
+        return print_ir(&run);
+    }
+    run.has_error = run.inputs.problems.count > 0;
+    filter_findings(&run, gate, &summary);
+    print_findings(&run, &summary.shown);
+    report_failures(&run);
+    if (!options->quiet)
+        summary_print(arena, &summary);
+    if (options->stats)
+        summary_print_statistics(arena, &summary);
+    return judge(&run, &summary.shown);
+}

@@ -1,0 +1,34 @@
+# defer_libclang(TARGET) links an executable to stubs in place of libclang: one jump for each function of the library,
+# through a table that libclang_loader.c fills. Where it cannot, the executable is linked to the library as usual.
+option(CUSYNCCHECK_DEFER_LIBCLANG "Load libclang only when a file has to be parsed" ON)
+
+function(defer_libclang target)
+    file(REAL_PATH ${CLANG_LIBRARY} library)
+    execute_process(COMMAND ${CMAKE_NM} --dynamic --defined-only ${library} OUTPUT_VARIABLE symbols ERROR_QUIET)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers ERROR_QUIET)
+    string(REGEX MATCHALL " T clang_[A-Za-z0-9_]+" names "${symbols}")
+    if(NOT (CUSYNCCHECK_DEFER_LIBCLANG AND names AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
+            AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND headers MATCHES "SONAME +([^ \n]+)"))
+        return()
+    endif()
+    set(soname ${CMAKE_MATCH_1})
+    list(TRANSFORM names REPLACE "^ T " "")
+    list(REMOVE_DUPLICATES names)
+    list(JOIN names "," names)
+    file(CONFIGURE OUTPUT libclang_stubs.c @ONLY CONTENT [[
+__asm__(".pushsection .data\n.balign 8\n.Lrows:\n.popsection\n"
+        ".irp name,@names@\n"
+        ".pushsection .text\n.globl \\name\n.hidden \\name\n.type \\name,%function\n"
+        "\\name: jmp *.Lentry_\\name(%rip)\n.popsection\n"
+        ".pushsection .rodata\n.Lname_\\name: .asciz \"\\name\"\n.popsection\n"
+        ".pushsection .data\n.quad .Lname_\\name\n.Lentry_\\name: .quad 0\n.popsection\n"
+        ".endr\n"
+        ".pushsection .rodata\n.Lsoname: .asciz \"@soname@\"\n.Lpath: .asciz \"@library@\"\n.popsection\n"
+        ".pushsection .data\n.quad 0, 0\n"
+        ".globl libclang_stubs\nlibclang_stubs: .quad .Lsoname, .Lpath, .Lrows\n.popsection\n");
+]])
+    target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/libclang_stubs.c)
+    target_link_options(${target} PRIVATE LINKER:--as-needed)
+    # Packaging cannot see this dependency in the executable.
+    set(DEFERRED_LIBCLANG ${library} PARENT_SCOPE)
+endfunction()
