@@ -24,12 +24,17 @@ CREATE TABLE scan (id INTEGER PRIMARY KEY, files INTEGER NOT NULL, failed INTEGE
 CREATE TABLE scan_rule (scan INTEGER, rule TEXT, PRIMARY KEY (scan, rule)) WITHOUT ROWID;
 CREATE TABLE scan_analysis (scan INTEGER, analysis INTEGER, PRIMARY KEY (scan, analysis)) WITHOUT ROWID;
 CREATE TABLE scan_source (scan INTEGER, file INTEGER, digest INTEGER NOT NULL, PRIMARY KEY (scan, file)) WITHOUT ROWID;
-CREATE TABLE scan_deleted_file (scan INTEGER, file INTEGER, PRIMARY KEY (scan, file)) WITHOUT ROWID;
+-- A deleted file was looked for if it would have been checked or read. Else it once included a header that was read.
+CREATE TABLE scan_deleted_file (
+    scan INTEGER, file INTEGER, was_looked_for INTEGER NOT NULL, PRIMARY KEY (scan, file)
+) WITHOUT ROWID;
 -- Kernels that are still in the text of a file, but were not compiled.
 CREATE TABLE scan_inactive_kernel (scan INTEGER, file INTEGER, name TEXT, PRIMARY KEY (scan, file, name)) WITHOUT ROWID;
 
 -- The outcome for one checked file. The variant stands for its macros and architectures.
-CREATE TABLE analysis (id INTEGER PRIMARY KEY, file INTEGER NOT NULL, variant INTEGER NOT NULL, failed INTEGER NOT NULL);
+CREATE TABLE analysis (
+    id INTEGER PRIMARY KEY, file INTEGER NOT NULL, variant INTEGER NOT NULL, failed INTEGER NOT NULL
+);
 CREATE TABLE analysis_read (analysis INTEGER, file INTEGER, PRIMARY KEY (analysis, file)) WITHOUT ROWID;
 CREATE TABLE analysis_kernel (
     analysis INTEGER, name TEXT, file INTEGER, line INTEGER,
@@ -37,7 +42,9 @@ CREATE TABLE analysis_kernel (
     reason TEXT NOT NULL,
     PRIMARY KEY (analysis, name, file, line, coverage)
 ) WITHOUT ROWID;
-CREATE TABLE sighting (analysis INTEGER, finding TEXT, kernel TEXT NOT NULL, PRIMARY KEY (analysis, finding)) WITHOUT ROWID;
+CREATE TABLE sighting (
+    analysis INTEGER, finding TEXT, kernel TEXT NOT NULL, PRIMARY KEY (analysis, finding)
+) WITHOUT ROWID;
 
 CREATE TABLE verdict (
     finding TEXT, time INTEGER,

@@ -11,27 +11,43 @@ static bool is_deleted(const char *path) {
     return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-// Absence counts only where the run looked: in a folder that it was given, or behind a file that it checked.
-static void find_deleted_files(Store *store, Scan *scan, const Map *checked) {
-    Map is_listed = {0};
+static bool is_in_given_folder(const Scan *scan, const char *path) {
+    FOR_EACH (folder, scan->run->paths)
+        if (path_is_under(*folder, path) && !is_deleted(*folder))
+            return true;
+    return false;
+}
+
+static void add_deleted_file(Scan *scan, Map *listed, DeletedFile file) {
+    if (map_get_string(listed, file.path) || !is_deleted(file.path))
+        return;
+    map_put_string(scan->arena, listed, file.path, file.path);
+    PUSH(scan->arena, scan->deleted_files, file);
+}
+
+static void find_deleted_files(Store *store, Scan *scan) {
+    Map checked = {0}, read = {0}, listed = {0};
+    FOR_EACH (analysis, scan->analyses)
+        map_put_string(store->arena, &checked, analysis->path, analysis->failed ? NULL : analysis);
+    FOR_EACH (path, scan->reads)
+        map_put_string(store->arena, &read, *path, *path);
+    // Each file that the database knows, with a checked file through which it does.
     sqlite3_stmt *query = sql_query(store,
-                                    "SELECT path, checked FROM file JOIN ("
-                                    "  SELECT file, file AS checked FROM latest_analysis UNION"
+                                    "SELECT file.path, checked.path FROM ("
+                                    "  SELECT file, file AS through FROM latest_analysis UNION"
                                     "  SELECT finding.file, origin.file FROM origin JOIN finding ON id = finding"
-                                    ") ON file = file.id",
+                                    ") JOIN file ON file.id = file JOIN file AS checked ON checked.id = through",
                                     NULL);
+    StringList includers = {0};
     while (sql_next(store, query)) {
-        const char *path = sql_column_path(store, query, 0);
-        int64_t through = sqlite3_column_int64(query, 1);
-        const Analysis *analysis = map_get(checked, &through, sizeof through);
-        bool was_looked_for = analysis && !analysis->failed;
-        FOR_EACH (folder, scan->run->paths)
-            was_looked_for |= path_is_under(*folder, path) && !string_equals(*folder, path) && !is_deleted(*folder);
-        if (was_looked_for && !map_get_string(&is_listed, path) && is_deleted(path)) {
-            map_put_string(store->arena, &is_listed, path, path);
-            PUSH(store->arena, scan->deleted_files, path);
-        }
+        const char *path = sql_column_path(store, query, 0), *through = sql_column_path(store, query, 1);
+        if (!map_get_string(&read, path) && (map_get_string(&checked, through) || is_in_given_folder(scan, path)))
+            add_deleted_file(scan, &listed, (DeletedFile){path, true});
+        else if (map_get_string(&read, path) && !map_get_string(&read, through))
+            PUSH(store->arena, includers, through);
     }
+    FOR_EACH (path, includers)
+        add_deleted_file(scan, &listed, (DeletedFile){*path, false});
 }
 
 static bool lists_kernel(const CoverageList *kernels, const char *path, const char *name) {
@@ -53,16 +69,6 @@ static void find_inactive_kernels(Store *store, Scan *scan, const Analysis *anal
             source_names_kernel(&scan->sources, path, name))
             PUSH(store->arena, scan->inactive_kernels, (KernelCoverage){.name = name, .path = path});
     }
-}
-
-static void find_absences(Store *store, Scan *scan) {
-    Map checked = {0};
-    FOR_EACH (analysis, scan->analyses) {
-        int64_t file = scan_file_id(scan, analysis->path);
-        *map_slot(store->arena, &checked, &file, sizeof file) = analysis;
-        find_inactive_kernels(store, scan, analysis);
-    }
-    find_deleted_files(store, scan, &checked);
 }
 
 static SqlValue stored_file(Store *store, const Scan *scan, const char *path) {
@@ -139,9 +145,9 @@ static void write_scan(Store *store, Scan *scan, SqlValue id) {
         sql_change(
             store, "INSERT OR IGNORE INTO scan_source VALUES (?, ?, ?)",
             VALUES(id, sql_integer(scan_file_id(scan, *path)), sql_integer(source_digest(&scan->sources, *path))));
-    FOR_EACH (path, scan->deleted_files)
-        sql_change(store, "INSERT OR IGNORE INTO scan_deleted_file VALUES (?, ?)",
-                   VALUES(id, sql_integer(scan_file_id(scan, *path))));
+    FOR_EACH (file, scan->deleted_files)
+        sql_change(store, "INSERT OR IGNORE INTO scan_deleted_file VALUES (?, ?, ?)",
+                   VALUES(id, sql_integer(scan_file_id(scan, file->path)), sql_integer(file->was_looked_for)));
     FOR_EACH (kernel, scan->inactive_kernels)
         sql_change(store, "INSERT OR IGNORE INTO scan_inactive_kernel VALUES (?, ?, ?)",
                    VALUES(id, sql_integer(scan_file_id(scan, kernel->path)), sql_text(kernel->name)));
@@ -151,7 +157,9 @@ void store_record(Store *store, const NewRun *run) {
     if (store->error)
         return;
     Scan scan = scan_of_run(store->arena, store->root, run);
-    find_absences(store, &scan);
+    find_deleted_files(store, &scan);
+    FOR_EACH (analysis, scan.analyses)
+        find_inactive_kernels(store, &scan, analysis);
     SqlValue id = sql_integer(scan_id(&scan));
     int64_t previous_time = sql_number(store, "SELECT max(time) FROM run", NULL);
     bool has_news = !sql_number(store, "SELECT scan = ?1 FROM run ORDER BY time DESC, id DESC LIMIT 1", VALUES(id));

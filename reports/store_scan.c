@@ -159,18 +159,17 @@ Scan scan_of_run(Arena *arena, const char *root, const NewRun *run) {
 }
 
 int64_t scan_id(Scan *scan) {
-    enum { RULE = 1, DELETED_FILE };
     uint64_t members = 0;
     FOR_EACH (rule, scan->run->rules)
-        members += hash_string(RULE, *rule);
+        members += hash_string(0, *rule);
     FOR_EACH (finding, scan->findings)
         members += finding->digest;
     FOR_EACH (analysis, scan->analyses)
         members += analysis->id;
     FOR_EACH (path, scan->reads)
         members += hash_source(scan, *path);
-    FOR_EACH (path, scan->deleted_files)
-        members += hash_pair(DELETED_FILE, scan_file_id(scan, *path));
+    FOR_EACH (file, scan->deleted_files)
+        members += hash_pair(file->was_looked_for, scan_file_id(scan, file->path));
     FOR_EACH (kernel, scan->inactive_kernels)
         members += hash_string(scan_file_id(scan, kernel->path), kernel->name);
     return (int64_t)members;

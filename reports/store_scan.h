@@ -24,6 +24,11 @@ typedef struct Analysis {
     VECTOR(Sighting) sightings;
 } Analysis;
 
+typedef struct DeletedFile {
+    const char *path;
+    bool was_looked_for;
+} DeletedFile;
+
 typedef struct Scan {
     Arena *arena;
     const char *root;
@@ -33,7 +38,7 @@ typedef struct Scan {
     VECTOR(Analysis) analyses;
     StringList reads; // of all analyses, each once
     // What the database knows and the run did not meet. The store fills these in before it asks for the id.
-    StringList deleted_files;
+    VECTOR(DeletedFile) deleted_files;
     CoverageList inactive_kernels;
 } Scan;
 

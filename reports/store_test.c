@@ -187,6 +187,13 @@ static void a_deleted_header_is_fixed_through_the_file_that_included_it(void **s
     ASSERT_STATUS_AFTER("fixed", "a.cu");
 }
 
+static void a_renamed_includer_does_not_keep_a_header_open(void **state) {
+    record(*state, (Check){"a.cu", "wait.cuh", "wait.cuh"});
+    unlink(at(*state, "a.cu"));
+    ASSERT_STATUS_AFTER("open", "b.cu", "wait.cuh", "wait.cuh");
+    ASSERT_STATUS_AFTER("fixed", "b.cu", .header = "wait.cuh");
+}
+
 static void a_deleted_file_is_fixed_by_a_run_on_its_folder(void **state) {
     const Project *project = *state;
     record(project, (Check){"a.cu", "a.cu"});
@@ -301,6 +308,7 @@ int main(void) {
         TEST(a_header_is_fixed_once_every_file_that_showed_it_agrees),
         TEST(a_header_that_is_no_longer_included_waits_for_its_own_check),
         TEST(a_deleted_header_is_fixed_through_the_file_that_included_it),
+        TEST(a_renamed_includer_does_not_keep_a_header_open),
         TEST(a_deleted_file_is_fixed_by_a_run_on_its_folder),
         TEST(coverage_is_that_of_each_files_last_analysis),
         TEST(merging_follows_time_in_either_order_and_only_once),

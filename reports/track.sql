@@ -22,7 +22,8 @@ ON CONFLICT DO UPDATE SET last_scan = ?2;
 
 INSERT OR REPLACE INTO origin
 SELECT analysis.file, finding, analysis.id, ?2
-FROM scan_analysis JOIN analysis ON analysis.id = scan_analysis.analysis JOIN sighting ON sighting.analysis = analysis.id
+FROM scan_analysis JOIN analysis ON analysis.id = scan_analysis.analysis
+JOIN sighting ON sighting.analysis = analysis.id
 WHERE scan = ?2;
 
 -- A file that was checked again with the rule on, and no longer shows the finding, stops being its origin, unless
@@ -30,7 +31,8 @@ WHERE scan = ?2;
 
 WITH silent AS (
     SELECT origin.finding, origin.file AS checked_file, finding.file, finding.function, sighting.kernel,
-           origin.analysis AS old, origin.scan AS old_scan, now.id AS new, now.variant <> before.variant AS is_other_variant
+           origin.analysis AS old, origin.scan AS old_scan, now.id AS new,
+           now.variant <> before.variant AS is_other_variant
     FROM scan_analysis
     CROSS JOIN analysis AS now ON now.id = scan_analysis.analysis AND NOT now.failed
     CROSS JOIN origin ON origin.file = now.file AND origin.analysis <> now.id
@@ -66,7 +68,7 @@ AND (EXISTS (SELECT 1 FROM analysis_kernel WHERE analysis = new AND name = kerne
         SELECT 1 FROM analysis_kernel AS now WHERE now.analysis = new AND now.coverage > 0 AND NOT EXISTS (
             SELECT 1 FROM analysis_kernel WHERE analysis = old AND name = now.name AND coverage > 0))));
 
--- A deleted file is the origin of nothing, and its own findings are gone with it.
+-- A deleted file is the origin of nothing, and if the run looked for it, its own findings are gone with it.
 
 INSERT OR IGNORE INTO ended
 SELECT finding, file, analysis, origin.scan, false
@@ -78,7 +80,7 @@ FROM scan_deleted_file
 CROSS JOIN finding ON finding.file = scan_deleted_file.file
 JOIN scan_rule ON scan_rule.scan = ?2 AND scan_rule.rule = finding.rule
 JOIN origin ON origin.finding = finding.id
-WHERE scan_deleted_file.scan = ?2 AND finding.id NOT IN seen;
+WHERE scan_deleted_file.scan = ?2 AND was_looked_for AND finding.id NOT IN seen;
 
 DELETE FROM origin WHERE (finding, file) IN (SELECT finding, file FROM ended);
 
@@ -96,4 +98,4 @@ WHERE kind <> 'fixed' AND NOT EXISTS (SELECT 1 FROM origin WHERE origin.finding 
 INSERT OR REPLACE INTO latest_analysis
 SELECT file, id, ?3 FROM scan_analysis JOIN analysis ON analysis.id = scan_analysis.analysis WHERE scan = ?2;
 
-DELETE FROM latest_analysis WHERE file IN (SELECT file FROM scan_deleted_file WHERE scan = ?2);
+DELETE FROM latest_analysis WHERE file IN (SELECT file FROM scan_deleted_file WHERE scan = ?2 AND was_looked_for);

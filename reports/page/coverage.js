@@ -17,11 +17,13 @@ function drawCoverage(database) {
   const groups = COVERAGES.map((coverage) => database.kernels.filter((kernel) => kernel.coverage === coverage));
   const [full, partial, skipped] = groups;
   const meter = element("div.meter", groups.map((group, index) =>
-    fill(element("span"), { "data-word": COVERAGES[index], style: `flex: ${group.length}` }, [])));
+    fill(element("span"),
+      { "data-word": COVERAGES[index], style: `flex: ${group.length}; min-width: ${group.length && 4}px` }, [])));
   const folded = element("details", element("summary", `${counted(full.length, "kernel")} analysed in full`));
   folded.addEventListener("toggle", () => folded.append(drawKernels(full)), { once: true });
   return [
-    element("h2", `${full.length.toLocaleString("en")} of ${counted(database.kernels.length, "kernel")} analysed in full`),
+    element("h2",
+      `${full.length.toLocaleString("en")} of ${counted(database.kernels.length, "kernel")} analysed in full`),
     element("p.muted", `${partial.length} partial and ${skipped.length} skipped, as of the last run on each file. ` +
       "In those, a bug may go unreported."),
     meter,

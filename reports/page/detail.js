@@ -28,7 +28,8 @@ function drawThreads(finding) {
     const isLast = index === finding.steps.length - 1;
     return element(`li.side${step.side}${isLast ? ".last" : ""}`, element("span.tick", String(index + 1)), card);
   });
-  return element(`div.threads${sides.length === 1 ? ".single" : ""}`, element("div.actors", names), element("ol", steps));
+  const layout = sides.length === 1 ? "div.threads.single" : "div.threads";
+  return element(layout, element("div.actors", names), element("ol", steps));
 }
 
 /** @param {Finding} finding */
@@ -82,8 +83,8 @@ function drawTriage(finding) {
  */
 function drawFinding(finding, rule) {
   const words = [finding.severity, finding.status, ...verdictsOf(finding).filter((word) => word !== "unreviewed")];
-  const permalink = fill(element("a.permalink"), { href: `#${encodeURIComponent(finding.id)}`, title: "Link to this finding" },
-    [finding.id]);
+  const permalink = fill(element("a.permalink"),
+    { href: `#${encodeURIComponent(finding.id)}`, title: "Link to this finding" }, [finding.id]);
   const drawn = element("div.finding",
     element("div.tags", words.map(badge), link({ view: "rules", page: finding.rule }, finding.rule), permalink),
     element("h2", drawQuoting(finding.message)),

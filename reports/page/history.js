@@ -72,7 +72,8 @@ function drawHistory(database) {
   const rows = runs.map((run, index) => [
     String(run.id), readableTime(run.time), shortCommit(run.commit), run.version,
     run.failed ? `${run.files} (${run.failed} failed)` : String(run.files),
-    run.appeared > 0 && element("span.worse", `+${run.appeared}`), run.fixed > 0 && element("span.better", `−${run.fixed}`),
+    run.appeared > 0 && element("span.worse", `+${run.appeared}`),
+    run.fixed > 0 && element("span.better", `−${run.fixed}`),
     ...counts[index].map(String),
   ]).reverse();
   const span = runs.length > CHART.mostRuns ? `each of the last ${CHART.mostRuns} runs` : "each run";

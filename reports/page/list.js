@@ -15,7 +15,8 @@ function drawRow(finding, index) {
     element("div.where", `${finding.path}:${finding.line}`, finding.function && ` · ${finding.function}`));
   row.style.top = `${index * ROW_HEIGHT}px`;
   row.style.height = `${ROW_HEIGHT}px`;
-  return fill(row, { id: `row-${index}`, role: "option", "aria-posinset": index + 1, "data-word": finding.severity }, []);
+  const attributes = { id: `row-${index}`, role: "option", "aria-posinset": index + 1, "data-word": finding.severity };
+  return fill(row, attributes, []);
 }
 
 class FindingBrowser {
@@ -35,7 +36,8 @@ class FindingBrowser {
     this.addOptions("rule", [...new Set(database.findings.map((finding) => finding.rule))].sort());
     this.addOptions("severity", SEVERITIES);
     this.addOptions("status", ["new", "open", "reopened", "fixed", "all"]);
-    this.addOptions("verdict", ["unreviewed", "confirmed", "false-positive", "intended", "suppressed", "baseline", "all"]);
+    this.addOptions("verdict",
+      ["unreviewed", "confirmed", "false-positive", "intended", "suppressed", "baseline", "all"]);
     this.form.oninput = () => {
       this.applyFilter(this.shown[this.selected]);
       onChange();

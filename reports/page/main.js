@@ -4,8 +4,8 @@ const VIEWS = ["findings", "history", "coverage", "rules"];
 
 function switchTheme() {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = isDark ? "light" : "dark";
+  const current = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  root.dataset.theme = current === "dark" ? "light" : "dark";
 }
 
 /** @param {Database} database */
@@ -13,10 +13,12 @@ function drawHeader(database) {
   document.title = visibleText(`${database.project} · cusynccheck`);
   fill(byId("project"), {}, [database.project]);
   const latest = database.runs.at(-1);
-  if (latest) fill(byId("latest-run"), {}, [`Run ${latest.id} · ${readableTime(latest.time)} `, shortCommit(latest.commit)]);
+  fill(byId("latest-run"), {}, [latest && `Run ${latest.id} · ${readableTime(latest.time)} `,
+    shortCommit(latest?.commit)]);
   const full = database.kernels.filter((kernel) => kernel.coverage === "full").length;
   const isComplete = full === database.kernels.length && !database.failed_files.length;
-  fill(byId("tab-coverage"), {}, [element(isComplete ? "small" : "small.incomplete", `${full}/${database.kernels.length}`)]);
+  fill(byId("tab-coverage"), {},
+    [element(isComplete ? "small" : "small.incomplete", `${full}/${database.kernels.length}`)]);
 }
 
 /**

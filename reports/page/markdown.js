@@ -39,7 +39,7 @@ function drawBlock(block) {
     return table(headings, rows.map((row) => row.map(drawInline)));
   }
   const [beforeItems, ...items] = block.split(/^(?:[-*]|\d+\.) /m);
-  const list = element(/^\d/m.test(block.slice(beforeItems.length, beforeItems.length + 1)) ? "ol" : "ul",
+  const list = element(/^\d/.test(block.slice(beforeItems.length)) ? "ol" : "ul",
     items.map((item) => element("li", drawInline(item))));
   return element("div", beforeItems && element("p", drawInline(beforeItems)), items.length > 0 && list);
 }
