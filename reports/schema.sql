@@ -142,12 +142,14 @@ FROM event JOIN run ON run.id = event.run;
 CREATE VIEW verdicts AS
 SELECT finding, strftime('%Y-%m-%dT%H:%M:%SZ', time / 1000000, 'unixepoch') AS time, verdict, note FROM verdict;
 
--- A header's kernels come from the latest run that listed any, each with the worst coverage that it had there.
+-- A header's kernels come from the latest run that listed any. As in that run's output, each has the worst coverage
+-- that it had in a file that includes the header, or failing that the coverage that it had in the header alone.
 CREATE VIEW kernels AS
 SELECT name, path, line,
-       CASE worst WHEN 0 THEN 'full' WHEN 1 THEN 'partial' ELSE 'skipped' END AS coverage, reason
-FROM (SELECT name, file, line, max(coverage) AS worst, reason
-      FROM (SELECT analysis_kernel.*, time, max(time) OVER (PARTITION BY analysis_kernel.file) AS latest_time
-            FROM latest_analysis JOIN analysis_kernel USING (analysis))
-      WHERE time = latest_time GROUP BY file, line, name) AS kernel
-JOIN file ON file.id = kernel.file;
+       CASE coverage WHEN 0 THEN 'full' WHEN 1 THEN 'partial' ELSE 'skipped' END AS coverage, reason
+FROM (SELECT kernel.*, time, max(time) OVER (PARTITION BY kernel.file) AS latest_time,
+             row_number() OVER (PARTITION BY kernel.file, line, name
+                                ORDER BY time DESC, kernel.file = latest_analysis.file, coverage DESC, reason) AS rank
+      FROM latest_analysis JOIN analysis_kernel AS kernel USING (analysis)) AS kernel
+JOIN file ON file.id = kernel.file
+WHERE time = latest_time AND rank = 1;

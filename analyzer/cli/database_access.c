@@ -5,25 +5,19 @@
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-static void tell(Arena *arena, const char *message) {
-    (void)fprintf(stderr, "cusynccheck: %s\n", output_printable(arena, message));
-}
+#include "analyzer/cli/console.h"
 
 void database_tell(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    tell(arena, arena_vformat(arena, format, arguments));
+    console_problem(arena, arena_vformat(arena, format, arguments));
     va_end(arguments);
 }
 
 int database_refuse(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    tell(arena, arena_vformat(arena, format, arguments));
+    console_problem(arena, arena_vformat(arena, format, arguments));
     va_end(arguments);
     return STATUS_ERROR;
 }
@@ -54,7 +48,7 @@ Store *database_open(Arena *arena, const DatabaseSettings *settings, StoreMode m
 bool database_close(Arena *arena, Store *store) {
     const char *error = store_close(store);
     if (error)
-        tell(arena, error);
+        console_problem(arena, error);
     return !error;
 }
 
@@ -69,9 +63,7 @@ int database_deliver(const DatabaseSettings *settings, const Text *text) {
     const char *output = settings->output, *real = output ? path_real(text->arena, output) : NULL;
     if (real && string_equals(real, path_real(text->arena, database_path(text->arena, settings))))
         return database_refuse(text->arena, "%s: is the database itself; name another file with -o", output);
-    const char *cause = output ? file_write_atomic(output, text_string(text), text->length)
-                               : file_write_descriptor(STDOUT_FILENO, text_string(text), text->length);
-    return cause ? database_refuse(text->arena, "%s: %s", output ? output : "standard output", cause) : STATUS_CLEAN;
+    return console_deliver(text, output) ? STATUS_CLEAN : STATUS_ERROR;
 }
 
 static NewRun describe_run(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run,

@@ -7,11 +7,11 @@
 #include "analyzer/base/process.h"
 #include "analyzer/cli/database_access.h"
 #include "analyzer/cli/database_print.h"
+#include "analyzer/cli/inputs.h"
 #include "reports/html.h"
 #include "reports/store_json.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <spawn.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,20 +39,21 @@ static void hint_if_empty(Arena *arena, const DatabaseSettings *settings) {
         database_tell(arena, "no run is stored yet; `cusynccheck FILE...` stores one");
 }
 
+// `base` is no part of the pattern, since a folder's name may hold "[" or "*".
+static bool matches_from(Arena *arena, const char *base, const char *glob, const char *path) {
+    if (*glob == '/' || string_starts_with(glob, "../"))
+        return glob_matches(arena, path_absolute(arena, base, glob), path);
+    return path_is_under(path_absolute(arena, base, glob), path) ||
+           (path_is_under(base, path) &&
+            glob_matches(arena, path_absolute(arena, "/", glob), path_join(arena, "/", path_inside(base, path))));
+}
+
 // A glob may be written from the current folder or from the project root, and a folder stands for what is in it.
 static bool path_matches(Arena *arena, const DatabaseSettings *settings, const StringList *globs, const char *path) {
-    const char *from_root = path_inside(settings->root, path), *from_here = path_inside(settings->directory, path);
-    FOR_EACH (glob, *globs) {
-        const char *absolute = path_absolute(arena, settings->directory, *glob);
-        if (path_is_under(absolute, path) || fnmatch(absolute, path, FNM_LEADING_DIR) == 0 ||
-            fnmatch(*glob, from_here, FNM_LEADING_DIR) == 0 || fnmatch(*glob, from_root, FNM_LEADING_DIR) == 0)
+    FOR_EACH (glob, *globs)
+        if (matches_from(arena, settings->directory, *glob, path) ||
+            (**glob != '.' && matches_from(arena, settings->root, *glob, path)))
             return true;
-        // "**/" also stands for no folder at all.
-        const char *stars = strstr(*glob, "**/");
-        const char *shorter = stars ? arena_format(arena, "%.*s%s", (int)(stars - *glob), *glob, stars + 3) : NULL;
-        if (shorter && path_matches(arena, settings, &(StringList){&shorter, 1, 1}, path))
-            return true;
-    }
     return !globs->count;
 }
 

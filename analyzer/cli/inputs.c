@@ -18,7 +18,7 @@ typedef struct Collector {
 } Collector;
 
 // A star crosses slashes, a folder's match covers what is under it, and "**/" may also stand for no folder at all.
-static bool glob_matches(Arena *arena, const char *glob, const char *path) {
+bool glob_matches(Arena *arena, const char *glob, const char *path) {
     if (fnmatch(glob, path, FNM_LEADING_DIR) == 0)
         return true;
     for (const char *any = strstr(glob, "/**/"); any; any = strstr(any + 1, "/**/"))

@@ -12,3 +12,6 @@ typedef struct Inputs {
 
 Inputs inputs_collect(Arena *arena, const Options *options);
 bool inputs_is_excluded(Arena *arena, const Options *options, const char *path);
+
+// Whether an absolute glob matches the path or a folder above it.
+bool glob_matches(Arena *arena, const char *glob, const char *path);

@@ -3,6 +3,8 @@
 #include "analyzer/cli/console.h"
 #include "analyzer/cli/repro.h"
 
+#include <signal.h>
+
 static int run_command(Arena *arena, const Options *options) {
     DatabaseSettings database = database_settings(options);
     const char **operands = options->arguments.items;
@@ -42,6 +44,8 @@ static int run_command(Arena *arena, const Options *options) {
 }
 
 int main(int argument_count, char **arguments) {
+    // A write past the limit on file size then fails like any other, and the findings are still printed.
+    (void)signal(SIGXFSZ, SIG_IGN);
     Arena *arena = arena_create();
     Options options;
     const char *error = options_read(arena, argument_count, arguments, &options);
