@@ -94,9 +94,10 @@ static void an_include_guard_is_no_branch(void **state) {
 
 static void random_sources_give_only_sound_suppressions(void **state) {
     (void)state;
-    const char *pieces[] = {"// " IGNORE, "cusynccheck:", " ignore", "[", "]",     ",",       "warp-mask", "//",
-                            "/*",         "*/",           "\"",      "'", "\\",    "\n",      "R\"",       "(",
-                            ")",          "1'",           " ",       "x", "\n#if", "\n#else", "\n#endif",  "#ifndef "};
+    const char *whole = "// " IGNORE;
+    const char *pieces[] = {whole, "cusynccheck:", " ignore", "[", "]",     ",",       "warp-mask", "//",
+                            "/*",  "*/",           "\"",      "'", "\\",    "\n",      "R\"",       "(",
+                            ")",   "1'",           " ",       "x", "\n#if", "\n#else", "\n#endif",  "#ifndef "};
     size_t valid_count = 0;
     for (uint64_t round = 0; round < 20000; round++) {
         Arena *arena = arena_create();
