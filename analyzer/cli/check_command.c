@@ -21,6 +21,11 @@ static void analyse_snapshot(void *context, const char *snapshot, const StringLi
     *results = check_files(run->arena, &(CheckRequest){run->options, run->compile_database, snapshot, *files}).results;
 }
 
+static bool is_excluded(void *context, const char *path) {
+    const Run *run = context;
+    return inputs_is_excluded(run->arena, run->options, path);
+}
+
 static Gate *open_gate(Run *run) {
     const Options *options = run->options;
     return gate_open(run->arena, &(GateSettings){.root = options->project_root,
@@ -32,6 +37,7 @@ static Gate *open_gate(Run *run) {
                                                  .rules = options->rules,
                                                  .paths = run->inputs.paths,
                                                  .analyse_snapshot = analyse_snapshot,
+                                                 .is_excluded = is_excluded,
                                                  .context = run});
 }
 
@@ -98,12 +104,14 @@ static void filter_findings(Run *run, Gate *gate, Summary *summary) {
 static void print_findings(Run *run, const Results *shown) {
     const Options *options = run->options;
     Text text = {.arena = run->arena};
-    output_write(&text, options->format,
-                 &(Output){.results = *shown,
-                           .rules = options->catalogue,
-                           .root = options->project_root,
-                           .directory = options->working_directory,
-                           .color = options->use_color});
+    output_write(
+        &text, options->format,
+        &(Output){.results = *shown,
+                  .rules = options->catalogue,
+                  .root = options->project_root,
+                  .directory = options->working_directory,
+                  .color = options->use_color,
+                  .is_incomplete = run->inputs.problems.count || run->outcome.files.count < run->inputs.files.count});
     if (console_deliver(&text, options->output))
         return;
     run->has_error = true;

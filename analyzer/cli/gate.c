@@ -35,7 +35,7 @@ StringList gate_includers(Gate *gate, const char *path) {
 bool gate_analysed_all_includers(Gate *gate, const char *path) {
     StringList includers = gate_includers(gate, path);
     FOR_EACH (includer, includers)
-        if (!gate_was_analysed(gate, *includer))
+        if (!gate_was_analysed(gate, *includer) && !gate->settings.is_excluded(gate->settings.context, *includer))
             return false;
     return true;
 }

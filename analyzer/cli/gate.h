@@ -23,6 +23,7 @@ typedef struct GateSettings {
     StringList rules; // the selected ids
     StringList paths; // the files and folders on the command line
     SnapshotAnalysis analyse_snapshot;
+    bool (*is_excluded)(void *context, const char *path);
     void *context;
 } GateSettings;
 

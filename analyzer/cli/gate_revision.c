@@ -82,6 +82,10 @@ static const char *path_in_snapshot(const Snapshot *snapshot, const char *path) 
     return moved(snapshot->gate->arena, path, snapshot->gate->settings.root, snapshot->root, &snapshot->old_names);
 }
 
+static const char *path_in_project(const Snapshot *snapshot, const char *path) {
+    return moved(snapshot->gate->arena, path, snapshot->root, snapshot->gate->settings.root, &snapshot->new_names);
+}
+
 static bool has_source_suffix(const char *path) {
     static const char *const suffixes[] = {"",     ".cu",  ".cuh", ".cuinl", ".h",   ".hh",  ".hpp",
                                            ".hxx", ".h++", ".inl", ".inc",   ".ipp", ".tpp", ".tcc",
@@ -164,15 +168,17 @@ static StringList counterparts(const Snapshot *snapshot, const FindingList *find
 
 // An old finding in a header may have come from another file than it does today. Returns whether any was added.
 static bool add_includers(const Snapshot *snapshot, const FindingList *findings, StringList *files) {
+    const Gate *gate = snapshot->gate;
     size_t count_before = files->count;
-    IncludeGraph graph = include_graph_build(snapshot->gate->arena, &snapshot->files);
+    IncludeGraph graph = include_graph_build(gate->arena, &snapshot->files);
     for (size_t i = 0; i < findings->count; i++) {
         const char *path = findings->items[i].place.path;
         if (i > 0 && string_equals(path, findings->items[i - 1].place.path))
             continue;
         StringList includers = include_graph_includers(&graph, path_in_snapshot(snapshot, path));
         FOR_EACH (includer, includers)
-            add_if_in_snapshot(snapshot, *includer, files);
+            if (!gate->settings.is_excluded(gate->settings.context, path_in_project(snapshot, *includer)))
+                add_if_in_snapshot(snapshot, *includer, files);
     }
     string_list_sort_unique(files);
     return files->count > count_before;
@@ -190,8 +196,7 @@ static FindingList findings_not_in(const Snapshot *snapshot, const StringList *f
     FOR_EACH (finding, results.findings) {
         if (gate_is_suppressed(gate, &suppressions, finding))
             continue;
-        finding->place.path =
-            moved(arena, finding->place.path, snapshot->root, gate->settings.root, &snapshot->new_names);
+        finding->place.path = path_in_project(snapshot, finding->place.path);
         PUSH(arena, old, *finding);
     }
     findings_identify(arena, gate->settings.root, &old);

@@ -26,7 +26,8 @@ const char *gate_shown_path(const Gate *gate, const char *path);
 bool gate_was_analysed(const Gate *gate, const char *path);
 
 StringList gate_includers(Gate *gate, const char *path);
-// Whether the run analysed every CUDA file that includes `path`. If not, the others may have findings in it.
+// Whether the run analysed every CUDA file that includes `path` and is not excluded. If not, the others may have
+// findings in it.
 bool gate_analysed_all_includers(Gate *gate, const char *path);
 
 // gate_suppressions.c

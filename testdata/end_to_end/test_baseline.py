@@ -47,7 +47,7 @@ class BaselineTest(RepositoryTest):
         self.assertEqual(self.accept("."), [("count.h", "count")])
         self.assertEqual(self.accept("good.cu"), [("count.h", "count")])
         bad.write_text(caller("count.h"))
-        self.assertEqual(self.accept("."), [])
+        self.assertEqual(self.accept("--exclude", "good.cu", "."), [])
 
     def test_two_branches_merge(self):
         self.write(".gitattributes", "known merge=union\n")

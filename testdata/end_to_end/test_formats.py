@@ -45,6 +45,13 @@ class FormatTest(RepositoryTest):
         self.assertEqual(result["partialFingerprints"], {"cusynccheckId/v1": self.report("src")["findings"][0]["id"]})
         self.assertIn("unread", run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"])
 
+    def test_sarif_says_when_a_file_could_not_be_checked(self):
+        self.write("a.cu", buggy("k"))
+        self.write("binary.cu", bytes(range(256)))
+        for paths, is_whole in ((["a.cu"], True), (["a.cu", "binary.cu"], False)):
+            run = json.loads(self.run_checker("--no-db", "--format", "sarif", *paths).stdout)["runs"][0]
+            self.assertEqual((run["invocations"][0]["executionSuccessful"], len(run["results"])), (is_whole, 1))
+
     def test_sarif_fits_the_published_schema(self):
         if not SARIF_SCHEMA.exists() and "CUSYNCCHECK_REQUIRE_SARIF_SCHEMA" not in os.environ:
             self.skipTest("./dev test fetches the schema where npm is installed")
