@@ -1,120 +1,171 @@
-// Parses one file with libclang, against the embedded headers, and hands the unit to lowering.
+// Parses one file: reads its sources, begins with the precompiled layers, parses again while recovery has something
+// new to try, and hands the last unit to lowering.
 #include "analyzer/frontend/frontend.h"
 
-#include "analyzer/base/embedded.h"
-#include "analyzer/base/source_text.h"
-#include "analyzer/base/text.h"
+#include "analyzer/base/path.h"
+#include "analyzer/frontend/lost_kernels.h"
 #include "analyzer/frontend/lower.h"
+#include "analyzer/frontend/precompiled.h"
+#include "analyzer/frontend/recovery.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define EMBEDDED "analyzer/frontend/headers/"
-#define VIRTUAL "/cusynccheck/"
+enum { MOST_RECOVERY_ROUNDS = 3, MOST_DISCOVERY_ROUNDS = 3 };
 
 struct ParsedUnit {
-    CXIndex index;
+    Compiler compiler;
+    const char *cache_directory;
+    Layers layers;
+    Recovery recovery;
+    const char *recovery_file;
+    // The latest parse.
     CXTranslationUnit unit;
+    StringList arguments;
+    Reading reading;
     IrModule *module;
 };
 
-typedef struct Reading {
-    Arena *arena;
-    ParseReport *report;
-    CXTranslationUnit unit;
-} Reading;
-
-static const char *take(Arena *arena, CXString string) {
-    const char *bytes = clang_getCString(string);
-    char *copy = arena_strdup(arena, bytes ? bytes : "");
-    clang_disposeString(string);
-    return copy;
+// The made-up declarations must come before the first file that needs them, and so before its layer.
+static size_t usable_layers(const ParsedUnit *parsed) {
+    for (size_t i = 0; i < parsed->layers.count; i++)
+        FOR_EACH (source, parsed->layers.items[i].sources)
+            if (!parsed->layers.items[i].is_required &&
+                map_get_string(&parsed->recovery.troubled_files, (*source)->path))
+                return i;
+    return parsed->layers.count;
 }
 
-const char *frontend_version(Arena *arena) {
-    return take(arena, clang_getClangVersion());
+static Prefix begin(const ParsedUnit *parsed, const char *cache_directory, size_t layer_count) {
+    Arena *arena = parsed->compiler.sources->arena;
+    Prefix prefix = precompiled_prefix(&parsed->compiler, cache_directory, &parsed->layers, layer_count);
+    if (parsed->recovery_file) {
+        PUSH(arena, prefix.arguments, "-include");
+        PUSH(arena, prefix.arguments, parsed->recovery_file);
+    }
+    return prefix;
 }
 
-static const char *resource_directory(Arena *arena) {
-    const char *version = strstr(frontend_version(arena), "version ");
-    long major = version ? strtol(version + strlen("version "), NULL, 10) : 0;
-    return arena_format(arena, "/usr/lib/llvm-%ld/lib/clang/%ld", major, major);
+static bool parse(ParsedUnit *parsed) {
+    clang_disposeTranslationUnit(parsed->unit);
+    size_t layer_count = parsed->recovery_file ? usable_layers(parsed) : parsed->layers.count;
+    Prefix prefix = begin(parsed, parsed->cache_directory, layer_count);
+    parsed->unit = compiler_parse(&parsed->compiler, parsed->compiler.sources->entry, &prefix.arguments, 0);
+    if (!parsed->unit && parsed->cache_directory) {
+        // Another run may have trimmed the cache in the meantime.
+        parsed->cache_directory = NULL;
+        return parse(parsed);
+    }
+    parsed->arguments = prefix.arguments, parsed->reading = prefix.reading;
+    if (parsed->unit)
+        compiler_describe(&parsed->compiler, parsed->unit, &parsed->reading);
+    return parsed->unit;
 }
 
-static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
-    (void)stack, (void)depth;
-    Reading *reading = data;
-    const char *path = take(reading->arena, clang_File_tryGetRealPathName(file));
-    if (!*path || string_starts_with(path, VIRTUAL) || string_list_contains(&reading->report->files_read, path))
-        return;
-    PUSH(reading->arena, reading->report->files_read, path);
-    if (!clang_Location_isInSystemHeader(clang_getLocationForOffset(reading->unit, file, 0)))
-        PUSH(reading->arena, reading->report->project_files, path);
+// Takes in the includes that only the preprocessor could work out. Returns true if that calls for another parse.
+static bool discover_sources(ParsedUnit *parsed) {
+    Sources *sources = parsed->compiler.sources;
+    bool is_changed = false;
+    FOR_EACH (path, parsed->reading.user_files)
+        is_changed |= sources_add_file(sources, *path);
+    FOR_EACH (problem, parsed->reading.problems) {
+        const char *header = problem_missing_header(sources->arena, problem);
+        Source *includer = header ? sources_project_file(sources, problem->path) : NULL;
+        is_changed |= includer && sources_add_include(sources, includer, header);
+    }
+    while (is_changed && !parsed->layers.items[parsed->layers.count - 1].is_required)
+        parsed->layers.count--;
+    return is_changed;
+}
+
+static bool parse_with_recovery(ParsedUnit *parsed) {
+    Sources *sources = parsed->compiler.sources;
+    for (int discoveries = 0, recoveries = 0; parse(parsed);) {
+        if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
+            discoveries++;
+        } else if (recoveries < MOST_RECOVERY_ROUNDS && recovery_learn(&parsed->recovery, &parsed->reading)) {
+            parsed->recovery_file =
+                arena_format(sources->arena, VIRTUAL_ROOT "round%d/" RECOVERY_FILE_SUFFIX, ++recoveries);
+            sources_add_virtual(sources, parsed->recovery_file, parsed->recovery.text);
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ParseErrorList errors_left(const ParsedUnit *parsed) {
+    Sources *sources = parsed->compiler.sources;
+    const Problems *lists[] = {&parsed->recovery.doubts, &parsed->reading.problems};
+    ParseErrorList errors = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        FOR_EACH (problem, *lists[i]) {
+            CXFile file = problem_loses_code(sources, problem) ? clang_getFile(parsed->unit, problem->path) : NULL;
+            if (file)
+                PUSH(sources->arena, errors,
+                     (ParseError){clang_getLocationForOffset(parsed->unit, file, problem->offset), problem->message});
+        }
+    }
+    return errors;
+}
+
+static void add_once(Arena *arena, Map *seen, StringList *list, const char *item) {
+    if (item && !map_get_string(seen, item)) {
+        map_put_string(arena, seen, item, item);
+        PUSH(arena, *list, item);
+    }
+}
+
+static int compare_strings(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
+    Sources *sources = parsed->compiler.sources;
+    Arena *arena = sources->arena;
+    Map read = {0}, project = {0}, absent = {0}, missing = {0};
+    FOR_EACH (path, parsed->reading.files)
+        add_once(arena, &read, &report->files_read, *path);
+    FOR_EACH (path, parsed->reading.user_files)
+        add_once(arena, &project, &report->project_files, *path);
+    search_path_add_shadows(arena, &sources->search, &parsed->reading.files, &sources->absent);
+    FOR_EACH (path, sources->absent)
+        add_once(arena, &absent, &report->files_absent, *path);
+    FOR_EACH (problem, parsed->reading.problems)
+        add_once(arena, &missing, &report->missing_headers, problem_missing_header(arena, problem));
+    // Clang lists files in one order with precompiled headers and in another without.
+    SORT(report->files_read, compare_strings);
+    SORT(report->project_files, compare_strings);
+    FOR_EACH (source, sources->all)
+        if ((*source)->refusal && map_get_string(&project, (*source)->path))
+            PUSH(arena, report->remarks,
+                 arena_format(arena, "the header %s was left out: %s", path_name((*source)->path), (*source)->refusal));
+}
+
+static void lower(ParsedUnit *parsed, const ParseRequest *request) {
+    Arena *arena = parsed->compiler.sources->arena;
+    parsed->module = lower_unit(arena, &(LowerRequest){parsed->unit, MODELLED_DIRECTORY, errors_left(parsed)});
+    parsed->module->architecture = request->architecture;
+    FOR_EACH (flag, request->flags)
+        parsed->module->per_thread_stream |= strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM") != NULL;
 }
 
 ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
-    SourceText text;
-    *error = source_text_read(arena, request->path, &text);
-    if (*error)
+    Sources *sources = sources_load(arena, request, error);
+    if (!sources)
         return NULL;
-    VECTOR(struct CXUnsavedFile) files = {0};
-    PUSH(arena, files, (struct CXUnsavedFile){request->path, text.bytes, text.length});
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (string_starts_with(file->path, EMBEDDED))
-            PUSH(arena, files,
-                 (struct CXUnsavedFile){arena_format(arena, VIRTUAL "%s", file->path + strlen(EMBEDDED)), file->bytes,
-                                        file->size});
-    const char *fixed[] = {"-xcuda",
-                           "--cuda-device-only",
-                           "-nocudainc",
-                           "-nocudalib",
-                           "-std=c++17",
-                           "-w",
-                           "-ferror-limit=0",
-                           "-Xclang",
-                           "-target-sdk-version=12.8",
-                           "-resource-dir",
-                           resource_directory(arena),
-                           arena_format(arena, "--cuda-gpu-arch=sm_%d", request->architecture),
-                           "-isystem",
-                           "/cusynccheck/modelled",
-                           "-idirafter",
-                           "/cusynccheck/fallback",
-                           "-include",
-                           "/cusynccheck/prelude.h"};
-    StringList arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        PUSH(arena, arguments, fixed[i]);
-    if (request->toolkit) {
-        PUSH(arena, arguments, "-DCUSYNCCHECK_TOOLKIT");
-        PUSH(arena, arguments, arena_format(arena, "-isystem%s/include", request->toolkit));
-        PUSH(arena, arguments, arena_format(arena, "-isystem%s/include/cccl", request->toolkit));
-    } else {
-        PUSH(arena, arguments, "-isystem" VIRTUAL "builtin");
-    }
-    FOR_EACH (flag, request->flags)
-        PUSH(arena, arguments, *flag);
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
-    parsed->index = clang_createIndex(0, 0);
-    if (clang_parseTranslationUnit2(parsed->index, request->path, arguments.items, (int)arguments.count, files.items,
-                                    files.count, CXTranslationUnit_KeepGoing, &parsed->unit) != CXError_Success) {
-        clang_disposeIndex(parsed->index);
-        *error = "libclang could not parse it";
+    *parsed =
+        (ParsedUnit){compiler_create(sources, request), request->cache_directory, prefix_layers(sources), {sources}};
+    if (!parse_with_recovery(parsed)) {
+        frontend_close(parsed);
+        *error = "libclang could not parse it with these flags";
         return NULL;
     }
-    clang_getInclusions(parsed->unit, note_file, &(Reading){arena, report, parsed->unit});
-    LowerRequest lowering = {parsed->unit, VIRTUAL "modelled"};
-    for (unsigned i = 0, count = clang_getNumDiagnostics(parsed->unit); i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(parsed->unit, i);
-        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !clang_Location_isInSystemHeader(location))
-            PUSH(arena, lowering.errors, (ParseError){location, take(arena, clang_getDiagnosticSpelling(diagnostic))});
-        clang_disposeDiagnostic(diagnostic);
-    }
-    parsed->module = lower_unit(arena, &lowering);
-    parsed->module->architecture = request->architecture;
+    fill_report(parsed, report);
+    lower(parsed, request);
+    const char *remark = find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading, parsed->module);
+    if (remark)
+        PUSH(arena, report->remarks, remark);
     return parsed;
 }
 
@@ -124,5 +175,9 @@ IrModule *frontend_module(ParsedUnit *unit) {
 
 void frontend_close(ParsedUnit *unit) {
     clang_disposeTranslationUnit(unit->unit);
-    clang_disposeIndex(unit->index);
+    compiler_destroy(&unit->compiler);
+}
+
+const char *frontend_version(Arena *arena) {
+    return compiler_string(arena, clang_getClangVersion());
 }

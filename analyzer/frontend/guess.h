@@ -1,0 +1,54 @@
+// What the uses of an undeclared name say about it, and the declaration that is made up from that.
+#pragma once
+
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/outline.h"
+
+typedef struct Guess Guess;
+typedef VECTOR(Guess *) GuessList;
+
+struct Guess {
+    const char *name;
+    const char *macro; // if not NULL, what follows the name in its #define; nothing else then counts
+    bool is_withdrawn; // the real declaration turned up, and they clashed
+    bool is_doubtful;  // the code that uses it can be read, but not be called fully understood
+
+    bool is_type, may_be_type, is_class, is_called, is_value;
+    bool is_number;  // takes part in arithmetic
+    bool is_opaque;  // does what a number cannot
+    bool is_indexed; // for a type, its objects are
+    bool is_pointer, is_assigned, is_case_label, is_integer, is_real;
+    StringList template_forms; // one letter for each argument: 't' for a type and 'v' for a value
+    GuessList scoped;          // after "::"
+    GuessList members;         // after "." or "->"
+};
+
+typedef struct Guesses {
+    Arena *arena;
+    Guess global; // its `scoped` are the global names, and its `members` those of any function's result
+    StringList headers;
+    bool needs_vector_operators;
+} Guesses;
+
+// One place where a name is written.
+typedef struct Use {
+    const Token *token;
+    const Declaration *declaration; // NULL in a macro's body
+} Use;
+
+Guess *guess_find(const GuessList *list, const char *name, size_t length);
+Guess *guess_add(Guesses *guesses, GuessList *list, const char *name, size_t length);
+// Whether the name has one of the space-separated `parts`, in either case.
+bool guess_name_has(const char *name, const char *parts);
+
+// Learns from a use of the guessed name, and from the names and members that follow it.
+void guess_read_use(Guesses *guesses, Guess *guess, Use use);
+// The same for a member that is asked of `owner`.
+void guess_read_member(Guesses *guesses, Guess *owner, Use use);
+// Whether the tokens around a name look like its declaration.
+bool guess_is_declared_at(const Token *name);
+// The rest of the #define that would make sense of this use, or NULL if it needs no macro.
+const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful);
+
+// The header that declares everything guessed.
+const char *guesses_text(const Guesses *guesses);

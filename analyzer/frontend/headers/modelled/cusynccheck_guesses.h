@@ -1,0 +1,83 @@
+// What the declarations that recovery makes up are built from.
+#pragma once
+
+#if __cplusplus >= 201703L
+#define __CSC_VALUE auto
+#else
+#define __CSC_VALUE long
+#endif
+
+// The base of every made-up class. It converts to anything and takes any operator, giving a value that is not known.
+struct __csc_made_up {
+    template <class T> __CSC_ANY operator T() const { return __csc_unknown<T>(); }
+};
+
+template <class Result, class Left, class Right,
+          bool = __is_convertible_to(Left *, const __csc_made_up *) || __is_convertible_to(Right *, const __csc_made_up *)>
+struct __csc_if_made_up {};
+template <class Result, class Left, class Right> struct __csc_if_made_up<Result, Left, Right, true> {
+    typedef Result type;
+};
+
+// The result of a made-up function. Recovery defines it, with the members that the code asks of it.
+struct __csc_any;
+
+#define __CSC_OPERATOR(sign, Result)                                                                                   \
+    template <class L, class R>                                                                                        \
+    __CSC_ANY typename __csc_if_made_up<Result, L, R>::type operator sign(const L &, const R &) {                      \
+        return __csc_unknown<typename __csc_if_made_up<Result, L, R>::type>();                                         \
+    }
+__CSC_OPERATOR(+, __csc_any)
+__CSC_OPERATOR(-, __csc_any)
+__CSC_OPERATOR(*, __csc_any)
+__CSC_OPERATOR(/, __csc_any)
+__CSC_OPERATOR(%, __csc_any)
+__CSC_OPERATOR(&, __csc_any)
+__CSC_OPERATOR(|, __csc_any)
+__CSC_OPERATOR(^, __csc_any)
+__CSC_OPERATOR(<<, __csc_any)
+__CSC_OPERATOR(>>, __csc_any)
+__CSC_OPERATOR(==, bool)
+__CSC_OPERATOR(!=, bool)
+__CSC_OPERATOR(<, bool)
+__CSC_OPERATOR(<=, bool)
+__CSC_OPERATOR(>, bool)
+__CSC_OPERATOR(>=, bool)
+#undef __CSC_OPERATOR
+
+template <class V, class R> __CSC_ANY V __csc_combine(V, R) { return __csc_unknown<V>(); }
+
+#define __CSC_UPDATE(sign)                                                                                             \
+    template <class L, class R> __CSC_ANY typename __csc_if_made_up<L &, L, R>::type operator sign(L &left, const R &) { \
+        return left = __csc_combine(left, 0);                                                                                           \
+    }
+__CSC_UPDATE(+=)
+__CSC_UPDATE(-=)
+__CSC_UPDATE(*=)
+__CSC_UPDATE(/=)
+__CSC_UPDATE(|=)
+__CSC_UPDATE(&=)
+#undef __CSC_UPDATE
+
+// Arithmetic on CUDA's vector types, which projects define in a header of their own. As templates, these give way to
+// any that the project does define.
+#ifdef __CSC_VECTOR_OPERATORS
+template <class V, class = decltype(V::x), class = decltype(V::y)>
+using __csc_vector = typename __csc_if_made_up<V, V, V, !__is_convertible_to(V *, const __csc_made_up *)>::type;
+#define __CSC_VECTOR_OPERATOR(sign)                                                                                    \
+    template <class V, class R> __CSC_ANY __csc_vector<V> operator sign(V left, const R &right) {                      \
+        return __csc_combine(left, right);                                                                             \
+    }                                                                                                                  \
+    template <class V> __CSC_ANY __csc_vector<V> operator sign(double left, V right) {                                 \
+        return __csc_combine(right, left);                                                                             \
+    }                                                                                                                  \
+    template <class V, class R> __CSC_ANY __csc_vector<V> &operator sign##=(V &left, const R &right) {                 \
+        return left = __csc_combine(left, right);                                                                      \
+    }
+__CSC_VECTOR_OPERATOR(+)
+__CSC_VECTOR_OPERATOR(-)
+__CSC_VECTOR_OPERATOR(*)
+__CSC_VECTOR_OPERATOR(/)
+#undef __CSC_VECTOR_OPERATOR
+template <class V> __CSC_ANY __csc_vector<V> operator-(V vector) { return __csc_combine(vector, -1.0); }
+#endif

@@ -1,0 +1,18 @@
+// A file's declarations at namespace scope, told from its tokens alone, so that they are known even where clang gave
+// up.
+#pragma once
+
+#include "analyzer/frontend/tokens.h"
+
+typedef struct Declaration {
+    const Token *first, *last;
+    const Token *body; // the opening brace of a function, or NULL
+} Declaration;
+
+typedef VECTOR(Declaration) Outline;
+
+Outline outline_read(Arena *arena, const Tokens *tokens);
+// The declaration around a byte of the text, or NULL.
+const Declaration *outline_at(const Outline *outline, const char *place);
+// The name of the function whose parameters come first after `from`, passing over attributes. NULL if there is none.
+const Token *outline_function_name(const Token *from);

@@ -1,0 +1,16 @@
+// Works out which headers a unit begins with, and groups them into layers that are each worth precompiling on top of
+// the one before. Reading the layers first and then the file, unchanged, means the same as reading the file alone:
+// a layer holds only headers that nothing precedes, and that do nothing when they are included again.
+#pragma once
+
+#include "analyzer/frontend/sources.h"
+
+typedef struct Layer {
+    VECTOR(const Include *) includes;
+    SourceList sources; // the project files that it may read, and that no earlier layer may
+    bool is_required;   // the prelude and the -include files, which the file itself does not include
+} Layer;
+
+typedef VECTOR(Layer) Layers;
+
+Layers prefix_layers(Sources *sources);

@@ -1,0 +1,341 @@
+// Follows includes as clang will, and fills the gaps with forwarding headers.
+#include "analyzer/frontend/sources.h"
+
+#include "analyzer/base/embedded.h"
+#include "analyzer/base/file.h"
+#include "analyzer/base/path.h"
+#include "analyzer/frontend/respelling.h"
+
+#include <string.h>
+
+#define EMBEDDED_HEADERS "analyzer/frontend/headers/"
+
+// Any header of these libraries that we lack stands for the whole of our rendering.
+typedef struct Library {
+    const char *prefix, *directory, *header;
+} Library;
+
+static const Library modelled_libraries[] = {
+    {"cub/", MODELLED_DIRECTORY, "cub/cub.cuh"},
+    {"thrust/", MODELLED_DIRECTORY, "thrust/thrust.h"},
+    {"cooperative_groups/", MODELLED_DIRECTORY, "cooperative_groups.h"},
+};
+
+static const Library fallback_libraries[] = {
+    {"torch/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
+    {"ATen/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
+    {"c10/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
+    {"THC/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
+};
+
+void sources_add_virtual(Sources *sources, const char *path, const char *text) {
+    if (map_get_string(&sources->virtual_text, path))
+        return;
+    map_put_string(sources->arena, &sources->virtual_text, path, text);
+    PUSH(sources->arena, sources->virtual_files, (struct CXUnsavedFile){path, text, strlen(text)});
+}
+
+static void add_embedded_headers(Sources *sources) {
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (!string_starts_with(file->path, EMBEDDED_HEADERS))
+            continue;
+        const char *path = arena_format(sources->arena, VIRTUAL_ROOT "%s", file->path + strlen(EMBEDDED_HEADERS));
+        sources_add_virtual(sources, path, file->bytes);
+        sources->embedded_hash =
+            hash_pair(sources->embedded_hash ^ hash_bytes(path, strlen(path)), hash_bytes(file->bytes, file->size));
+    }
+}
+
+// Returns the path if the folder has such a file.
+static const char *look_in(Sources *sources, const char *directory, const char *spelling) {
+    const char *path = path_join(sources->arena, directory, spelling);
+    if (string_starts_with(path, VIRTUAL_ROOT))
+        return map_get_string(&sources->virtual_text, path) ? path : NULL;
+    const char *answer = map_get_string(&sources->lookups, path);
+    if (!answer) {
+        answer = file_is_regular(path) ? path : "";
+        map_put_string(sources->arena, &sources->lookups, path, answer);
+        if (!*answer && !file_exists(path))
+            PUSH(sources->arena, sources->absent, path);
+    }
+    return *answer ? answer : NULL;
+}
+
+static const char *look_in_each(Sources *sources, const StringList *directories, const char *spelling) {
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < directories->count; i++)
+        path = look_in(sources, directories->items[i], spelling);
+    return path;
+}
+
+static Source *add_source(Sources *sources, const char *found_path, bool is_third_party) {
+    const char *path = path_resolve(sources->arena, "/", found_path);
+    Source *source = map_get_string(&sources->by_path, path);
+    if (!source) {
+        source = NEW(sources->arena, Source);
+        *source = (Source){path, found_path, .is_third_party = is_third_party};
+        map_put_string(sources->arena, &sources->by_path, path, source);
+        PUSH(sources->arena, sources->all, source);
+    }
+    return source;
+}
+
+static const char *forwarding_text(Arena *arena, const char *target) {
+    return arena_format(arena, "#include \"%s\"\n", target);
+}
+
+static const char *stand_in(Sources *sources, const Library *libraries, size_t count, const char *spelling) {
+    for (const Library *library = libraries; library < libraries + count; library++) {
+        const char *target = string_starts_with(spelling, library->prefix)
+                                 ? look_in(sources, library->directory, library->header)
+                                 : NULL;
+        if (target) {
+            const char *path = path_join(sources->arena, library->directory, spelling);
+            sources_add_virtual(sources, path, forwarding_text(sources->arena, target));
+            return target;
+        }
+    }
+    return NULL;
+}
+
+static void forward(Sources *sources, const char *spelling, const char *target) {
+    sources_add_virtual(sources, arena_format(sources->arena, FOUND_DIRECTORY "/%s", spelling),
+                        forwarding_text(sources->arena, target));
+}
+
+// For a header that no folder on the path has.
+static void find_elsewhere(Sources *sources, const char *directory, Include *include) {
+    const char *spelling = include->spelling;
+    if (spelling[0] == '/' || (include->source = map_get_string(&sources->forwarded, spelling)))
+        return;
+    // A project's own .cuh under such a name holds device code. Its other headers need files that a build generates.
+    const char *found = string_ends_with(spelling, ".cuh")
+                            ? search_project(sources->arena, &sources->search, directory, spelling)
+                            : NULL;
+    if (!found &&
+        ((include->system_file = look_in(sources, FALLBACK_DIRECTORY, spelling)) ||
+         (include->system_file = stand_in(sources, fallback_libraries, COUNT_OF(fallback_libraries), spelling))))
+        return;
+    if (found || (found = search_project(sources->arena, &sources->search, directory, spelling))) {
+        include->source = add_source(sources, found, false);
+        map_put_string(sources->arena, &sources->forwarded, spelling, include->source);
+        forward(sources, spelling, found);
+    } else if (strstr(spelling, "/cub/")) {
+        forward(sources, spelling, include->system_file = MODELLED_DIRECTORY "/cub/cub.cuh");
+    }
+}
+
+static void resolve(Sources *sources, const Source *includer, Include *include) {
+    const SearchPath *search = &sources->search;
+    const char *spelling = include->spelling, *directory = path_directory(sources->arena, includer->found_path);
+    const char *path = include->is_angled && spelling[0] != '/' ? NULL : look_in(sources, directory, spelling);
+    if (path) {
+        include->source = add_source(sources, path, includer->is_third_party);
+        return;
+    }
+    if (!include->is_angled)
+        path = look_in_each(sources, &search->quoted, spelling);
+    if (!path &&
+        ((include->system_file = look_in(sources, MODELLED_DIRECTORY, spelling)) ||
+         (include->system_file = stand_in(sources, modelled_libraries, COUNT_OF(modelled_libraries), spelling))))
+        return;
+    if (path || (path = look_in_each(sources, &search->project, spelling)))
+        include->source = add_source(sources, path, includer->is_third_party);
+    else if ((path = look_in_each(sources, &search->third_party, spelling)))
+        include->source = add_source(sources, path, true);
+    else if ((path = look_in_each(sources, &search->toolkit, spelling)) ||
+             (path = look_in_each(sources, &search->standard, spelling)))
+        include->system_file = path_resolve(sources->arena, "/", path);
+    else if (!includer->is_third_party)
+        find_elsewhere(sources, directory, include);
+}
+
+// The macro of an #ifndef and #define that open the file, if their #endif closes it.
+static const Token *find_guard(const Tokens *tokens) {
+    const Token *first = tokens->directives.items + 1, *end = tokens->directives.items + tokens->directives.count;
+    if (first < end && token_is_directive(first, "pragma") && token_is(first + 2, "once"))
+        first += 4;
+    if (first >= end || !token_is_directive(first, "ifndef if") || first->text > tokens->code.items[1].text)
+        return NULL;
+    const Token *name = first + 2;
+    if (token_is(first + 1, "if") && !(token_is(name++, "!") && token_is(name++, "defined")))
+        return NULL;
+    name += token_is(name, "(");
+    const Token *define = name->kind == TOKEN_WORD ? name + 1 + token_is(name + 1, ")") : NULL;
+    if (!define || define->kind != TOKEN_END || ++define >= end || !token_is_directive(define, "define") ||
+        define[2].length != name->length || memcmp(define[2].text, name->text, name->length) != 0)
+        return NULL;
+    int depth = 0;
+    const Token *at = first;
+    for (; at < end && (depth || at == first); at++) {
+        depth += token_is_directive(at, "if ifdef ifndef") - token_is_directive(at, "endif");
+        if (depth == 1 && token_is_directive(at, "else elif"))
+            return NULL;
+    }
+    while (at < end && at->kind != TOKEN_END)
+        at++;
+    return at == end - 1 && tokens->code.items[tokens->code.count - 2].text < at->text ? define + 2 : NULL;
+}
+
+static void note_tested_macros(Sources *sources, Source *source, const Token *hash) {
+    for (const Token *word = hash + 2; word->kind != TOKEN_END; word++) {
+        void **tester = map_slot(sources->arena, &sources->tested_macros, word->text, word->length);
+        *tester = !*tester || *tester == source ? (void *)source : (void *)&sources->tested_macros;
+    }
+}
+
+static void scan_directives(Sources *sources, Source *source, const Tokens *tokens) {
+    const Token *guard = find_guard(tokens);
+    source->guard = guard ? token_string(sources->arena, guard) : NULL;
+    source->is_guarded = guard;
+    bool is_leading = true;
+    FOR_EACH (hash, tokens->directives) {
+        if (!token_is(hash, "#") || hash[-1].kind != TOKEN_END)
+            continue;
+        is_leading &= hash->text < tokens->code.items[1].text;
+        if (token_is_directive(hash, "if ifdef ifndef elif"))
+            note_tested_macros(sources, source, hash);
+        if (token_is(hash + 1, "include") && hash[2].kind == TOKEN_HEADER && hash[2].length > 2) {
+            Include include = {arena_strndup(sources->arena, hash[2].text + 1, hash[2].length - 2),
+                               hash[2].text[0] == '<', is_leading};
+            resolve(sources, source, &include);
+            PUSH(sources->arena, source->includes, include);
+        } else if (token_is(hash + 1, "pragma") && token_is(hash + 2, "once")) {
+            source->is_guarded |= is_leading;
+        } else if (!guard || hash > guard) {
+            is_leading = false;
+        }
+    }
+    source->has_only_includes = is_leading && tokens->code.count == 2;
+}
+
+// A project's own copy of CUB gives way to our rendering, unless it is what the user is checking.
+static bool is_vendored_cub(Sources *sources, const Source *source) {
+    for (const char *at = source->path; (at = strstr(at, "/cub/")); at++) {
+        const char *folder = arena_strndup(sources->arena, source->path, (size_t)(at - source->path) + strlen("/cub"));
+        if (!path_is_under(folder, sources->main->path) && look_in(sources, folder, "cub.cuh") &&
+            look_in(sources, folder, "util_type.cuh"))
+            return true;
+    }
+    return false;
+}
+
+static void scan(Sources *sources, Source *source) {
+    Arena *arena = sources->arena, *scratch = arena_create();
+    source->refusal = source_text_read(source->is_third_party ? scratch : arena, source->path, &source->text);
+    if (!source->refusal && !source->is_third_party && is_vendored_cub(sources, source)) {
+        const char *text = "#include <cub/cub.cuh>\n";
+        source->text = (SourceText){text, strlen(text), true};
+    }
+    Tokens tokens = source->refusal ? (Tokens){0} : tokens_read(scratch, source->text.bytes, source->text.length);
+    if (tokens.deepest_nesting > DEEPEST_NESTING)
+        source->refusal = arena_format(arena, "line %u: brackets are nested too deeply: the limit is %d levels",
+                                       tokens.deepest_line, DEEPEST_NESTING);
+    if (source->refusal) {
+        const char *text = arena_format(arena, "#error %s\n", source->refusal);
+        source->text = (SourceText){text, strlen(text), true};
+    } else {
+        scan_directives(sources, source, &tokens);
+        source->is_balanced = tokens.is_balanced;
+        source->may_have_kernels = strstr(source->text.bytes, "__global__");
+        if (!source->is_third_party)
+            respell(arena, &tokens, &source->text);
+    }
+    if (source->is_third_party)
+        source->text = (SourceText){"", 0};
+    arena_destroy(scratch);
+}
+
+static void scan_new_sources(Sources *sources) {
+    while (sources->scanned_count < sources->all.count)
+        scan(sources, sources->all.items[sources->scanned_count++]);
+}
+
+Sources *sources_load(Arena *arena, const ParseRequest *request, const char **error) {
+    Sources *sources = NEW(arena, Sources);
+    *sources = (Sources){arena, search_path_create(arena, request), .forced = {request->path, request->path}};
+    add_embedded_headers(sources);
+    sources->main = add_source(sources, request->path, false);
+    FOR_EACH (file, sources->search.forced_files) {
+        Include include = {*file, .is_leading = true};
+        resolve(sources, &sources->forced, &include);
+        PUSH(arena, sources->forced.includes, include);
+    }
+    scan_new_sources(sources);
+    sources->entry = request->path;
+    // Clang ignores `#pragma once` in the file that it is given, and would read it again when a header includes it.
+    if (sources->main->is_guarded && source_is_cyclic(sources->main))
+        sources_add_virtual(sources, sources->entry = VIRTUAL_ROOT "entry.cu", forwarding_text(arena, request->path));
+    *error = sources->main->refusal;
+    return *error ? NULL : sources;
+}
+
+bool sources_add_file(Sources *sources, const char *path) {
+    size_t first = sources->all.count, virtual_count = sources->virtual_files.count;
+    add_source(sources, path, false);
+    scan_new_sources(sources);
+    bool is_changed = sources->virtual_files.count != virtual_count;
+    for (size_t i = first; i < sources->all.count; i++)
+        is_changed |= sources->all.items[i]->text.was_converted;
+    return is_changed;
+}
+
+bool sources_add_include(Sources *sources, Source *includer, const char *spelling) {
+    size_t virtual_count = sources->virtual_files.count;
+    Include include = {spelling};
+    resolve(sources, includer, &include);
+    scan_new_sources(sources);
+    if (sources->virtual_files.count == virtual_count)
+        return false;
+    PUSH(sources->arena, includer->includes, include);
+    return true;
+}
+
+UnsavedFiles sources_for_clang(const Sources *sources) {
+    UnsavedFiles files = {0};
+    FOR_EACH (file, sources->virtual_files)
+        PUSH(sources->arena, files, *file);
+    // Unchanged files too: a precompiled header then holds their text, and does not mind their times of change.
+    FOR_EACH (source, sources->all)
+        if (!(*source)->is_third_party)
+            PUSH(sources->arena, files,
+                 (struct CXUnsavedFile){(*source)->path, (*source)->text.bytes, (*source)->text.length});
+    return files;
+}
+
+Source *sources_project_file(const Sources *sources, const char *path) {
+    Source *source = map_get_string(&sources->by_path, path);
+    return source && !source->is_third_party ? source : NULL;
+}
+
+const Tokens *source_tokens(Sources *sources, Source *source) {
+    if (!source->tokens) {
+        Tokens tokens = tokens_read(sources->arena, source->text.bytes, source->text.length);
+        source->tokens = arena_copy(sources->arena, &tokens, sizeof tokens);
+    }
+    return source->tokens;
+}
+
+const Outline *source_outline(Sources *sources, Source *source) {
+    if (!source->outline) {
+        Outline outline = outline_read(sources->arena, source_tokens(sources, source));
+        source->outline = arena_copy(sources->arena, &outline, sizeof outline);
+    }
+    return source->outline;
+}
+
+bool source_is_cyclic(const Source *source) {
+    Arena *scratch = arena_create();
+    VECTOR(const Source *) pending = {0};
+    Map seen = {0};
+    PUSH(scratch, pending, source);
+    for (size_t next = 0; next < pending.count; next++)
+        FOR_EACH (include, pending.items[next]->includes)
+            if (include->source && !map_get_pointer(&seen, include->source)) {
+                map_put_pointer(scratch, &seen, include->source, include);
+                PUSH(scratch, pending, include->source);
+            }
+    bool is_cyclic = map_get_pointer(&seen, source);
+    arena_destroy(scratch);
+    return is_cyclic;
+}
