@@ -6,11 +6,12 @@
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
+#include "analyzer/cli/console.h"
 #include "analyzer/cli/options.h"
+#include "analyzer/frontend/toolkit.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { TIME_LIMIT_SECONDS = 300 };
@@ -42,7 +43,7 @@ static const char *source_of(Arena *arena, const char *rule) {
 static bool choose_rules(Arena *arena, const StringList *named, StringList *chosen) {
     FOR_EACH (rule, *named) {
         if (!embedded_file(source_of(arena, *rule))) {
-            fprintf(stderr, "cusynccheck: unknown rule '%s'; `cusynccheck rules` lists them\n", *rule);
+            console_line(arena, "cusynccheck: unknown rule '%s'; `cusynccheck rules` lists them", *rule);
             return false;
         }
         if (!string_list_contains(chosen, *rule))
@@ -55,22 +56,22 @@ static bool choose_rules(Arena *arena, const StringList *named, StringList *chos
 }
 
 static const char *find_nvcc(Arena *arena, const char *cuda_path) {
-    if (cuda_path && !string_equals(cuda_path, "builtin")) {
-        const char *nvcc = path_join(arena, cuda_path, "bin/nvcc");
-        if (file_is_regular(nvcc))
-            return nvcc;
-        fprintf(stderr, "cusynccheck: repro needs nvcc, and there is none at %s\n", nvcc);
+    bool is_named = cuda_path && !string_equals(cuda_path, "builtin");
+    Toolkit toolkit = {.root = cuda_path};
+    if (!is_named)
+        toolkit_find(arena, NULL, &toolkit);
+    const char *nvcc = toolkit.root ? path_join(arena, toolkit.root, "bin/nvcc") : NULL;
+    if (nvcc && file_is_regular(nvcc))
+        return nvcc;
+    if (is_named) {
+        console_line(arena, "cusynccheck: repro needs nvcc, and there is none at %s", nvcc);
         return NULL;
     }
-    const char *on_path = process_find_program(arena, "nvcc");
-    if (on_path)
-        return on_path;
-    const char *const homes[] = {getenv("CUDA_PATH"), getenv("CUDA_HOME"), "/usr/local/cuda", "/opt/cuda"};
-    for (size_t i = 0; i < COUNT_OF(homes); i++)
-        if (homes[i] && file_is_regular(path_join(arena, homes[i], "bin/nvcc")))
-            return path_join(arena, homes[i], "bin/nvcc");
-    fputs("cusynccheck: repro needs nvcc; install the CUDA Toolkit, or name its folder with --cuda-path\n", stderr);
-    return NULL;
+    // Conda and the distributions keep nvcc apart from the headers.
+    nvcc = process_find_program(arena, "nvcc");
+    if (!nvcc)
+        console_problem(arena, "repro needs nvcc; install the CUDA Toolkit, or name its folder with --cuda-path");
+    return nvcc;
 }
 
 static bool unpack_sources(const Session *session) {
@@ -83,7 +84,7 @@ static bool unpack_sources(const Session *session) {
         if (!cause)
             cause = file_write_atomic(path, file->bytes, file->size);
         if (cause) {
-            fprintf(stderr, "cusynccheck: cannot write %s: %s\n", path, cause);
+            console_line(session->arena, "cusynccheck: cannot write %s: %s", path, cause);
             return false;
         }
     }
@@ -166,11 +167,12 @@ static const char *cell(const Row *row, int column) {
     return row->cells[column] ? row->cells[column] : "-";
 }
 
-static void print_table(const Session *session) {
+static bool print_table(const Session *session) {
+    Text table = {.arena = session->arena};
     if (session->device)
-        printf("%s\n\n", session->device);
+        text_format(&table, "%s\n\n", session->device);
     if (session->no_gpu_cause)
-        printf("no GPU: %s\n\n", session->no_gpu_cause);
+        text_format(&table, "no GPU: %s\n\n", session->no_gpu_cause);
     int widths[COLUMN_COUNT] = {0};
     FOR_EACH (row, session->rows) {
         for (int column = 0; column < COLUMN_COUNT; column++)
@@ -179,9 +181,10 @@ static void print_table(const Session *session) {
     }
     FOR_EACH (row, session->rows) {
         for (int column = 0; column < COLUMN_OUTCOME; column++)
-            printf("%-*s  ", widths[column], cell(row, column));
-        puts(cell(row, COLUMN_OUTCOME));
+            text_format(&table, "%-*s  ", widths[column], cell(row, column));
+        text_format(&table, "%s\n", cell(row, COLUMN_OUTCOME));
     }
+    return console_deliver(&table, NULL);
 }
 
 static ExitStatus demonstrate_all(Session *session, const StringList *rules) {
@@ -195,8 +198,7 @@ static ExitStatus demonstrate_all(Session *session, const StringList *rules) {
         if (session->no_gpu_cause)
             add_bare_row(session, rules->items[i], "no GPU");
     }
-    print_table(session);
-    if (session->any_broken)
+    if (!print_table(session) || session->any_broken)
         return STATUS_ERROR;
     if (session->any_fix_failed)
         return STATUS_FINDINGS;
@@ -212,7 +214,7 @@ int repro_command(Arena *arena, const StringList *rules, const char *cuda_path) 
         return STATUS_ERROR;
     session.folder = file_temporary_directory(arena);
     if (!session.folder) {
-        fprintf(stderr, "cusynccheck: cannot make a temporary folder: %s\n", strerror(errno));
+        console_line(arena, "cusynccheck: cannot make a temporary folder: %s", strerror(errno));
         return STATUS_ERROR;
     }
     ExitStatus status = unpack_sources(&session) ? demonstrate_all(&session, &chosen) : STATUS_ERROR;

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MARKER = re.compile(r"// (expect(?:-\w+)?|allow-note): ([a-z-]+)")
+DEFINITION = re.compile(r"__global__[^;{]*{")
 SEVERITIES = {"expect": ("warning", "error"), "expect-error": ("error",), "expect-warning": ("warning",),
               "expect-note": ("note",), "allow-note": ("note",)}
 NVCC = shutil.which("nvcc", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/local/cuda/bin"]))
@@ -65,7 +66,7 @@ def mismatches(report, path, folder, rule):
     kernels = in_file(report["kernels"], path, folder)
     problems += [f"{kernel['line']}: {kernel['name']} is {kernel['coverage']}: {kernel['reason']}"
                  for kernel in kernels if kernel["coverage"] != "full"]
-    defined = path.read_text().count("__global__")
+    defined = len(DEFINITION.findall(path.read_text()))
     if len(kernels) != defined:
         problems.append(f"1: {len(kernels)} of {defined} kernels are listed")
     return [f"{path.parent.name}/{path.name}:{problem}" for problem in problems]

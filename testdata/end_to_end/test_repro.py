@@ -1,6 +1,7 @@
 """The `repro` command. A stand-in for nvcc gives it each kind of program without a GPU."""
 
 import re
+import subprocess
 import unittest
 
 from expectations import NVCC
@@ -15,9 +16,31 @@ folder=$(dirname "$1")
 test -f "$1" && test -f "$folder/../repro.cuh" && cp "$toolkit/$(basename "$folder")" "$3"
 """
 
+# Trials that need no GPU, with the harness's questions about the device answered by macros.
+HARNESS_USER = """
+#include <cuda_runtime.h>
+#undef cudaGetDeviceProperties
+#define cudaGetDeviceCount(count) (*(count) = 1, cudaSuccess)
+#define cudaGetDeviceProperties(device, number) (*(device) = cudaDeviceProp(), cudaSuccess)
+#define cudaRuntimeGetVersion(version) (*(version) = 13010, cudaSuccess)
+#include "repro.cuh"
+
+int calls;
+Seen right() { return 8; }
+Seen sometimes_wrong() { return ++calls % 4 ? 8 : -calls; }
+Seen breaks() { CHECK(cudaErrorMemoryAllocation); return 8; }
+Seen needs_a_new_process() { return ++calls == 1 ? Seen(0, cudaErrorLaunchFailure) : Seen(8); }
+
+int main(int, char **arguments) {
+    Seen (*trials[])() = {right, sometimes_wrong, breaks, needs_a_new_process};
+    return demonstrate({{"things", 8, trials[atoi(arguments[1])], trials[atoi(arguments[2])]}});
+}
+"""
+
 
 def demonstration(outcome, measure="things"):
-    return f"measure: {measure}\nexpected: 8\nwith the bug: 3 (19/20 wrong)\nfixed: 8 (0/20 wrong)\noutcome: {outcome}\n"
+    return (f"measure: {measure}\nexpected: 8\nwith the bug: 3 (19/20 wrong)\nfixed: 8 (0/20 wrong)\n"
+            f"outcome: {outcome}\n")
 
 
 def table(done):
@@ -29,6 +52,7 @@ class ReproTest(ProjectTest):
         super().setUp()
         self.write("toolkit/bin/nvcc", STAND_IN).chmod(0o755)
         self.write("toolkit/include/cuda_runtime.h", "")
+        self.write("toolkit/include/crt/host_defines.h", "")
         self.temporary = self.scratch / "temporary files"
         self.temporary.mkdir()
         self.environment["TMPDIR"] = str(self.temporary)
@@ -93,3 +117,21 @@ class ReproTest(ProjectTest):
         self.environment["CUDA_VISIBLE_DEVICES"] = ""
         done = self.run_checker("repro", "warp-spin-lock", status=3)
         self.assertEqual([row[-1] for row in table(done)], ["no GPU"])
+
+    @unittest.skipUnless(NVCC, "no CUDA Toolkit")
+    def test_the_harness_succeeds_only_if_the_bug_shows_and_the_fix_holds(self):
+        program = self.root / "program"
+        subprocess.run([NVCC, "-I", SOURCE_ROOT / "rules", self.write("program.cu", HARNESS_USER), "-o", program],
+                       check=True)
+        right, sometimes_wrong, breaks, needs_a_new_process = "0123"
+        for buggy, fixed, status, said in [
+            (sometimes_wrong, right, 0, "with the bug: -4 (5/20 wrong)\nfixed: 8 (0/20 wrong)\noutcome: observed"),
+            (right, right, 3, "outcome: not observed on this GPU"),
+            (sometimes_wrong, sometimes_wrong, 1, "outcome: the fix failed"),
+            (needs_a_new_process, right, 0, "with the bug: 0, cudaErrorLaunchFailure (20/20 wrong)"),
+            (breaks, right, 2, "out of memory"),
+        ]:
+            with self.subTest(said):
+                done = subprocess.run([program, buggy, fixed], capture_output=True, text=True, timeout=60)
+                self.assertEqual(done.returncode, status, done.stderr)
+                self.assertIn(said, done.stdout + done.stderr)

@@ -67,7 +67,7 @@ class RuleFoldersTest(ProjectTest):
 
     @unittest.skipUnless(NVCC, "no CUDA Toolkit")
     def test_nvcc_accepts_the_examples(self):
-        # One unit with a namespace for each example costs a second, and a unit for each half a minute.
+        # One unit with a namespace for each example, because starting nvcc is most of its cost.
         examples = [path.read_text() for rule in RULES for path in self.write_examples(rule)]
         includes = re.findall(r"^#include.*\n", "".join(examples), re.MULTILINE)
         wrapped = [f"namespace example_{number} {{\n{example}}}\n" for number, example in enumerate(examples)]
