@@ -9,6 +9,7 @@
 #include "analyzer/cli/cache_folder.h"
 #include "analyzer/cli/codec.h"
 #include "analyzer/frontend/libclang_loader.h"
+#include "analyzer/frontend/project_index.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -34,6 +35,7 @@ struct Cache {
     uint64_t settings;
     Map states; // a path -> its FileState, with the digest left 0 until it is needed
     struct timespec storing_since;
+    ProjectIndex index;
 };
 
 static uint64_t digest_of(const char *path) {
@@ -135,13 +137,28 @@ static bool dependencies_hold(Cache *cache, Codec *reader) {
     }
 }
 
+// A header that was looked for in the whole project may turn up anywhere in it. Writes or reads the names that were,
+// and returns whether the project still has the same files for them.
+static bool searches_hold(Cache *cache, Codec *codec, const char *root, StringList names) {
+    if (!string_equals(cache->index.root, root))
+        cache->index = (ProjectIndex){root};
+    codec_strings(codec, &names);
+    uint64_t now = 0;
+    FOR_EACH (name, names)
+        now = hash_pair(now, project_index_digest(cache->arena, &cache->index, *name));
+    uint64_t then = now;
+    CODEC_VALUE(codec, then);
+    return then == now;
+}
+
 bool cache_load(Cache *cache, Unit *unit) {
     const char *path = entry_path(cache, unit->request);
     Text bytes;
     if (!file_is_regular(path) || file_read(cache->arena, path, &bytes))
         return false;
     Codec reader = codec_reader(cache->arena, &bytes);
-    if (!dependencies_hold(cache, &reader))
+    if (!dependencies_hold(cache, &reader) ||
+        !searches_hold(cache, &reader, unit->request.project_root, (StringList){0}))
         return false;
     UnitResult result = {0};
     codec_result(&reader, &result);
@@ -190,7 +207,7 @@ static bool write_dependencies(Cache *cache, Codec *writer, const Unit *unit) {
     FOR_EACH (path, unit->result.report.files_absent)
         are_settled = are_settled && write_dependency(cache, writer, *path, ON_EXISTENCE);
     codec_string(writer, &(const char *){NULL});
-    return are_settled;
+    return are_settled && searches_hold(cache, writer, unit->request.project_root, unit->result.report.searched_names);
 }
 
 void cache_store(Cache *cache, const Unit *unit) {

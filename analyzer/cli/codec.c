@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 352,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 376,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -126,6 +126,7 @@ void codec_result(Codec *codec, UnitResult *result) {
     codec_strings(codec, &result->report.project_files);
     codec_strings(codec, &result->report.missing_headers);
     codec_strings(codec, &result->report.remarks);
+    codec_strings(codec, &result->report.searched_names);
     codec_string(codec, &result->ir);
     CODEC_VALUE(codec, result->parse_microseconds);
     CODEC_VALUE(codec, result->analysis_microseconds);

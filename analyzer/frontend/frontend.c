@@ -132,6 +132,8 @@ static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
         add_once(arena, &absent, &report->files_absent, *path);
     FOR_EACH (problem, parsed->reading.problems)
         add_once(arena, &missing, &report->missing_headers, problem_missing_header(arena, problem));
+    report->searched_names = sources->searched;
+    string_list_extend(arena, &report->searched_names, &report->missing_headers);
     // Clang lists files in one order with precompiled headers and in another without.
     SORT(report->files_read, compare_strings);
     SORT(report->project_files, compare_strings);

@@ -19,6 +19,7 @@ typedef struct ParseReport {
     StringList project_files;   // those of files_read that are the project's
     StringList missing_headers; // as spelled in the #include
     StringList remarks;         // lines for the summary, such as "all kernels are under #if USE_FAST_PATH"
+    StringList searched_names;  // spellings for which project_index_digest must stay the same
 } ParseReport;
 
 typedef struct ParsedUnit ParsedUnit;

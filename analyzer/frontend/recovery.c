@@ -304,7 +304,7 @@ static void refine(Round *round, const char *message, Use use) {
             (strstr(message, "overloaded") && !strstr(message, "'='"));
         if (named)
             named->is_integer = true;
-    } else if (strstr(message, "*'") && strstr(message, "type 'int'") && !string_starts_with(message, "no ")) {
+    } else if (strstr(message, " 'int'") && !string_starts_with(message, "no matching")) {
         make_opaque(&round->guesses->global, use.token);
     }
 }

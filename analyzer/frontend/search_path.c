@@ -1,17 +1,13 @@
-// Sorts a request's flags into include folders, finds clang's own, and indexes the project's files on demand.
+// Sorts a request's flags into include folders, and finds clang's own.
 #include "analyzer/frontend/search_path.h"
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/frontend/libclang_loader.h"
 
-#include <ctype.h>
-#include <dirent.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_INDEXED_ENTRIES = 200000 };
 
 static void add_matches(Arena *arena, const char *pattern, StringList *list) {
     glob_t matches = {0};
@@ -69,7 +65,7 @@ static void sort_flags(Arena *arena, const StringList *flags, SearchPath *path) 
 }
 
 SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
-    SearchPath path = {.resource_directory = find_resource_directory(arena), .project_root = request->project_root};
+    SearchPath path = {.resource_directory = find_resource_directory(arena), .index = {request->project_root}};
     if (request->toolkit) {
         PUSH(arena, path.toolkit, path_join(arena, request->toolkit, "include"));
         PUSH(arena, path.toolkit, path_join(arena, request->toolkit, "include/cccl"));
@@ -84,76 +80,6 @@ SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
         PUSH(arena, path.standard, path_join(arena, path.resource_directory, "include"));
     sort_flags(arena, &request->flags, &path);
     return path;
-}
-
-static const char *in_small_letters(Arena *arena, const char *name) {
-    char *copy = arena_strdup(arena, name);
-    for (char *at = copy; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return copy;
-}
-
-static void index_file(Arena *arena, SearchPath *path, const char *file) {
-    const char *name = in_small_letters(arena, path_name(file));
-    StringList *files = map_get_string(&path->files_by_name, name);
-    if (!files)
-        map_put_string(arena, &path->files_by_name, name, files = NEW(arena, StringList));
-    PUSH(arena, *files, file);
-}
-
-// Breadth first and in sorted order, so that a tree past the limit is cut at the same place every time.
-static void index_project(Arena *arena, SearchPath *path) {
-    StringList folders = {0};
-    PUSH(arena, folders, path->project_root);
-    for (size_t next = 0, seen = 0; next < folders.count && seen < MOST_INDEXED_ENTRIES; next++) {
-        struct dirent **entries = NULL;
-        int count = scandir(folders.items[next], &entries, NULL, alphasort);
-        for (int i = 0; i < count; i++, seen++) {
-            const char *name = entries[i]->d_name, *file = path_join(arena, folders.items[next], name);
-            bool is_folder =
-                entries[i]->d_type == DT_DIR || (entries[i]->d_type == DT_UNKNOWN && file_is_directory(file));
-            if (!is_folder && *path_suffix(name))
-                index_file(arena, path, file);
-            else if (is_folder && name[0] != '.' && !string_equals(name, "node_modules") &&
-                     !string_equals(name, "site-packages"))
-                PUSH(arena, folders, file);
-            free(entries[i]);
-        }
-        free((void *)entries);
-    }
-    path->is_indexed = true;
-}
-
-// Nearer to the including file is better, then the exact case, then a shorter path.
-static long closeness(const char *directory, const char *file, const char *spelling) {
-    long shared = 0, depth = 0;
-    for (size_t i = 0; file[i] && (directory[i] == file[i] || (!directory[i] && file[i] == '/')); i++) {
-        shared += file[i] == '/';
-        if (!directory[i])
-            break;
-    }
-    for (const char *at = file; *at; at++)
-        depth += *at == '/';
-    return (string_ends_with(file, spelling) ? 1L << 24 : 0) + (shared << 12) - depth;
-}
-
-const char *search_project(Arena *arena, SearchPath *path, const char *directory, const char *spelling) {
-    if (!path->project_root || !*path_suffix(spelling))
-        return NULL;
-    char *portable = arena_format(arena, "/%s", spelling);
-    for (char *at = portable; (at = strchr(at, '\\')); at++)
-        *at = '/';
-    const char *tail = path_absolute(arena, "/", portable), *best = NULL;
-    if (!path->is_indexed)
-        index_project(arena, path);
-    const StringList *files = map_get_string(&path->files_by_name, in_small_letters(arena, path_name(tail)));
-    for (size_t i = 0; files && i < files->count; i++) {
-        const char *file = files->items[i];
-        if (strlen(file) >= strlen(tail) && !strcasecmp(file + strlen(file) - strlen(tail), tail) &&
-            (!best || closeness(directory, file, tail) > closeness(directory, best, tail)) && file_is_regular(file))
-            best = file;
-    }
-    return best;
 }
 
 // Records the shortest part of the path that is absent, since one folder then stands for many headers.

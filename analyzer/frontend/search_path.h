@@ -1,9 +1,8 @@
-// The folders in which an #include is looked for, in clang's order, and the search of a whole project for a header
-// that none of them has.
+// The folders in which an #include is looked for, in clang's order.
 #pragma once
 
-#include "analyzer/base/map.h"
 #include "analyzer/frontend/frontend.h"
+#include "analyzer/frontend/project_index.h"
 
 // The embedded headers and the files that parsing makes up exist only in memory, under this folder.
 #define VIRTUAL_ROOT "/cusynccheck-headers/"
@@ -23,14 +22,10 @@ typedef struct SearchPath {
     StringList forced_files; // -include
     StringList other_flags;
     const char *resource_directory;
-    const char *project_root;
-    bool is_indexed;
-    Map files_by_name; // of the project: from a name in small letters to a StringList of paths
+    ProjectIndex index;
 } SearchPath;
 
 SearchPath search_path_create(Arena *arena, const ParseRequest *request);
 
-// The project's file that `spelling` most likely means in a file of `directory`, or NULL.
-const char *search_project(Arena *arena, SearchPath *path, const char *directory, const char *spelling);
 // Adds the paths at which a new file would be found before one of the system headers among `files`.
 void search_path_add_shadows(Arena *arena, const SearchPath *path, const StringList *files, StringList *absent);

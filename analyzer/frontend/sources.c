@@ -110,15 +110,16 @@ static void find_elsewhere(Sources *sources, const char *directory, Include *inc
         return;
     // A project's own .cuh under such a name holds device code. Its other headers need files that a build generates.
     const char *found = string_ends_with(spelling, ".cuh")
-                            ? search_project(sources->arena, &sources->search, directory, spelling)
+                            ? project_index_find(sources->arena, &sources->search.index, directory, spelling)
                             : NULL;
     if (!found &&
         ((include->system_file = look_in(sources, FALLBACK_DIRECTORY, spelling)) ||
          (include->system_file = stand_in(sources, fallback_libraries, COUNT_OF(fallback_libraries), spelling))))
         return;
-    if (found || (found = search_project(sources->arena, &sources->search, directory, spelling))) {
+    if (found || (found = project_index_find(sources->arena, &sources->search.index, directory, spelling))) {
         include->source = add_source(sources, found, false);
         map_put_string(sources->arena, &sources->forwarded, spelling, include->source);
+        PUSH(sources->arena, sources->searched, spelling);
         forward(sources, spelling, found);
     } else if (strstr(spelling, "/cub/")) {
         forward(sources, spelling, include->system_file = MODELLED_DIRECTORY "/cub/cub.cuh");

@@ -48,10 +48,11 @@ typedef struct Sources {
     Map by_path;
     Map tested_macros; // from a name to the one Source whose #if tests it, or to the map itself if several do
     UnsavedFiles virtual_files;
-    Map virtual_text;  // by path
-    Map forwarded;     // from a spelling to the Source that the search of the project gave for it
-    Map lookups;       // from a path to whether it is a file
-    StringList absent; // the paths that were tried in vain
+    Map virtual_text;    // by path
+    Map forwarded;       // from a spelling to the Source that the search of the project gave for it
+    Map lookups;         // from a path to whether it is a file
+    StringList absent;   // the paths that were tried in vain
+    StringList searched; // the spellings that the search of the project found
     uint64_t embedded_hash;
 } Sources;
 
