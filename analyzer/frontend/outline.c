@@ -32,12 +32,11 @@ Outline outline_read(Arena *arena, const Tokens *tokens) {
         next = token_skip(at);
         bool is_brace = token_is(at, "{");
         if (token_is(at, "}") || (is_brace && opens_scope(at))) {
-            if (first < at)
+            if (first < at && !token_is_any(first, "namespace extern inline"))
                 PUSH(arena, outline, (Declaration){first, at - 1});
             first = next = at + 1;
-        } else if (token_is(at, ";") || (is_brace && !token_is_any(next, ", {") && is_function_body(first, at))) {
-            while (is_brace && !at->partner && next->kind != TOKEN_END)
-                next++;
+        } else if (token_is(at, ";") ||
+                   (is_brace && at->partner && !token_is_any(next, ", {") && is_function_body(first, at))) {
             PUSH(arena, outline, (Declaration){first, next - 1, is_brace ? at : NULL});
             first = next;
         }

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_RAW_DELIMITER = 16, LONGEST_TEMPLATE_ARGUMENTS = 400 };
+enum { LONGEST_RAW_DELIMITER = 16, LONGEST_TEMPLATE_ARGUMENTS = 400, MARGIN = 4 };
 
 // Open brackets are a linked stack, so that an #else can go back to how things stood at the #if.
 typedef struct Bracket {
@@ -166,9 +166,21 @@ static void end_directive(Lexer *lexer) {
     }
 }
 
+static void add_margin(Arena *arena, TokenList *list, const char *place) {
+    for (int i = 0; i < MARGIN; i++)
+        PUSH(arena, *list, (Token){place});
+}
+
+static void hide_margins(Arena *arena, TokenList *list, const char *end) {
+    add_margin(arena, list, end);
+    *list = (TokenList){list->items + MARGIN, list->count - MARGIN - MARGIN};
+}
+
 Tokens tokens_read(Arena *arena, const char *text, size_t length) {
     Lexer lexer = {arena, {text, .is_balanced = true}, text, text + length, 1};
     Tokens *tokens = &lexer.tokens;
+    add_margin(arena, &tokens->code, text);
+    add_margin(arena, &tokens->directives, text);
     PUSH(arena, tokens->code, (Token){text});
     PUSH(arena, tokens->directives, (Token){text});
     bool starts_line = true;
@@ -191,6 +203,8 @@ Tokens tokens_read(Arena *arena, const char *text, size_t length) {
     if (lexer.directive)
         end_directive(&lexer);
     PUSH(arena, tokens->code, (Token){lexer.end, 0, lexer.line});
+    hide_margins(arena, &tokens->code, lexer.end);
+    hide_margins(arena, &tokens->directives, lexer.end);
     tokens->is_balanced &= !lexer.code_brackets;
     return *tokens;
 }

@@ -25,7 +25,8 @@ typedef struct Token {
 
 typedef VECTOR(Token) TokenList;
 
-// A TOKEN_END opens and closes each list and follows each directive, so every other token has two neighbours.
+// A TOKEN_END opens and closes each list and follows each directive. Four more lie beyond each end of a list, so that
+// looking a little ahead or behind needs no check.
 typedef struct Tokens {
     const char *text;
     TokenList code, directives;
