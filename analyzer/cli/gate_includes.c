@@ -2,6 +2,7 @@
 #include "analyzer/cli/gate_includes.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/include_lines.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/base/source_text.h"
@@ -57,23 +58,6 @@ static bool add_to_set(Arena *arena, Map *set, const char *string) {
         return false;
     map_put_string(arena, set, string, string);
     return true;
-}
-
-static StringList included_names(Arena *arena, const char *path) {
-    StringList names = {0};
-    Arena *scratch = arena_create();
-    SourceText source;
-    const char *at = source_text_read(scratch, path, &source) ? "" : source.bytes;
-    while ((at = strchr(at, '#'))) {
-        at += 1 + strspn(at + 1, " \t");
-        if (!string_starts_with(at, "include"))
-            continue;
-        at += strcspn(at, "\"<\n");
-        if (*at == '"' || *at == '<')
-            PUSH(arena, names, arena_strndup(arena, at + 1, strcspn(at + 1, "\">\n")));
-    }
-    arena_destroy(scratch);
-    return names;
 }
 
 // The file beside the includer if there is one, else all whose path ends as the name does.

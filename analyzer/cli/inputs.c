@@ -4,6 +4,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/cli/gate.h"
+#include "analyzer/cli/gate_includes.h"
 #include "analyzer/cli/option_table.h"
 
 #include <errno.h>
@@ -62,7 +63,7 @@ static void add_folder(Collector *collector, const char *folder);
 
 // Links to folders are not followed, as git does not follow them.
 static void add_entry(Collector *collector, const char *path) {
-    struct stat status;
+    struct stat status = {0};
     if (lstat(path, &status) != 0 && errno != EACCES)
         return;
     if (file_is_directory(path)) {
@@ -93,8 +94,9 @@ static bool add_listed_by_git(Collector *collector, const char *folder) {
                           .environment = ARGUMENTS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "LC_ALL=C")});
     if (listing.status != 0)
         return false;
-    for (size_t at = 0; at < listing.output.length; at += strlen(listing.output.bytes + at) + 1) {
-        const char *path = path_absolute(arena, folder, listing.output.bytes + at);
+    StringList names = split_at_nuls(arena, &listing.output);
+    FOR_EACH (name, names) {
+        const char *path = path_absolute(arena, folder, *name);
         if (!string_equals(path, folder))
             add_entry(collector, path);
     }

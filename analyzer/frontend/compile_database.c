@@ -3,6 +3,7 @@
 #include "analyzer/frontend/compile_database.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/include_lines.h"
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/source_text.h"
@@ -15,6 +16,7 @@ typedef struct Entry {
     const char *command; // NULL if the entry came as `words`
     StringList words;
     size_t position;
+    bool is_inner_step; // Bear may record the preprocessor runs that nvcc makes of the host compiler
     bool is_cuda, is_translated;
     CompileCommand translated;
 } Entry;
@@ -34,9 +36,8 @@ const char *compile_database_find(Arena *arena, const char *root) {
     return NULL;
 }
 
-static bool compiles_cuda(Arena *arena, const Entry *entry) {
-    const char *line = entry->command ? entry->command : string_join(arena, &entry->words, " ");
-    return string_ends_with(entry->file, ".cu") || strstr(line, " -x cu") || strstr(line, " -xcuda") ||
+static bool compiles_cuda(const char *file, const char *line) {
+    return string_ends_with(file, ".cu") || strstr(line, " -x cu") || strstr(line, " -xcuda") ||
            strstr(line, " -x=cu") || strstr(line, " --x=cu") || strstr(line, " --x cu");
 }
 
@@ -58,7 +59,9 @@ static const char *read_entry(Arena *arena, const json_t *object, const char *fo
     entry->command = json_is_array(arguments) ? NULL : arena_strdup(arena, command);
     entry->directory = path_absolute(arena, folder, directory ? directory : ".");
     entry->file = path_resolve(arena, entry->directory, file);
-    entry->is_cuda = compiles_cuda(arena, entry);
+    const char *line = entry->command ? entry->command : string_join(arena, &entry->words, " ");
+    entry->is_cuda = compiles_cuda(entry->file, line);
+    entry->is_inner_step = strstr(line, " -E ") && strstr(line, " -D__NVCC__");
     return NULL;
 }
 
@@ -78,7 +81,8 @@ static const char *read_entries(CompileDatabase *database, const char *path, con
         const char *fault = read_entry(arena, json_array_get(array, i), folder, &entry);
         if (fault)
             return arena_format(arena, "%s: entry %zu %s", path, i + 1, fault);
-        PUSH(arena, database->entries, entry);
+        if (!entry.is_inner_step)
+            PUSH(arena, database->entries, entry);
     }
     SORT(database->entries, compare_entries);
     return NULL;
@@ -125,25 +129,6 @@ static const char *find_header(Arena *arena, const char *name, const char *inclu
     for (size_t i = 0; !found && i < directories->count; i++)
         found = path_real(arena, path_join(arena, directories->items[i], name));
     return found;
-}
-
-static StringList included_names(Arena *arena, const char *path) {
-    StringList names = {0};
-    SourceText text;
-    if (source_text_read(arena, path, &text))
-        return names;
-    for (const char *at = text.bytes; *at; at += strcspn(at, "\n")) {
-        at += strspn(at, " \t\n");
-        if (*at != '#')
-            continue;
-        at += 1 + strspn(at + 1, " \t");
-        if (!string_starts_with(at, "include"))
-            continue;
-        at += strcspn(at, "\"<\n");
-        if (*at == '"' || *at == '<')
-            PUSH(arena, names, arena_strndup(arena, at + 1, strcspn(at + 1, "\">\n")));
-    }
-    return names;
 }
 
 // Headers under -isystem are not followed: they do not lead back to the project.
