@@ -36,8 +36,10 @@ static const OptionSpec *find_key(const char *key) {
 
 // An indented line continues the key above it, unless it is plainly a setting itself. `N=4` under `define =` is not.
 static bool is_setting(Arena *arena, const char *line) {
-    size_t length = strcspn(line, " \t="), blanks = strspn(line + length, " \t");
-    return line[length + blanks] == '=' && (blanks || (length > 1 && find_key(arena_strndup(arena, line, length))));
+    size_t length = strcspn(line, " \t=:"), blanks = strspn(line + length, " \t");
+    char separator = line[length + blanks];
+    bool is_key = length > 1 && find_key(arena_strndup(arena, line, length));
+    return (separator == '=' && (blanks || is_key)) || (separator == ':' && is_key);
 }
 
 static char *next_line(char *buffer, int size, void *context) {
