@@ -1,0 +1,2 @@
+// Declared with the rest of the pipeline interface.
+#include "cuda_pipeline.h"
