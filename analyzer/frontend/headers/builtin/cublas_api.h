@@ -1,0 +1,2 @@
+// The types and calls are declared together.
+#include "cublas_v2.h"

@@ -1,0 +1,2 @@
+// Declared with the rest of NVTX.
+#include "nvToolsExt.h"
