@@ -7,9 +7,9 @@
 #include "vector_types.h"
 
 // Families of enumerators: __CSC_EACH(__CSC_NAMED, a, b) lists prefix##a, prefix##b, for the current __CSC_PREFIX.
-#define __CSC_JOIN(a, b) __CSC_JOIN_NOW(a, b)
-#define __CSC_JOIN_NOW(a, b) a##b
-#define __CSC_NAMED(name) __CSC_JOIN(__CSC_PREFIX, name),
+#define __CSC_PASTE(a, b) __CSC_PASTE_NOW(a, b)
+#define __CSC_PASTE_NOW(a, b) a##b
+#define __CSC_NAMED(name) __CSC_PASTE(__CSC_PREFIX, name),
 #define __CSC_NAMES(...) __CSC_EACH(__CSC_NAMED, __VA_ARGS__)
 
 #define __CSC_HANDLE(name) typedef struct CU##name##_st *
