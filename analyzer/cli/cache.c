@@ -13,20 +13,23 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 // Some file systems keep whole seconds, and FAT only even ones.
 enum { COARSEST_TIMESTAMP_SECONDS = 2 };
+enum { LARGEST_HASHED_FILE = 64 << 20 };
 
 typedef enum Dependence { ON_CONTENT, ON_STAMP, ON_EXISTENCE } Dependence;
 
 // All are 0 for a path that does not exist.
 typedef struct FileState {
-    uint64_t kind, stamp, digest;
+    uint64_t kind, size, stamp, digest;
 } FileState;
 
 struct Cache {
@@ -47,6 +50,11 @@ static uint64_t digest_of(const char *path) {
         error = file_read(scratch, path, &content);
     else if (!(error = file_list_directory(scratch, path, &names)))
         text_append(&content, string_join(scratch, &names, "/"));
+    // Results name a link's target, so an equal file elsewhere is not the same.
+    char target[PATH_MAX];
+    ssize_t target_length = readlink(path, target, sizeof target);
+    if (target_length > 0)
+        text_append_bytes(&content, target, (size_t)target_length);
     uint64_t digest = hash_pair(error != NULL, hash_bytes(text_string(&content), content.length)) | 1;
     arena_destroy(scratch);
     return digest;
@@ -61,7 +69,7 @@ static FileState state_of(const char *path, struct timespec *changed_at) {
     const uint64_t facts[] = {status.st_dev,         status.st_ino,          status.st_size,
                               status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
                               status.st_ctim.tv_nsec};
-    return (FileState){status.st_mode & S_IFMT, hash_bytes(facts, sizeof facts)};
+    return (FileState){status.st_mode & S_IFMT, status.st_size, hash_bytes(facts, sizeof facts)};
 }
 
 static FileState *known_state(Cache *cache, const char *path) {
@@ -76,14 +84,24 @@ static FileState *known_state(Cache *cache, const char *path) {
 static uint64_t known_digest(Cache *cache, const char *path) {
     FileState *state = known_state(cache, path);
     if (!state->digest)
-        state->digest = digest_of(path);
+        state->digest = state->size > LARGEST_HASHED_FILE ? state->stamp : digest_of(path);
     return state->digest;
+}
+
+// The same wherever the executable lies, so that a cache restored in CI serves a fresh installation.
+static uint64_t digest_of_build(void) {
+    Arena *scratch = arena_create();
+    Text executable;
+    uint64_t digest =
+        file_read(scratch, "/proc/self/exe", &executable) ? 0 : hash_bytes(executable.bytes, executable.length);
+    arena_destroy(scratch);
+    return digest;
 }
 
 static uint64_t hash_settings(Arena *arena, Options options) {
     static const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     Codec key = codec_writer(arena);
-    uint64_t build = digest_of("/proc/self/exe");
+    uint64_t build = digest_of_build();
     const char *version = CUSYNCCHECK_VERSION;
     CODEC_VALUE(&key, build);
     codec_string(&key, &version);
@@ -151,22 +169,29 @@ static bool searches_hold(Cache *cache, Codec *codec, const char *root, StringLi
     return then == now;
 }
 
-bool cache_load(Cache *cache, Unit *unit) {
-    const char *path = entry_path(cache, unit->request);
+static bool read_entry(Arena *scratch, Cache *cache, const char *path, Unit *unit) {
     Text bytes;
-    if (!file_is_regular(path) || file_read(cache->arena, path, &bytes))
+    if (!file_is_regular(path) || file_read(scratch, path, &bytes))
         return false;
-    Codec reader = codec_reader(cache->arena, &bytes);
+    Codec reader = codec_reader(scratch, &bytes);
     if (!dependencies_hold(cache, &reader) ||
         !searches_hold(cache, &reader, unit->request.project_root, (StringList){0}))
         return false;
     UnitResult result = {0};
     codec_result(&reader, &result);
-    if (reader.is_damaged)
-        return false;
-    unit->result = result;
-    utimensat(AT_FDCWD, path, NULL, 0);
-    return true;
+    if (!reader.is_damaged)
+        unit->result = codec_compact_copy(cache->arena, result);
+    return !reader.is_damaged;
+}
+
+bool cache_load(Cache *cache, Unit *unit) {
+    const char *path = entry_path(cache, unit->request);
+    Arena *scratch = arena_create();
+    bool is_found = read_entry(scratch, cache, path, unit);
+    arena_destroy(scratch);
+    if (is_found)
+        utimensat(AT_FDCWD, path, NULL, 0);
+    return is_found;
 }
 
 void cache_start_storing(Cache *cache) {
@@ -214,8 +239,7 @@ void cache_store(Cache *cache, const Unit *unit) {
     Arena *scratch = arena_create();
     Codec writer = codec_writer(scratch);
     if (!unit->result.failure && write_dependencies(cache, &writer, unit)) {
-        UnitResult result = unit->result;
-        result.report.files_read = result.report.files_absent = (StringList){0};
+        UnitResult result = codec_compact_copy(scratch, unit->result);
         codec_result(&writer, &result);
         Text bytes = codec_seal(&writer);
         const char *path = entry_path(cache, unit->request);

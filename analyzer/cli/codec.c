@@ -132,3 +132,16 @@ void codec_result(Codec *codec, UnitResult *result) {
     CODEC_VALUE(codec, result->analysis_microseconds);
     CODEC_VALUE(codec, result->peak_kibibytes);
 }
+
+UnitResult codec_compact_copy(Arena *arena, UnitResult result) {
+    result.report.files_read = result.report.files_absent = (StringList){0};
+    Arena *scratch = arena_create();
+    Codec writer = codec_writer(scratch);
+    codec_result(&writer, &result);
+    Text bytes = codec_seal(&writer);
+    bytes.bytes = arena_copy(arena, bytes.bytes, bytes.length);
+    arena_destroy(scratch);
+    Codec reader = codec_reader(arena, &bytes);
+    codec_result(&reader, &result);
+    return result;
+}

@@ -21,6 +21,7 @@ static const Remedy remedies[] = {
     {"no template named", ADVICE_ON_NAMES},
     {"not found", ADVICE_ON_NAMES},
     {"C++2", "the code may need a newer standard: try --std c++20"},
+    {"is not visible", "to follow a call into another file, read that file too: -- -include FILE"},
     {"budget", "a known launch shape leaves less to explore: try --block-dim"},
 };
 

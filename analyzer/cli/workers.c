@@ -34,7 +34,7 @@ typedef struct Worker {
     Unit *unit; // NULL if this slot is free
     pid_t process;
     int pipe;
-    Text received;
+    Text received; // in an arena of its own
     struct timespec processor_time;
     double idle_seconds;
     const char *killed_for;
@@ -135,7 +135,7 @@ static bool start_worker(Pool *pool, Worker *worker, Unit *unit) {
     if (process < 0)
         close(ends[0]);
     else
-        *worker = (Worker){unit, process, ends[0], {.arena = pool->arena}};
+        *worker = (Worker){unit, process, ends[0], {.arena = arena_create()}};
     errno = cause;
     return process > 0;
 }
@@ -185,12 +185,14 @@ static void receive(Pool *pool, Worker *worker) {
         return;
     int status = reap(worker);
     Unit *unit = worker->unit;
-    Codec reader = codec_reader(pool->arena, &worker->received);
+    Codec reader = codec_reader(worker->received.arena, &worker->received);
     codec_result(&reader, &unit->result);
     if (reader.is_damaged)
         unit->result = (UnitResult){.failure = describe_end(pool, worker, status)};
     worker->unit = NULL;
     deliver(pool, unit);
+    unit->result = codec_compact_copy(pool->arena, unit->result);
+    arena_destroy(worker->received.arena);
 }
 
 static long resident_mebibytes(Arena *scratch, pid_t process) {
@@ -260,6 +262,9 @@ static void wait_for_workers(Pool *pool) {
 
 // For debuggers, profilers and leak checkers, which see one process best.
 static void run_in_process(Pool *pool) {
+    sigset_t none;
+    sigemptyset(&none);
+    signals_release(&none);
     FOR_EACH (unit, pool->order->units) {
         ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, &(*unit)->request, &(*unit)->result);
         if (parsed)
@@ -286,6 +291,7 @@ void workers_run(Arena *arena, const WorkOrder *order) {
         if (worker->unit) {
             kill(worker->process, SIGKILL);
             reap(worker);
+            arena_destroy(worker->received.arena);
         }
     }
 }

@@ -14,7 +14,8 @@ typedef struct WorkOrder {
     void *context;
 } WorkOrder;
 
-// Gives each unit its result. Returns early, with no worker left, if a held signal arrives.
+// Gives each unit its result, of which only `finished` sees the files read and absent. Returns early, with no worker
+// left, if a held signal arrives.
 void workers_run(Arena *arena, const WorkOrder *order);
 
 // Between these two an interrupt waits, so that temporary files can be removed before it ends the process.

@@ -125,6 +125,10 @@ static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
     Map read = {0}, project = {0}, absent = {0}, missing = {0};
     FOR_EACH (path, parsed->reading.files)
         add_once(arena, &read, &report->files_read, *path);
+    // A header that was reached through a link changes when the link does.
+    FOR_EACH (source, sources->all)
+        if (!string_equals(path_absolute(arena, "/", (*source)->found_path), (*source)->path))
+            add_once(arena, &read, &report->files_read, (*source)->found_path);
     FOR_EACH (path, parsed->reading.user_files)
         add_once(arena, &project, &report->project_files, *path);
     search_path_add_shadows(arena, &sources->search, &parsed->reading.files, &sources->absent);

@@ -29,6 +29,4 @@ __asm__(".pushsection .data\n.balign 8\n.Lrows:\n.popsection\n"
 ]])
     target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/libclang_stubs.c)
     target_link_options(${target} PRIVATE LINKER:--as-needed)
-    # Packaging cannot see this dependency in the executable.
-    set(DEFERRED_LIBCLANG ${library} PARENT_SCOPE)
 endfunction()

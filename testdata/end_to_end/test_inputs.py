@@ -43,14 +43,15 @@ class FilesTest(CommandLineTest):
         self.write("binary.cu", bytes(range(256)))
         (self.root / "dangling.cu").symlink_to("nowhere")
         os.mkfifo(self.root / "pipe.cu")
+        os.truncate(self.write("huge.cu", ""), 1 << 40)
         causes = {"absent.cu": "No such file", "binary.cu": "binary", "dangling.cu": "No such file",
-                  "pipe.cu": "not a regular file", "line\nbreak.cu": "No such file"}
+                  "pipe.cu": "not a regular file", "huge.cu": "too large", "line\nbreak.cu": "No such file"}
         done = self.check(*causes, "bad.cu", "--arch", "sm_80,sm_90", status=2)
         self.assertIn(RULE, done.stdout)
         self.assertEqual(len(done.stderr.splitlines()), len(causes) + 1, done.stderr)
         for name, cause in causes.items():
             self.assertRegex(done.stderr, f"{name.split()[-1]}: .*{cause}")
-        self.assertIn("in 1 file (5 could not be checked)", done.stderr)
+        self.assertIn("in 1 file (6 could not be checked)", done.stderr)
 
     def test_excludes_apply_to_named_files_too(self):
         names = ["top.cu", "src/main.cu", "src/gen/a_gen.cu", "vendor/lib/v.cu"]
