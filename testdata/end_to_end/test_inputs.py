@@ -35,7 +35,8 @@ class FilesTest(CommandLineTest):
         path = self.write("caf\u00e9 au lait/a b.cu", faulty_kernel("bad"))
         (self.root / "link.cu").symlink_to(path)
         done = self.check("link.cu", path, ".", "./caf\u00e9 au lait/../link.cu", "--format", "json", status=1)
-        self.assertEqual([finding["path"] for finding in json.loads(done.stdout)["findings"]], ["caf\u00e9 au lait/a b.cu"])
+        paths = [finding["path"] for finding in json.loads(done.stdout)["findings"]]
+        self.assertEqual(paths, ["caf\u00e9 au lait/a b.cu"])
         self.assertIn("in 1 file;", done.stderr)
 
     def test_each_bad_file_gets_one_line_and_hides_nothing(self):
@@ -57,9 +58,9 @@ class FilesTest(CommandLineTest):
         names = ["top.cu", "src/main.cu", "src/gen/a_gen.cu", "vendor/lib/v.cu"]
         for name in names:
             self.write(name, kernel(name.split("/")[-1][:-3]))
-        for glob, gone in [("vendor", "v"), ("vendor/", "v"), ("./vendor/*", "v"), ("*_gen.cu", "a_gen"), ("gen", "a_gen"),
+        for glob, gone in [("vendor", "v"), ("vendor/", "v"), ("./vendor/*", "v"), ("*_gen.cu", "a_gen"),
                            ("src/**/*.cu", "main a_gen"), ("**/top.cu", "top"), ("*/lib/*", "v"), ("project", ""),
-                           ("gen/*", ""), ("top.cu,vendor", "top v")]:
+                           ("gen", "a_gen"), ("gen/*", ""), ("top.cu,vendor", "top v")]:
             with self.subTest(glob):
                 left = sorted({"top", "main", "a_gen", "v"} - set(gone.split()))
                 self.assertEqual(self.kernels(*names, "--exclude", glob), left)
@@ -106,7 +107,8 @@ class FlagsTest(CommandLineTest):
         self.write_commands({"file": "../a.cu", "command": "ccache nvcc -forward-unknown-to-host-compiler -DN=1 "
                              "--options-file includes.rsp -Xcompiler=-fPIC,-DHOST --default-stream per-thread "
                              "--generate-code=arch=compute_75,code=[compute_75,sm_75] -x cu -c ../a.cu -o a.o"})
-        self.write("a.cu", "#include <size.h>\n" + kernel_if("SIZE && HOST && CUDA_API_PER_THREAD_DEFAULT_STREAM", "flags")
+        self.write("a.cu", "#include <size.h>\n"
+                   + kernel_if("SIZE && HOST && CUDA_API_PER_THREAD_DEFAULT_STREAM", "flags")
                    + kernel_if("__CUDA_ARCH__ == 750", "turing") + kernel_if("N == 2", "overridden"))
         self.assertEqual(self.kernels("a.cu"), ["flags", "turing"])
         self.assertEqual(self.kernels("a.cu", "--arch", "sm_80", "-DN=2"), ["flags", "overridden"])
@@ -114,7 +116,7 @@ class FlagsTest(CommandLineTest):
     def test_each_way_of_compiling_a_file_is_checked(self):
         self.write("a.cu", "".join(kernel_if(f"KIND == {kind}", f"kind{kind}") for kind in (1, 2, 3)))
         commands = ["nvcc -DKIND=1 -c a.cu", "nvcc -DKIND=2 -c a.cu", "gcc -E -D__NVCC__ -DKIND=3 a.cu"]
-        self.write_commands(*({"file": str(self.root / "a.cu"), "arguments": line.split()} for line in commands), folder="out")
+        self.write_commands(*({"file": "../a.cu", "arguments": line.split()} for line in commands), folder="out")
         self.assertEqual(self.kernels("a.cu", "-p", "out"), ["kind1", "kind2"])
 
     def test_a_header_borrows_from_its_includer_and_a_new_file_from_its_neighbour(self):
@@ -129,7 +131,8 @@ class FlagsTest(CommandLineTest):
 
     def test_a_faulty_database_is_named(self):
         self.write("a.cu", kernel("k"))
-        for text, cause in [("[\n{]", "compile_commands.json:2:"), ("{}", "not a list"), ('[{"file": "a.cu"}]', "entry 1")]:
+        for text, cause in [("[\n{]", "compile_commands.json:2:"), ("{}", "not a list"),
+                            ('[{"file": "a.cu"}]', "entry 1")]:
             self.write("compile_commands.json", text)
             self.assert_refused(["a.cu"], cause)
         self.write_commands({"file": "a.cu", "command": "nvcc @gone.rsp"}, folder=".")
