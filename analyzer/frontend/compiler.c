@@ -175,7 +175,11 @@ static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0, count = notes ? clang_getNumDiagnosticsInSet(notes) : 0; i < count; i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
-        if (string_starts_with(compiler_string(arena, clang_getDiagnosticSpelling(note)), "in instantiation of")) {
+        const char *text = compiler_string(arena, clang_getDiagnosticSpelling(note));
+        const char *mismatch = strstr(text, "not viable: call to __");
+        if (mismatch && !strstr(problem.message, ": call to __"))
+            problem.message = arena_format(arena, "%s%s", problem.message, strchr(mismatch, ':'));
+        if (string_starts_with(text, "in instantiation of")) {
             problem.is_in_instantiation = true;
             is_placed = is_placed || place_in_project(describer, clang_getDiagnosticLocation(note), &problem);
         }

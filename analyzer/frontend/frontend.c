@@ -30,7 +30,8 @@ static size_t usable_layers(const ParsedUnit *parsed) {
     for (size_t i = 0; i < parsed->layers.count; i++)
         FOR_EACH (source, parsed->layers.items[i].sources)
             if (!parsed->layers.items[i].is_required &&
-                map_get_string(&parsed->recovery.troubled_files, (*source)->path))
+                (parsed->recovery.guesses.ignores_execution_spaces ||
+                 map_get_string(&parsed->recovery.troubled_files, (*source)->path)))
                 return i;
     return parsed->layers.count;
 }

@@ -13,6 +13,8 @@ struct Guess {
     bool is_withdrawn; // the real declaration turned up, and they clashed
     bool is_doubtful;  // the code that uses it can be read, but not be called fully understood
 
+    bool is_in_real_namespace;
+
     bool is_type, may_be_type, is_class, is_called, is_value;
     bool is_number;  // takes part in arithmetic
     bool is_opaque;  // does what a number cannot
@@ -28,6 +30,7 @@ typedef struct Guesses {
     Guess global; // its `scoped` are the global names, and its `members` those of any function's result
     StringList headers;
     bool needs_vector_operators;
+    bool ignores_execution_spaces; // any function may call any other, on the host or the device
 } Guesses;
 
 // One place where a name is written.

@@ -162,26 +162,17 @@ static const char *macro_outside_body(const Site *site) {
     return token_is(site->after, ".") ? NULL : "(...)";
 }
 
-// A class's methods have bodies too, which the outline does not list.
-static bool is_in_body(Use use) {
-    if (!use.declaration)
-        return true;
-    for (const Token *at = use.declaration->first; at < use.token;) {
-        bool encloses = at->partner > 0 && at + at->partner > use.token;
-        if (encloses && token_is(at, "{") && (at == use.declaration->body || token_is_any(at - 1, ") const noexcept")))
-            return true;
-        at = encloses ? at + 1 : token_skip(at);
-    }
-    return false;
-}
-
 const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful) {
     const Token *token = use.token, *before = token - 1;
     bool is_reserved = token_starts_with(token, "__") && !token_is(token + 1, "(");
     if ((!token_is_capitals(token) && !is_reserved) || token->length < 2 || token_is_any(before, ":: . ->"))
         return NULL;
-    Site site = {guesses->arena, token_string(guesses->arena, token), token, token + 1, token_is(token + 1, "("),
-                 is_in_body(use)};
+    Site site = {guesses->arena,
+                 token_string(guesses->arena, token),
+                 token,
+                 token + 1,
+                 token_is(token + 1, "("),
+                 !use.declaration || (use.declaration->body && token > use.declaration->body)};
     site.after = site.has_arguments ? token_skip(token + 1) : token + 1;
     site.starts_statement = before->kind == TOKEN_END || token_is_any(before, "; { } else") ||
                             (token_is(before, ")") && token_is_any(before + before->partner - 1, "if for while")) ||

@@ -5,14 +5,15 @@
 #include <ctype.h>
 #include <string.h>
 
+#define SIZE_NAMES "size num max min dim tile block warp thread count width height len per"
 #define REAL_NAMES "real float scalar half double mixed fp16 fp32 bf16 acc dtype value data"
 
-enum { USUAL_CONSTANT = 32, USUAL_BLOCK_SIZE = 256, FIRST_CASE_LABEL = 1000 };
+enum { USUAL_CONSTANT = 32, USUAL_BLOCK_SIZE = 256, FIRST_ENUMERATOR = 33 };
 
 typedef struct Writer {
     Text text;
     const Guesses *guesses;
-    int case_labels;
+    int enumerators;
 } Writer;
 
 typedef enum GuessKind { GUESS_NAMESPACE, GUESS_CLASS, GUESS_SCALAR, GUESS_FUNCTION, GUESS_VALUE } GuessKind;
@@ -108,9 +109,11 @@ static void write_value(Writer *writer, const Guess *value, bool is_in_class) {
     }
     bool is_block_size =
         guess_name_has(value->name, "THREADS BLOCK_SIZE BLOCKSIZE GROUP_SIZE") && !guess_name_has(value->name, "WARP");
-    int number = value->is_case_label ? FIRST_CASE_LABEL + writer->case_labels++
-                 : is_block_size      ? USUAL_BLOCK_SIZE
-                                      : USUAL_CONSTANT;
+    // What may be an enumerator must differ from its fellows, in a switch and among specializations.
+    bool is_size = !value->is_case_label && (value->is_number || guess_name_has(value->name, SIZE_NAMES));
+    int number = !is_size        ? FIRST_ENUMERATOR + writer->enumerators++
+                 : is_block_size ? USUAL_BLOCK_SIZE
+                                 : USUAL_CONSTANT;
     text_format(&writer->text, "static constexpr %s %s = %d;\n", number_type(value, "EPSILON CUTOFF _PI"), value->name,
                 number);
 }
@@ -198,5 +201,7 @@ const char *guesses_text(const Guesses *guesses) {
         if ((*guess)->macro)
             text_format(&writer.text, "#ifndef %s\n#define %s%s\n#endif\n", (*guess)->name, (*guess)->name,
                         (*guess)->macro);
+    if (guesses->ignores_execution_spaces)
+        text_append(&writer.text, "#pragma clang force_cuda_host_device begin\n");
     return text_string(&writer.text);
 }

@@ -77,7 +77,7 @@ static bool is_value_argument(const Token *first, const Token *end, const Declar
         if (token_is_any(at, "+ - * / % ? == != ("))
             return true;
     const Token *word = end - 1;
-    for (const Token *at = declaration ? declaration->first : first; word == first && at < first; at++) {
+    for (const Token *at = declaration ? declaration->outermost : first; word == first && at < first; at++) {
         if (!same_word(at, word))
             continue;
         if (token_is_any(at - 1, "typename class using struct ...") || token_is(at + 1, ";"))

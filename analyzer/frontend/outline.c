@@ -1,4 +1,4 @@
-// Splits code at the semicolons and function bodies that lie outside every bracket but a namespace's.
+// Splits code at the semicolons and function bodies that lie outside every bracket but a namespace's or a class's.
 #include "analyzer/frontend/outline.h"
 
 static bool opens_scope(const Token *brace) {
@@ -10,39 +10,48 @@ static bool opens_scope(const Token *brace) {
     return token_is(at, "namespace");
 }
 
-static bool is_function_body(const Token *first, const Token *brace) {
-    bool has_parameters = false;
+typedef enum BraceKind { BRACE_OTHER, BRACE_FUNCTION, BRACE_CLASS } BraceKind;
+
+static BraceKind kind_of_brace(const Token *first, const Token *brace) {
+    BraceKind kind = BRACE_OTHER;
     for (const Token *at = first; at < brace; at = token_skip(at)) {
-        if (token_is(at, "template") && token_skip_angles(at + 1))
-            at = token_skip_angles(at + 1) - 1;
+        if (token_skip_angles(at) && !token_is(at - 1, "operator"))
+            at = token_skip_angles(at) - 1;
         else if (token_is(at, "=") && !token_is(at - 1, "operator"))
-            return false;
-        else if (token_is_any(at, "struct class union enum"))
-            has_parameters = false;
-        else if (token_is(at, "(") && !token_is_any(at - 1, "__align__ alignas __attribute__ __declspec"))
-            has_parameters = true;
+            return BRACE_OTHER;
+        else if (token_is_any(at, "struct class union"))
+            kind = token_is(at - 1, "enum") ? BRACE_OTHER : BRACE_CLASS;
+        else if (token_is(at, "(") && !token_is_any(at - 1, "__align__ alignas __attribute__ __declspec") &&
+                 !(kind == BRACE_CLASS && token_is_capitals(at - 1)))
+            kind = BRACE_FUNCTION;
     }
-    return has_parameters;
+    // What is followed by one of these is a member's initializer, ahead of a constructor's body.
+    return brace->partner && !token_is_any(token_skip(brace), ", {") ? kind : BRACE_OTHER;
 }
 
 Outline outline_read(Arena *arena, const Tokens *tokens) {
     Outline outline = {0};
-    const Token *first = tokens->code.items + 1;
+    const Token *first = tokens->code.items + 1, *class_first = first, *class_last = first;
     for (const Token *at = first, *next; at->kind != TOKEN_END; at = next) {
-        next = token_skip(at);
-        bool is_brace = token_is(at, "{");
-        if (token_is(at, "}") || (is_brace && opens_scope(at))) {
-            if (first < at && !token_is_any(first, "namespace extern inline"))
-                PUSH(arena, outline, (Declaration){first, at - 1});
+        const Token *outermost = at < class_last ? class_first : first;
+        bool is_brace = token_is(at, "{"), is_scope = is_brace && opens_scope(at);
+        BraceKind kind = is_brace && !is_scope ? kind_of_brace(first, at) : BRACE_OTHER;
+        if (kind == BRACE_CLASS && at >= class_last)
+            class_first = first, class_last = at + at->partner;
+        if (is_scope || kind == BRACE_CLASS || token_is(at, "}") ||
+            (token_is(at, ":") && token_is_any(at - 1, "public private protected"))) {
+            if (first < at && !token_is_any(first, "namespace extern inline public private protected"))
+                PUSH(arena, outline, (Declaration){first, at - 1, NULL, outermost});
             first = next = at + 1;
-        } else if (token_is(at, ";") ||
-                   (is_brace && at->partner && !token_is_any(next, ", {") && is_function_body(first, at))) {
-            PUSH(arena, outline, (Declaration){first, next - 1, is_brace ? at : NULL});
-            first = next;
+        } else if (token_is(at, ";") || kind == BRACE_FUNCTION) {
+            PUSH(arena, outline, (Declaration){first, at + at->partner, is_brace ? at : NULL, outermost});
+            first = next = token_skip(at);
+        } else {
+            next = token_skip(at);
         }
     }
     if (first->kind != TOKEN_END)
-        PUSH(arena, outline, (Declaration){first, &tokens->code.items[tokens->code.count - 2]});
+        PUSH(arena, outline, (Declaration){first, &tokens->code.items[tokens->code.count - 2], NULL, first});
     return outline;
 }
 

@@ -1,12 +1,13 @@
-// A file's declarations at namespace scope, told from its tokens alone, so that they are known even where clang gave
-// up.
+// A file's declarations in namespaces and classes, told from its tokens alone, so that they are known even where clang
+// gave up.
 #pragma once
 
 #include "analyzer/frontend/tokens.h"
 
 typedef struct Declaration {
     const Token *first, *last;
-    const Token *body; // the opening brace of a function, or NULL
+    const Token *body;      // the opening brace of a function, or NULL
+    const Token *outermost; // the first token of the outermost class around it, or `first`
 } Declaration;
 
 typedef VECTOR(Declaration) Outline;

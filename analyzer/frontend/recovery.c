@@ -11,7 +11,8 @@ typedef VECTOR(Use) UseList;
 
 // One name, as the project's files have it.
 typedef struct Name {
-    UseList uses; // unqualified ones
+    UseList uses;              // unqualified ones
+    const Token *alias_target; // the start of the name that a typedef or a using declaration gives it
     bool is_macro;
     bool has_broken_declaration; // it is declared, but after an error in the same declaration or statement
 } Name;
@@ -30,6 +31,7 @@ typedef struct Round {
 static const char *const harmless_messages[] = {
     "reference to __host__ ",
     "reference to __device__ ",
+    "reference to __global__ ",
     "static assertion failed",
     "static_assert failed",
     "cannot use 'throw' in",
@@ -116,8 +118,18 @@ static const Token *statement_start(const Token *token) {
     return token;
 }
 
+static const Token *alias_target(const Token *name) {
+    if (token_is(name - 1, "using") && token_is(name + 1, "="))
+        return name + 2 + token_is(name + 2, "typename");
+    const Token *start = token_is(name + 1, ";") ? statement_start(name) : name;
+    return token_is_any(start, "using typedef") && start + 1 < name ? start + 1 + token_is(start + 1, "typename")
+                                                                    : NULL;
+}
+
 static void index_use(Round *round, Sources *sources, Source *source, const Token *token, bool is_code) {
     Name *name = token->kind == TOKEN_WORD ? map_get(&round->names, token->text, token->length) : NULL;
+    if (name && !name->alias_target)
+        name->alias_target = alias_target(token);
     if (!name || token_is_any(token - 1, ". -> ##") || (token_is(token - 1, "::") && token[-2].kind == TOKEN_WORD))
         return;
     Use use = {token, is_code ? outline_at(source_outline(sources, source), token->text) : NULL};
@@ -199,6 +211,18 @@ static Guess *find_scope(Round *round, const char *qualified, bool creates) {
     return scope;
 }
 
+// The guess that a name stands for through a typedef or a using declaration, or NULL.
+static Guess *aliased_guess(Round *round, const char *spelling) {
+    const Name *name = map_get_string(&round->names, spelling);
+    Guess *guess = name && name->alias_target ? &round->guesses->global : NULL;
+    for (const Token *at = guess ? name->alias_target : NULL; guess; at += 2) {
+        guess = guess_find(&guess->scoped, at->text, at->length);
+        if (!token_is(at + 1, "::"))
+            break;
+    }
+    return guess;
+}
+
 // A variable that is not a constant by its name may well differ between threads, or be shared by them.
 static bool is_doubtful_value(const Guess *guess) {
     bool is_constant =
@@ -210,9 +234,11 @@ static bool is_doubtful_value(const Guess *guess) {
 static void learn_global(Round *round, const Problem *problem, Use use) {
     const Token *token = use.token;
     Name *name = name_of(round, token);
-    if (name->has_broken_declaration || add_known_header(round, "", token) || guess_as_macro(round, token, &name->uses))
+    Guess *guess = aliased_guess(round, token_string(round->arena, token));
+    if (!guess && (name->has_broken_declaration || add_known_header(round, "", token) ||
+                   guess_as_macro(round, token, &name->uses)))
         return;
-    Guess *guess = guess_add(round->guesses, &round->guesses->global.scoped, token->text, token->length);
+    guess = guess ? guess : guess_add(round->guesses, &round->guesses->global.scoped, token->text, token->length);
     // `f(NAME);` outside a function reads as a declaration, and so does `NAME * x;`.
     guess->is_type |= string_starts_with(problem->message, "unknown type name") && !token_is(token + 1, "::") &&
                       !(token_is_capitals(token) && token_is_any(token + 1, ", )"));
@@ -246,8 +272,9 @@ static void learn_undeclared(Round *round, const Problem *problem, Use use) {
     Guess *scope = find_scope(round, owner, is_namespace);
     if (scope && token_is_any(token - 1 - token_is(token - 1, "template"), ". ->")) {
         guess_read_member(round->guesses, scope, use);
-    } else if (scope) {
+    } else if (scope && !name_of(round, token)->has_broken_declaration) {
         Guess *guess = guess_add(round->guesses, &scope->scoped, token->text, token->length);
+        guess->is_in_real_namespace |= is_namespace;
         guess->is_type |= string_starts_with(message, "no type named");
         guess_read_use(round->guesses, guess, use);
     }
@@ -284,29 +311,60 @@ static void make_opaque(Guess *scope, const Token *start) {
     }
 }
 
-// Corrects an earlier guess that the code has turned out not to fit.
+static void withdraw(Guess *scope, const Token *name, bool is_global) {
+    FOR_EACH (guess, scope->scoped) {
+        (*guess)->is_withdrawn |= (is_global || (*guess)->is_in_real_namespace) && token_is(name, (*guess)->name);
+        withdraw(*guess, name, false);
+    }
+}
+
+// The name without its qualifiers and its scope.
+static const char *bare_name(const char *name) {
+    const char *last = strrchr(name, ':') ? strrchr(name, ':') : strrchr(name, ' ');
+    return last ? last + 1 : name;
+}
+
+static bool has_missing_headers(const Round *round) {
+    FOR_EACH (problem, round->reading->problems)
+        if (problem_missing_header(round->arena, problem))
+            return true;
+    return false;
+}
+
+static void refine_type(Round *round, Guess *type, const char *message, Use use) {
+    if (string_starts_with(message, "member reference "))
+        guess_read_member(round->guesses, strstr(message, "not a pointer") ? &round->guesses->global : type,
+                          (Use){use.token + token_is_any(use.token, ". ->"), use.declaration});
+    if (strstr(message, "is not a class, namespace"))
+        guess_read_use(round->guesses, type, use);
+    type->is_class |= strstr(message, "not a pointer") || strstr(message, "subscripted value") ||
+                      strstr(message, "not a function or function pointer");
+    type->is_integer |= string_starts_with(message, "invalid operands");
+}
+
+// Corrects the earlier guesses that the code has turned out not to fit.
 static void refine(Round *round, const char *message, Use use) {
+    Guesses *guesses = round->guesses;
     const char *first = quoted_after(round->arena, message, "");
     Guess *named = first ? find_scope(round, first, false) : NULL;
-    named = named == &round->guesses->global ? NULL : named;
-    if (string_starts_with(message, "member reference base type") && named) {
-        guess_read_member(round->guesses, named, (Use){use.token + token_is_any(use.token, ". ->"), use.declaration});
-    } else if (named && (strstr(message, "redefinition of") || strstr(message, "reference to '") == message ||
-                         strstr(message, "conflicts with"))) {
-        named->is_withdrawn = true;
-    } else if (string_starts_with(message, "typedef redefinition")) {
-        if ((named = guess_find(&round->guesses->global.scoped, use.token->text, use.token->length)))
-            named->is_withdrawn = true;
-    } else if (strstr(message, "invalid operands") || strstr(message, "no viable overloaded '") ||
-               strstr(message, "to unary expression")) {
-        round->guesses->needs_vector_operators |=
+    named = named || !first ? named : aliased_guess(round, bare_name(first));
+    if (named && named != &guesses->global && !named->is_called)
+        refine_type(round, named, message, use);
+    if (strstr(message, "redefinition") || strstr(message, "conflicts with") ||
+        string_starts_with(message, "reference to '"))
+        withdraw(&guesses->global, use.token, true);
+    else if (strstr(message, ": call to __"))
+        guesses->ignores_execution_spaces = true;
+    else if (strstr(message, " incomplete type '") && !strpbrk(first, "<(") && strstr(first, "::") &&
+             has_missing_headers(round) && !strstr(first, "std::") && (named = find_scope(round, first, true)))
+        named->is_type = named->is_class = named->is_in_real_namespace = true;
+    else if (strstr(message, "invalid operands") || strstr(message, "no viable overloaded '") ||
+             strstr(message, "to unary expression"))
+        guesses->needs_vector_operators |=
             guess_name_has(message, "float2' float3' float4' double2' double3' double4' int2' int3' int4'") ||
             (strstr(message, "overloaded") && !strstr(message, "'='"));
-        if (named)
-            named->is_integer = true;
-    } else if (strstr(message, " 'int'") && !string_starts_with(message, "no matching")) {
-        make_opaque(&round->guesses->global, use.token);
-    }
+    else if (strstr(message, " 'int'") && !string_starts_with(message, "no matching"))
+        make_opaque(&guesses->global, use.token);
 }
 
 static bool is_undeclared(const Problem *problem, Use use) {
@@ -381,6 +439,9 @@ bool recovery_learn(Recovery *recovery, const Reading *reading) {
             continue;
         has_any = true;
         name_of(&round, token);
+        const char *quoted = quoted_after(round.arena, reading->problems.items[i].message, "");
+        if (quoted)
+            name_of(&round, &(Token){bare_name(quoted), strlen(bare_name(quoted))});
         UseList suspects = macro_suspects(&round, uses[i]);
         FOR_EACH (suspect, suspects)
             name_of(&round, suspect->token);

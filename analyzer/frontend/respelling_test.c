@@ -67,9 +67,11 @@ static void outlines_code_whose_branches_each_open_a_brace(void **state) {
     Tokens tokens = tokens_read(arena, source, strlen(source));
     Outline outline = outline_read(arena, &tokens);
     assert_true(tokens.is_balanced);
-    assert_int_equal(outline.count, 3);
+    assert_int_equal(outline.count, 5);
     assert_null(outline.items[1].body);
-    assert_true(token_is(outline_function_name(outline.items[2].first), "k"));
+    assert_non_null(outline.items[2].body);
+    assert_ptr_equal(outline.items[2].outermost, outline.items[1].first);
+    assert_true(token_is(outline_function_name(outline.items[4].first), "k"));
     arena_destroy(arena);
 }
 

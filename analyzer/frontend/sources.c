@@ -35,12 +35,28 @@ void sources_add_virtual(Sources *sources, const char *path, const char *text) {
     PUSH(sources->arena, sources->virtual_files, (struct CXUnsavedFile){path, text, strlen(text)});
 }
 
+static const char *forwarding_text(Arena *arena, const char *target) {
+    return arena_format(arena, "#include \"%s\"\n", target);
+}
+
+// Clang finds a file in memory only by its exact name, so each path with ".." needs a file of its own.
+static void add_relative_includes(Sources *sources, const char *path, const char *text) {
+    Arena *arena = sources->arena;
+    for (const char *at = text; (at = strstr(at, "#include \"../"));) {
+        at = strchr(at, '"') + 1;
+        const char *spelled =
+            path_join(arena, path_directory(arena, path), arena_strndup(arena, at, strcspn(at, "\"")));
+        sources_add_virtual(sources, spelled, forwarding_text(arena, path_absolute(arena, "/", spelled)));
+    }
+}
+
 static void add_embedded_headers(Sources *sources) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         if (!string_starts_with(file->path, EMBEDDED_HEADERS))
             continue;
         const char *path = arena_format(sources->arena, VIRTUAL_ROOT "%s", file->path + strlen(EMBEDDED_HEADERS));
         sources_add_virtual(sources, path, file->bytes);
+        add_relative_includes(sources, path, file->bytes);
         sources->embedded_hash =
             hash_pair(sources->embedded_hash ^ hash_bytes(path, strlen(path)), hash_bytes(file->bytes, file->size));
     }
@@ -78,10 +94,6 @@ static Source *add_source(Sources *sources, const char *found_path, bool is_thir
         PUSH(sources->arena, sources->all, source);
     }
     return source;
-}
-
-static const char *forwarding_text(Arena *arena, const char *target) {
-    return arena_format(arena, "#include \"%s\"\n", target);
 }
 
 static const char *stand_in(Sources *sources, const Library *libraries, size_t count, const char *spelling) {

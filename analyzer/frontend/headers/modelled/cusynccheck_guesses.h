@@ -7,16 +7,21 @@
 #define __CSC_VALUE long
 #endif
 
-// The base of every made-up class. It converts to anything and takes any operator, giving a value that is not known.
-struct __csc_made_up {
-    template <class T> __CSC_ANY operator T() const { return __csc_unknown<T>(); }
-};
+struct __csc_made_up;
 
 template <class Result, class Left, class Right,
           bool = __is_convertible_to(Left *, const __csc_made_up *) || __is_convertible_to(Right *, const __csc_made_up *)>
 struct __csc_if_made_up {};
 template <class Result, class Left, class Right> struct __csc_if_made_up<Result, Left, Right, true> {
     typedef Result type;
+};
+
+template <class Result, class T>
+using __csc_if_real = typename __csc_if_made_up<Result, T, T, !__is_convertible_to(T *, const __csc_made_up *)>::type;
+
+// The base of every made-up class. It converts to anything and takes any operator, giving a value that is not known.
+struct __csc_made_up {
+    template <class T, class = __csc_if_real<T, T>> __CSC_ANY operator T() const { return __csc_unknown<T>(); }
 };
 
 // The result of a made-up function. Recovery defines it, with the members that the code asks of it.
@@ -62,16 +67,16 @@ __CSC_UPDATE(&=)
 // Arithmetic on CUDA's vector types, which projects define in a header of their own. As templates, these give way to
 // any that the project does define.
 #ifdef __CSC_VECTOR_OPERATORS
-template <class V, class = decltype(V::x), class = decltype(V::y)>
-using __csc_vector = typename __csc_if_made_up<V, V, V, !__is_convertible_to(V *, const __csc_made_up *)>::type;
+template <class V, class R = V, class = decltype(V::x), class = decltype(V::y)>
+using __csc_vector = __csc_if_real<__csc_if_real<V, V>, R>;
 #define __CSC_VECTOR_OPERATOR(sign)                                                                                    \
-    template <class V, class R> __CSC_ANY __csc_vector<V> operator sign(V left, const R &right) {                      \
+    template <class V, class R> __CSC_ANY __csc_vector<V, R> operator sign(V left, const R &right) {                   \
         return __csc_combine(left, right);                                                                             \
     }                                                                                                                  \
     template <class V> __CSC_ANY __csc_vector<V> operator sign(double left, V right) {                                 \
         return __csc_combine(right, left);                                                                             \
     }                                                                                                                  \
-    template <class V, class R> __CSC_ANY __csc_vector<V> &operator sign##=(V &left, const R &right) {                 \
+    template <class V, class R> __CSC_ANY __csc_vector<V, R> &operator sign##=(V &left, const R &right) {              \
         return left = __csc_combine(left, right);                                                                      \
     }
 __CSC_VECTOR_OPERATOR(+)
