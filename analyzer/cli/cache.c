@@ -45,10 +45,9 @@ static uint64_t digest_of(const char *path) {
     Arena *scratch = arena_create();
     Text content = {.arena = scratch};
     StringList names = {0};
-    const char *error = NULL;
-    if (file_is_regular(path))
-        error = file_read(scratch, path, &content);
-    else if (!(error = file_list_directory(scratch, path, &names)))
+    const char *error =
+        file_is_regular(path) ? file_read(scratch, path, &content) : file_list_directory(scratch, path, &names);
+    if (names.count)
         text_append(&content, string_join(scratch, &names, "/"));
     // Results name a link's target, so an equal file elsewhere is not the same.
     char target[PATH_MAX];

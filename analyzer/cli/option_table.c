@@ -116,8 +116,9 @@ static const char *set_shape(const Setting *setting) {
 static const char *set_shard(const Setting *setting) {
     const char *text = setting->value;
     int64_t shard = 0, count = 0;
-    if (!read_number(&text, INT_MAX, &shard) || *text++ != '/' || !read_number(&text, INT_MAX, &count) || *text ||
-        shard > count)
+    bool has_shard = read_number(&text, INT_MAX, &shard) && *text == '/';
+    text += has_shard;
+    if (!has_shard || !read_number(&text, INT_MAX, &count) || *text || shard > count)
         return expected(setting, "I/N with I from 1 to N");
     setting->options->shard = (int)shard;
     setting->options->shard_count = (int)count;

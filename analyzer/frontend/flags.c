@@ -326,8 +326,10 @@ static void translate_words(Translation *translation, const StringList *words) {
     for (size_t at = 0; at < words->count; at++) {
         const char *value = NULL;
         const KnownFlag *flag = recognise(words->items[at], &value);
-        if (flag && !value && (at = next_word(words, at + 1)) < words->count)
-            value = words->items[at];
+        if (flag && !value) {
+            at = next_word(words, at + 1);
+            value = at < words->count ? words->items[at] : NULL;
+        }
         if (flag && value && *value)
             apply(translation, flag, value);
         else if (flag && flag->meaning < HOST_FLAGS)

@@ -71,8 +71,9 @@ static void preferred_folders_come_first_and_preferred_macros_last(void **state)
 static void assert_allowed(const StringList *flags) {
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
+        i += string_starts_with(flag, "-i");
         if (string_starts_with(flag, "-i"))
-            assert_true(++i < flags->count && *flags->items[i]);
+            assert_true(i < flags->count && *flags->items[i]);
         else if (string_starts_with(flag, "-std="))
             assert_true(flags_is_standard(flag + strlen("-std=")));
         else
