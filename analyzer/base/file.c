@@ -94,8 +94,9 @@ static int create_beside(const char *path, char name[static PATH_MAX]) {
 const char *file_write_atomic(const char *path, const void *bytes, size_t size) {
     struct stat old;
     bool existed = stat(path, &old) == 0;
-    if (existed && !S_ISREG(old.st_mode))
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
+    bool is_stream = string_starts_with(path, "/dev/std") || string_starts_with(path, "/dev/fd/");
+    if (existed && (is_stream || !S_ISREG(old.st_mode)))
+        return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes, size);
     if (existed && access(path, W_OK) != 0)
         return strerror(errno);
 

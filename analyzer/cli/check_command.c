@@ -140,7 +140,7 @@ ExitStatus command_check(Arena *arena, const Options *options) {
     if (options->compile_database)
         run.compile_database = compile_database_load(arena, options->compile_database, &error);
     if (error) {
-        console_problem(arena, error);
+        console_problem(arena, arena_format(arena, "%s; --no-compile-commands checks without it", error));
         return STATUS_ERROR;
     }
     run.inputs = inputs_collect(arena, options);

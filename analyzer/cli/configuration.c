@@ -101,8 +101,21 @@ static int take_key(void *context, const char *section, const char *key, const c
     return 1;
 }
 
+// Text that is pasted from a web page brings no-break spaces, which would become part of a path.
+static const char *with_plain_spaces(Arena *arena, const char *text) {
+    static const char no_break_space[] = "\xc2\xa0";
+    char *plain = arena_strdup(arena, text), *end = plain;
+    while (*text) {
+        bool is_space = string_starts_with(text, no_break_space);
+        *end++ = (char)(is_space ? ' ' : *text);
+        text += is_space ? strlen(no_break_space) : 1;
+    }
+    *end = '\0';
+    return plain;
+}
+
 const char *configuration_apply(Arena *arena, const char *name, const char *text, Options *options) {
-    Reading reading = {arena, options, text};
+    Reading reading = {arena, options, with_plain_spaces(arena, text)};
     int malformed_line = ini_parse_stream(next_line, &reading, take_key, &reading);
     if (malformed_line && (!reading.error || malformed_line < reading.error_line))
         return arena_format(arena, "%s:%d: expected 'option = value'", name, malformed_line);

@@ -22,7 +22,7 @@ static void comments_quotes_and_indentation_are_taken(void **state) {
                       "define =\n    N=4\n    D=2\n"
                       "  include=a b\n"
                       "exclude = gen/*, 'x'.cu ,third_party/\n    ./old\n"
-                      "arch = sm_80 sm_70",
+                      "arch\xc2\xa0=\xc2\xa0sm_80 sm_70",
                       &options));
     assert_true(options.strict);
     assert_int_equal(options.fail_on, FAIL_ON_ERROR);

@@ -87,6 +87,11 @@ static const char *set_database(const Setting *setting) {
     return set_path(setting);
 }
 
+static const char *set_compile_database(const Setting *setting) {
+    setting->options->no_compile_database = false;
+    return set_path(setting);
+}
+
 static const char *set_cuda_path(const Setting *setting) {
     return string_equals(setting->value, "builtin") ? set_text(setting) : set_path(setting);
 }
@@ -223,8 +228,9 @@ const OptionSpec option_specs[] = {
     {"undefine-macro", 'U', "NAME", CHECKING, add_flag, 0, "undefine a macro"},
     {"std", 0, "c++NN", CHECKING, set_standard, 0, "the C++ standard"},
     {"flags", 0, "'FLAG...'", CHECKING, add_flags, 0, "more compiler flags, as after --"},
-    {"compile-commands", 'p', "DIR", CHECKING, set_path, FIELD(compile_database),
+    {"compile-commands", 'p', "DIR", CHECKING, set_compile_database, FIELD(compile_database),
      "take flags from DIR/compile_commands.json"},
+    {"no-compile-commands", 0, NULL, CHECKING, set_switch, FIELD(no_compile_database), "use no compile database"},
     {"arch", 0, "sm_XX", CHECKING, add_architectures, 0, "target, repeatable (the compile command's, or sm_90)"},
     {"cuda-path", 0, "DIR|builtin", CHECKING | ONLY(REPRO), set_cuda_path, FIELD(cuda_path),
      "the toolkit to use, or the built-in declarations"},

@@ -196,7 +196,9 @@ static const char *prepare_for_checking(Arena *arena, Options *options) {
         if ((!options->selected.count || string_list_contains(&options->selected, rule->id)) &&
             !string_list_contains(&options->ignored, rule->id))
             PUSH(arena, options->rules, rule->id);
-    if (!options->compile_database)
+    if (options->no_compile_database)
+        options->compile_database = NULL;
+    else if (!options->compile_database)
         options->compile_database = compile_database_find(arena, options->project_root);
     else if (!file_is_regular(options->compile_database))
         options->compile_database = path_join(arena, options->compile_database, "compile_commands.json");

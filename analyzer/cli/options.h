@@ -42,8 +42,9 @@ typedef struct Options {
     RuleCatalogue catalogue;
 
     // How files are read
-    CompilerFlags compiler;            // -I, -D, -U, --std, --arch and what follows "--"
-    const char *compile_database;      // the file that -p leads to, or that was found
+    CompilerFlags compiler;       // -I, -D, -U, --std, --arch and what follows "--"
+    const char *compile_database; // the file that -p leads to, or that was found
+    bool no_compile_database;
     const char *cuda_path;             // a folder, or "builtin"
     Toolkit toolkit;                   // for `check` and `doctor`
     int64_t block_dim[3], grid_dim[3]; // all zero if not given

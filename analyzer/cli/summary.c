@@ -123,6 +123,8 @@ void summary_print(Arena *arena, const Summary *summary) {
     print_remarks(arena, summary);
     print_incomplete_kernels(arena, summary);
     print_missing_headers(arena, summary);
+    if (!summary->options->rules.count)
+        console_line(arena, "no rule is on: --ignore leaves out all that are selected");
     if (!summary->outcome->files.count) {
         bool has_reason = summary->inputs->files.count || summary->inputs->problems.count || summary->inputs->excluded;
         console_line(arena, "cusynccheck: checked %s%s", describe_files(arena, summary),

@@ -135,5 +135,6 @@ class FlagsTest(CommandLineTest):
                             ('[{"file": "a.cu"}]', "entry 1")]:
             self.write("compile_commands.json", text)
             self.assert_refused(["a.cu"], cause)
+        self.assertEqual(self.kernels("a.cu", "--no-compile-commands"), ["k"])
         self.write_commands({"file": "a.cu", "command": "nvcc @gone.rsp"}, folder=".")
         self.assertIn("gone.rsp: No such file", self.check("a.cu", status=0).stderr)
