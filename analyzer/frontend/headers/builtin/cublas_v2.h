@@ -1,6 +1,8 @@
 // The common types and calls of cuBLAS.
 #pragma once
 #pragma clang system_header
+#define CUBLAS_API_H_
+#define CUBLAS_V2_H_
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VERSION 130000
 

@@ -112,7 +112,7 @@ __CSC_RUNTIME_CALLS(Malloc3D, MallocArray, Malloc3DArray, MallocMipmappedArray, 
                     Memcpy2DToArray, Memcpy2DFromArray, Memcpy2DToArrayAsync, Memcpy2DFromArrayAsync)
 __CSC_RUNTIME_CALLS(CreateTextureObject, DestroyTextureObject, CreateSurfaceObject, DestroySurfaceObject,
                     DeviceGetDefaultMemPool, DeviceGetMemPool, MemPoolCreate, MemPoolDestroy, MemPoolSetAttribute,
-                    MemPoolGetAttribute, MemPoolTrimTo)
+                    MemPoolGetAttribute, MemPoolTrimTo, MemPoolSetAccess, DeviceGetP2PAttribute)
 __CSC_RUNTIME_CALLS(IpcGetMemHandle, IpcOpenMemHandle, IpcCloseMemHandle, IpcGetEventHandle, IpcOpenEventHandle,
                     StreamIsCapturing, StreamGetCaptureInfo, StreamSetAttribute, StreamGetFlags, StreamGetPriority,
                     ThreadExchangeStreamCaptureMode, ProfilerStart, ProfilerStop)

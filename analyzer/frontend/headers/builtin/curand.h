@@ -1,8 +1,15 @@
 // cuRAND's host interface.
 #pragma once
 #pragma clang system_header
+#define CURAND_H_
 
-typedef enum curandStatus { CURAND_STATUS_SUCCESS } curandStatus_t;
+#define __CSC_PREFIX CURAND_STATUS_
+typedef enum curandStatus {
+    __CSC_NAMES(SUCCESS, VERSION_MISMATCH, NOT_INITIALIZED, ALLOCATION_FAILED, TYPE_ERROR, OUT_OF_RANGE,
+                LENGTH_NOT_MULTIPLE, DOUBLE_PRECISION_REQUIRED, LAUNCH_FAILURE, PREEXISTING_FAILURE,
+                INITIALIZATION_FAILED, ARCH_MISMATCH, INTERNAL_ERROR)
+} curandStatus_t;
+#undef __CSC_PREFIX
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef enum curandRngType {
     CURAND_RNG_PSEUDO_DEFAULT, CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A, CURAND_RNG_PSEUDO_MTGP32,

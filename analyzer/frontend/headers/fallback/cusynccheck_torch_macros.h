@@ -125,6 +125,13 @@ struct __csc_torch_module {
 namespace pybind11 {
 struct arg { arg(const char *); template <class T> arg &operator=(const T &); };
 struct gil_scoped_release {};
+struct buffer_info { void *ptr; long size, ndim, *shape, *strides; };
+template <class T, int Flags = 0> struct array_t {
+    buffer_info request(bool writable = false) const;
+    T *data() const, *mutable_data();
+    long size() const, ndim() const, shape(long axis) const;
+};
+typedef __csc_torch_module module, module_;
 template <class Guard> struct call_guard {};
 }
 namespace py = pybind11;

@@ -165,7 +165,7 @@ struct Tensor {
     __CSC_TORCH_ACCESS(generic_packed_accessor, int64_t)
     __CSC_EACH(__CSC_TORCH_METHOD, contiguous, clone, detach, to, toType, type_as, cpu, cuda, copy_, zero_, fill_, t)
     __CSC_EACH(__CSC_TORCH_METHOD, transpose, squeeze, unsqueeze, flatten, narrow, slice, select, index_select, view_as,
-               expand_as, resize_as_)
+               expand_as, resize_as_, index)
     __CSC_EACH(__CSC_TORCH_METHOD, sum, mean, min, max, cumsum, abs, add, add_, sub, mul, mul_, div, div_, mm, matmul)
     __CSC_EACH(__CSC_TORCH_SHAPED_METHOD, view, reshape, resize_, expand, permute, repeat, new_empty, new_zeros,
                new_ones, new_full)

@@ -81,6 +81,10 @@ __CSC_EACH(__CSC_FLOAT_OVERLOAD, rsqrt, rcbrt, sinpi, cospi, erfinv, erfcinv, er
 #include <string.h>
 #include <time.h>
 
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
 #include <new>
 #include <type_traits>
 #include <utility>

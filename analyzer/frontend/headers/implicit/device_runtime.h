@@ -9,6 +9,9 @@ __CSC_ANY unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sha
 __CSC_ANY cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0);
 #endif
 
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block, unsigned shared = 0,
+                                        cudaStream_t stream = 0);
 __device__ cudaError_t cudaDeviceSynchronize(), cudaGetLastError(), cudaPeekAtLastError();
 __device__ const char *cudaGetErrorString(cudaError_t), *cudaGetErrorName(cudaError_t);
 __device__ cudaError_t cudaGetDevice(int *), cudaGetDeviceCount(int *);

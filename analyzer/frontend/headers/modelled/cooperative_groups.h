@@ -3,6 +3,8 @@
 #pragma once
 #pragma clang system_header
 #define _COOPERATIVE_GROUPS_H_
+#define _CG_QUALIFIER __forceinline__ __device__
+#define _CG_ASM_PTR_CONSTRAINT "l"
 
 #include "cusynccheck_threads.h"
 
@@ -10,7 +12,6 @@ namespace cooperative_groups {
 
 enum __kind { __block, __tile, __lanes, __cluster, __grid };
 
-inline __device__ unsigned __flatten(dim3 index, dim3 size) { return index.x + size.x * (index.y + size.y * index.z); }
 inline __device__ unsigned __volume(dim3 size) { return size.x * size.y * size.z; }
 
 class thread_group {
@@ -61,9 +62,7 @@ struct grid_group : thread_group {
     __CSC_GROUP(unsigned long long, block_rank() * __csc_block_size() + __csc_thread_rank(),
                 num_blocks() * __csc_block_size(), __csc_grid_sync())
     static __device__ bool is_valid() { return true; }
-    static __device__ unsigned long long block_rank() {
-        return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
-    }
+    static __device__ unsigned long long block_rank() { return __csc_block_rank(); }
     static __device__ unsigned long long num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
     static __device__ dim3 block_index() { return thread_block::group_index(); }
     static __device__ dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
@@ -76,7 +75,10 @@ struct grid_group : thread_group {
                     blockIdx.z * blockDim.z + threadIdx.z);
     }
     static __device__ dim3 dim_clusters() { return __clusterGridDimInClusters(); }
-    static __device__ dim3 cluster_index() { return __csc_uniform(__clusterIdx(), 0); }
+    static __device__ dim3 cluster_index() {
+        dim3 blocks = __clusterDim();
+        return dim3(blockIdx.x / blocks.x, blockIdx.y / blocks.y, blockIdx.z / blocks.z);
+    }
     static __device__ unsigned long long num_clusters() { return __volume(dim_clusters()); }
     static __device__ unsigned long long cluster_rank() { return block_rank() / __clusterSizeInBlocks(); }
 };
@@ -295,6 +297,12 @@ template <unsigned Pending, class Group> __device__ void wait_prior(const Group 
     group.sync();
 }
 template <class Group> __device__ void wait(const Group &group) { wait_prior<0>(group); }
+
+// Internals that hand-written grid barriers borrow.
+namespace details {
+inline __device__ bool bar_has_flipped(unsigned before, unsigned now) { return (before ^ now) >> 31; }
+inline __device__ unsigned laneid() { return __csc_lane(); }
+}
 
 namespace experimental {
 using cooperative_groups::block_tile_memory;

@@ -11,6 +11,7 @@ template <class Any, class T> __device__ T __shfl_down_sync(unsigned mask, T val
 inline __device__ unsigned __csc_thread_rank() {
     return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
+inline __device__ unsigned __csc_block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
 inline __device__ unsigned __csc_block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 inline __device__ unsigned __csc_lane() { return __csc_thread_rank() % 32; }
 
@@ -51,8 +52,16 @@ namespace __csc_functors {
 __CSC_FUNCTOR(maximum, T, a < b ? b : a)
 __CSC_FUNCTOR(minimum, T, b < a ? b : a)
 }
+namespace __csc_std {
+struct identity { template <class T> __CSC_ANY constexpr T &&operator()(T &&a) const { return static_cast<T &&>(a); } };
+}
 namespace std {}
 namespace cuda {
 using namespace ::__csc_functors;
-namespace std { using namespace ::std; }
+namespace std {
+using namespace ::std;
+#if __cplusplus < 202002L
+using namespace ::__csc_std;
+#endif
+}
 }

@@ -87,9 +87,10 @@ struct BlockScan {
     }
     // The first warp asks the callback for the block's prefix.
     template <class In, class Out, class Callback> __device__ void __scan(In &input, Out &output, Callback &callback) {
+        T total = __csc_uniform<T>(__first(input), 0);
         __gather();
         if (__rank() < 32)
-            callback(__csc_uniform<T>(__first(input), 0));
+            callback(total);
         __spread(false, true);
         __mix(input, output);
     }

@@ -63,6 +63,7 @@ template <class T> device_ptr<T> device_malloc(size_t count) {
     cudaMalloc((void **)&address, count * sizeof(T));
     return device_ptr<T>(address);
 }
+inline device_ptr<void> device_malloc(size_t bytes) { return device_malloc<char>(bytes); }
 inline void device_free(device_ptr<void> pointer) { cudaFree(pointer.get()); }
 
 // Copies are deep, so the destructor that frees the buffer is left out: it could never free one twice.

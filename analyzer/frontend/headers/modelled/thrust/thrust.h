@@ -14,6 +14,7 @@
 #include <functional>
 #include <iostream>
 #include <limits>
+#include <system_error>
 #include <tuple>
 #include <vector>
 
@@ -24,6 +25,7 @@ using ::std::iterator_traits;
 using ::std::make_pair;
 using ::std::make_tuple;
 using ::std::pair;
+using ::std::system_error;
 using ::std::tie;
 using ::std::tuple;
 using ::std::tuple_element;
@@ -127,6 +129,7 @@ __CSC_ALGORITHM(reduce, typename __reduction<First, Rest...>::type)
 #if __has_include(<vector>)
 __CSC_ALGORITHM(minmax_element, pair<__CSC_ARGUMENT(0), __CSC_ARGUMENT(0)>)
 __CSC_ALGORITHM(unique_by_key, pair<__CSC_ARGUMENT(0), __CSC_ARGUMENT(2)>)
+__CSC_ALGORITHM(unique_by_key_copy, pair<__CSC_ARGUMENT(3), __CSC_ARGUMENT(4)>)
 __CSC_ALGORITHM(reduce_by_key, pair<__CSC_ARGUMENT(3), __CSC_ARGUMENT(4)>)
 #endif
 
