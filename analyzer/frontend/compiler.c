@@ -15,6 +15,7 @@ static const char *const fixed_arguments[] = {
     "-nocudalib",
     "--cuda-path=" VIRTUAL_ROOT, // keeps clang from looking for a toolkit of its own
     "-std=c++17",
+
     "-Wno-everything", // clang makes errors of several things that nvcc only warns about
     "-ferror-limit=0",
     "-fno-spell-checking", // a misspelling that clang corrected would be analysed as something else

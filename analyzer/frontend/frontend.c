@@ -3,6 +3,7 @@
 #include "analyzer/frontend/frontend.h"
 
 #include "analyzer/base/path.h"
+#include "analyzer/frontend/late_respelling.h"
 #include "analyzer/frontend/lost_kernels.h"
 #include "analyzer/frontend/lower.h"
 #include "analyzer/frontend/precompiled.h"
@@ -87,7 +88,9 @@ static bool parse_with_recovery(ParsedUnit *parsed) {
             parsed->recovery_file =
                 arena_format(sources->arena, VIRTUAL_ROOT "round%d/" RECOVERY_FILE_SUFFIX, ++recoveries);
             sources_add_virtual(sources, parsed->recovery_file, parsed->recovery.text);
-        } else {
+        } else if (discoveries++ >= MOST_DISCOVERY_ROUNDS ||
+                   !respell_refused_code(sources, &parsed->reading.problems)) {
+            // Rewriting comes last, because an unknown name gives some of the same errors.
             return true;
         }
     }
@@ -96,15 +99,17 @@ static bool parse_with_recovery(ParsedUnit *parsed) {
 
 static ParseErrorList errors_left(const ParsedUnit *parsed) {
     Sources *sources = parsed->compiler.sources;
-    const Problems *lists[] = {&parsed->recovery.doubts, &parsed->reading.problems};
     ParseErrorList errors = {0};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        FOR_EACH (problem, *lists[i]) {
-            CXFile file = problem_loses_code(sources, problem) ? clang_getFile(parsed->unit, problem->path) : NULL;
-            if (file)
-                PUSH(sources->arena, errors,
-                     (ParseError){clang_getLocationForOffset(parsed->unit, file, problem->offset), problem->message});
-        }
+    FOR_EACH (doubt, parsed->recovery.doubts) {
+        CXFile file = clang_getFile(parsed->unit, doubt->path);
+        PUSH(sources->arena, errors,
+             (ParseError){clang_getLocation(parsed->unit, file, doubt->line, doubt->column), doubt->message});
+    }
+    FOR_EACH (problem, parsed->reading.problems) {
+        CXFile file = problem_loses_code(sources, problem) ? clang_getFile(parsed->unit, problem->path) : NULL;
+        if (file)
+            PUSH(sources->arena, errors,
+                 (ParseError){clang_getLocationForOffset(parsed->unit, file, problem->offset), problem->message});
     }
     return errors;
 }
@@ -160,6 +165,7 @@ ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseRepor
     Sources *sources = sources_load(arena, request, error);
     if (!sources)
         return NULL;
+    respell_class_instantiations(sources);
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
     *parsed =
         (ParsedUnit){compiler_create(sources, request), request->cache_directory, prefix_layers(sources), {sources}};

@@ -37,6 +37,7 @@ typedef struct Guesses {
 typedef struct Use {
     const Token *token;
     const Declaration *declaration; // NULL in a macro's body
+    const char *path;
 } Use;
 
 Guess *guess_find(const GuessList *list, const char *name, size_t length);

@@ -90,7 +90,7 @@ static int count_leading_arguments(const Token *open, bool *is_lambda) {
         const Token *inner = at + token_is(at, "(");
         *is_lambda = token_is(inner, "[") && token_is_any(at - 1, "( ,");
         if (*is_lambda || token_is(at, ";") || (token_is(at, "{") && token_is(at + at->partner - 1, ";")) ||
-            (token_is(at, "<") && token_is(at + 1, "<") && token_is(at + 2, "<")))
+            token_is_triple(at, "<"))
             return count;
         if (token_skip_angles(at))
             at = token_skip_angles(at) - 1;

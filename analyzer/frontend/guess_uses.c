@@ -179,9 +179,12 @@ static bool read_as_type(Guesses *guesses, Guess *guess, const Token *before, co
     bool is_cast = token_is(before, "(") && before[-1].kind != TOKEN_WORD && token_is(after, ")") &&
                    (after[1].kind == TOKEN_WORD || after[1].kind == TOKEN_NUMBER || token_is(after + 1, "("));
     bool is_alias = token_is(before, "=") && before[-1].kind == TOKEN_WORD && token_is(before - 2, "using");
+    bool is_parameter = use.declaration && use.declaration->body && before < use.declaration->body &&
+                        token_is_any(before, "( ,") && token_is_any(declarator + 1, ", )") &&
+                        !token_is_capitals(declarator);
     bool has_no_operand = declarator != after && token_is_any(declarator, ") , >");
     bool declares = declarator->kind == TOKEN_WORD && !token_is_any(declarator, "and or else") &&
-                    (after->kind == TOKEN_WORD || starts_statement(before));
+                    (after->kind == TOKEN_WORD || starts_statement(before) || is_parameter);
     if (!is_introduced && !is_cast && !is_alias && !has_no_operand && !declares && !guess->is_type &&
         !(token_is(after, "{") && !token_is(before, "namespace")))
         return false;
@@ -208,7 +211,7 @@ void guess_read_use(Guesses *guesses, Guess *guess, Use use) {
         guess_add(guesses, &guess->scoped, "__csc_scope", strlen("__csc_scope"));
     } else if (token_is(before, "using") || read_as_type(guesses, guess, before, after, use)) {
         guess->may_be_type |= !looks_like_constant(name);
-    } else if (token_is(after, "(") || (token_is(after, "<") && token_is(after + 1, "<") && token_is(after + 2, "<"))) {
+    } else if (token_is(after, "(") || token_is_triple(after, "<")) {
         guess->is_called = true;
         read_value(guesses, guess, before, token_skip(after), use);
     } else if ((token_is(before, "(") && token_is(before - 1, "sizeof")) ||

@@ -108,11 +108,9 @@ static const Problem *likely_cause(const Search *search, const Source *source, c
 static void add_lost(Search *search, Source *source, Written kernel) {
     Arena *arena = search->module->arena;
     const Token *name = kernel.name;
-    const char *line_start = name->text;
-    while (line_start > source->text.bytes && line_start[-1] != '\n')
-        line_start--;
+
     IrFile file = {source->path, IR_PROJECT, source->text.bytes, source->text.length};
-    uint32_t column = name->text - line_start + 1, offset = name->text - source->text.bytes;
+    uint32_t column = token_column(source->tokens, name), offset = name->text - source->text.bytes;
     const Problem *cause = likely_cause(search, source, kernel.declaration);
     unsigned line = 1;
     for (size_t i = 0; cause && i < cause->offset && i < source->text.length; i++)

@@ -33,6 +33,8 @@ static const char *const harmless_messages[] = {
     "reference to __device__ ",
     "reference to __global__ ",
     "static assertion failed",
+    "use 'template' keyword to treat",
+    "missing 'typename' prior to",
     "static_assert failed",
     "cannot use 'throw' in",
     "cannot use 'try' in",
@@ -93,7 +95,7 @@ static bool concerns_cuda(const Declaration *declaration) {
     for (const Token *at = declaration->first; at <= declaration->last; at++)
         if (token_is_any(at, "__global__ __device__ __syncthreads threadIdx constexpr") ||
             token_starts_with(at, "cuda") || (at <= name && at->length > 1 && token_is_capitals(at)) ||
-            (token_is(at, "<") && token_is(at + 1, "<") && token_is(at + 2, "<")))
+            token_is_triple(at, "<"))
             return true;
     return false;
 }
@@ -112,16 +114,10 @@ static Name *name_of(Round *round, const Token *token) {
     return *name = *name ? *name : NEW(round->arena, Name);
 }
 
-static const Token *statement_start(const Token *token) {
-    while (token[-1].kind != TOKEN_END && !token_is_any(token - 1, "; { }"))
-        token--;
-    return token;
-}
-
 static const Token *alias_target(const Token *name) {
     if (token_is(name - 1, "using") && token_is(name + 1, "="))
         return name + 2 + token_is(name + 2, "typename");
-    const Token *start = token_is(name + 1, ";") ? statement_start(name) : name;
+    const Token *start = token_is(name + 1, ";") ? token_statement_start(name) : name;
     return token_is_any(start, "using typedef") && start + 1 < name ? start + 1 + token_is(start + 1, "typename")
                                                                     : NULL;
 }
@@ -132,10 +128,10 @@ static void index_use(Round *round, Sources *sources, Source *source, const Toke
         name->alias_target = alias_target(token);
     if (!name || token_is_any(token - 1, ". -> ##") || (token_is(token - 1, "::") && token[-2].kind == TOKEN_WORD))
         return;
-    Use use = {token, is_code ? outline_at(source_outline(sources, source), token->text) : NULL};
+    Use use = {token, is_code ? outline_at(source_outline(sources, source), token->text) : NULL, source->path};
     PUSH(round->arena, name->uses, use);
     const Token *trouble =
-        guess_is_declared_at(token) ? map_get_pointer(&round->troubled_lines, statement_start(token)) : NULL;
+        guess_is_declared_at(token) ? map_get_pointer(&round->troubled_lines, token_statement_start(token)) : NULL;
     name->has_broken_declaration |= trouble && trouble < token && !token_is_capitals(token);
 }
 
@@ -411,20 +407,32 @@ static void learn(Round *round, const Problem *problem, Use use) {
         refine(round, problem->message, use);
 }
 
+static void add_doubt(Recovery *recovery, const char *message, const char *path, const Token *token) {
+    const Source *source = sources_project_file(recovery->sources, path);
+    if (source && token)
+        PUSH(recovery->guesses.arena, recovery->doubts,
+             (Doubt){message, path, token->line, token_column(source->tokens, token)});
+}
+
 // Every use of a doubtful guess counts as an error, though clang no longer sees one.
 static void record_doubts(Round *round) {
     Recovery *recovery = round->recovery;
     FOR_EACH (item, round->guesses->global.scoped) {
         Guess *guess = *item;
         Name *name = map_get_string(&round->names, guess->name);
-        if (!name || map_get_string(&recovery->undeclared, guess->name) ||
+        if (!name || map_get_string(&recovery->doubted_names, guess->name) ||
             !(guess->macro ? guess->is_doubtful : is_doubtful_value(guess)))
             continue;
-        map_put_string(recovery->guesses.arena, &recovery->undeclared, guess->name, guess);
+        map_put_string(recovery->guesses.arena, &recovery->doubted_names, guess->name, guess);
         const char *message = arena_format(recovery->guesses.arena, "'%s' is not defined", guess->name);
+        // A use in a macro's body is known only through its errors, and clang reports only some of the others.
         FOR_EACH (problem, round->reading->problems)
             if (string_equals(quoted_after(round->arena, problem->message, ""), guess->name))
-                PUSH(recovery->guesses.arena, recovery->doubts, (Problem){message, problem->path, problem->offset});
+                add_doubt(recovery, message, problem->path,
+                          use_at(recovery->sources, problem->path, problem->offset).token);
+        FOR_EACH (use, name->uses)
+            if (guess->macro && use->declaration)
+                add_doubt(recovery, message, use->path, use->token);
     }
 }
 
@@ -445,8 +453,8 @@ bool recovery_learn(Recovery *recovery, const Reading *reading) {
         UseList suspects = macro_suspects(&round, uses[i]);
         FOR_EACH (suspect, suspects)
             name_of(&round, suspect->token);
-        if (!map_get_pointer(&round.troubled_lines, statement_start(token)))
-            map_put_pointer(round.arena, &round.troubled_lines, statement_start(token), token);
+        if (!map_get_pointer(&round.troubled_lines, token_statement_start(token)))
+            map_put_pointer(round.arena, &round.troubled_lines, token_statement_start(token), token);
     }
     const char *before = guesses_text(&recovery->guesses);
     if (has_any)

@@ -4,13 +4,19 @@
 #include "analyzer/frontend/compiler.h"
 #include "analyzer/frontend/guess.h"
 
+// An error that a guess has silenced, but that still keeps its function from being complete.
+typedef struct Doubt {
+    const char *message, *path;
+    unsigned line, column; // and no offset, since a later rewrite may move the line
+} Doubt;
+
 typedef struct Recovery {
     Sources *sources;
     Guesses guesses;
     const char *text;   // of the header that holds the declarations, or NULL
     Map troubled_files; // the paths of the files that need that header ahead of them
-    Problems doubts;    // errors that a guess has silenced, but that still keep their function from being complete
-    Map undeclared;     // names that a parse has called undeclared
+    VECTOR(Doubt) doubts;
+    Map doubted_names;
 } Recovery;
 
 // Returns true if `text` has changed, so that another parse may get further.

@@ -33,6 +33,7 @@ static void joins_the_brackets_of_a_launch(void **state) {
     assert_becomes("k<2> < < <n >> 5, f(a > b) > > > (p);", "k<2> <<<  n >> 5, f(a > b) >>>   (p);");
     assert_becomes("k <<\n  <1, 1>>\n>(p);", "k <<<\n   1, 1>>>\n (p);");
     assert_becomes("#define RUN(k) k<< <1, 1>> >()\n", "#define RUN(k) k<<< 1, 1>>> ()\n");
+    assert_becomes("k<<<n, {4, 8}>>>();", "k<<<n,dim3{4, 8}>>>();");
     assert_unchanged("friend S &operator<< <T>(S &, A<B<C<T>> > &);");
     assert_unchanged("// k << <1, 1>> >();\nconst char *s = \"<< < >> >\", *r = R\"x(\" << <1>> >)x\";");
 }
@@ -50,13 +51,19 @@ static void refers_to_explicit_instantiations(void **state) {
     (void)state;
     assert_becomes("template __global__ void k<7>(int *);\n",
                    "template __global__ void k<7>(int *); static void (*__CSC_INSTANCE) (int *) = & k<7>;\n");
-    assert_becomes("template class Ring<4>; int x;\n",
-                   "template class Ring<4>; int x; static Ring<4> *__CSC_INSTANCE;\n");
+    assert_becomes("template int f(int); int x;",
+                   "template int f(int); int x; static int (*__CSC_INSTANCE) (int) = & f;");
     assert_becomes("template void Ring<4>::pop() const;",
                    "template void Ring<4>::pop() const; static auto __CSC_INSTANCE = & Ring<4>::pop;");
     assert_becomes("#define ONE(T) template T f_##T<T>(T)\n",
                    "#define ONE(T) template T f_##T<T>(T); static T (*__CSC_INSTANCE) (T) = & f_##T<T>\n");
     assert_unchanged("extern template void k<7>(int *); template <> void k<8>(int *); int a = b.template c<1>();");
+}
+
+static void marks_a_call_to_a_member_template(void **state) {
+    (void)state;
+    assert_becomes("{ Tile<T>::sum<4>(x); }", "{ Tile<T>::template sum<4>(x); }");
+    assert_unchanged("template <> void Tile<int>::sum<4>(int); bool b = Tile<T>::size < 4;");
 }
 
 static void outlines_code_whose_branches_each_open_a_brace(void **state) {
@@ -117,6 +124,7 @@ int main(void) {
         cmocka_unit_test(joins_the_brackets_of_a_launch),
         cmocka_unit_test(doubles_the_percent_sign_of_a_register),
         cmocka_unit_test(refers_to_explicit_instantiations),
+        cmocka_unit_test(marks_a_call_to_a_member_template),
         cmocka_unit_test(outlines_code_whose_branches_each_open_a_brace),
         cmocka_unit_test(no_text_moves_a_line_or_upsets_the_guesses),
     };

@@ -224,6 +224,11 @@ const Token *tokens_at(const Tokens *tokens, size_t offset) {
     return token ? token : find_token(&tokens->directives, tokens->text + offset);
 }
 
+unsigned token_column(const Tokens *tokens, const Token *token) {
+    const char *line_end = memrchr(tokens->text, '\n', (size_t)(token->text - tokens->text));
+    return token->text - (line_end ? line_end + 1 : tokens->text) + 1;
+}
+
 bool token_is(const Token *token, const char *text) {
     return token->text[0] == text[0] && token->length == strlen(text) && !memcmp(token->text, text, token->length);
 }
@@ -291,4 +296,30 @@ const Token *token_opening_angle(const Token *close) {
             return at;
     }
     return NULL;
+}
+
+bool token_is_triple(const Token *token, const char *sign) {
+    return token_is(token, sign) && token_is(token + 1, sign) && token_is(token + 2, sign);
+}
+
+const Token *token_statement_start(const Token *token) {
+    while (token[-1].kind != TOKEN_END && !token_is_any(token - 1, "; { }"))
+        token--;
+    return token;
+}
+
+const Token *token_name_start(const Token *end) {
+    for (const Token *at = end - 1;; at -= 2) {
+        if (token_is(at, ">")) {
+            if (!(at = token_opening_angle(at)))
+                return NULL;
+            at--;
+        }
+        if (at->kind != TOKEN_WORD && at->kind != TOKEN_NUMBER)
+            return NULL;
+        if (!token_is_any(at - 1, ":: ##"))
+            return at;
+        if (token_is_any(at - 2, "void __global__"))
+            return at - 1;
+    }
 }

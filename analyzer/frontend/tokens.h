@@ -39,6 +39,8 @@ Tokens tokens_read(Arena *arena, const char *text, size_t length);
 // The token that covers a byte, or NULL.
 const Token *tokens_at(const Tokens *tokens, size_t offset);
 
+unsigned token_column(const Tokens *tokens, const Token *token);
+
 bool token_is(const Token *token, const char *text);
 // `choices` are separated by spaces.
 bool token_is_any(const Token *token, const char *choices);
@@ -48,6 +50,17 @@ bool token_is_capitals(const Token *token);
 // Is the "#" of a directive with one of these names.
 bool token_is_directive(const Token *token, const char *names);
 const char *token_string(Arena *arena, const Token *token);
+
+static inline const char *token_end(const Token *token) {
+    return token->text + token->length;
+}
+
+// The token and the next two are this sign, as at either end of a launch's configuration.
+bool token_is_triple(const Token *token, const char *sign);
+// The first token after the ";" or brace that comes before this one.
+const Token *token_statement_start(const Token *token);
+// The start of the possibly qualified, templated or pasted name that ends before `end`, or NULL.
+const Token *token_name_start(const Token *end);
 
 // What follows a token, or the brackets that it opens. Never moves past a TOKEN_END.
 const Token *token_skip(const Token *token);
