@@ -37,20 +37,22 @@ static size_t usable_layers(const ParsedUnit *parsed) {
     return parsed->layers.count;
 }
 
-static Prefix begin(const ParsedUnit *parsed, const char *cache_directory, size_t layer_count) {
-    Arena *arena = parsed->compiler.sources->arena;
-    Prefix prefix = precompiled_prefix(&parsed->compiler, cache_directory, &parsed->layers, layer_count);
-    if (parsed->recovery_file) {
-        PUSH(arena, prefix.arguments, "-include");
-        PUSH(arena, prefix.arguments, parsed->recovery_file);
-    }
-    return prefix;
+static void begin_round(ParsedUnit *parsed, int round) {
+    Sources *sources = parsed->compiler.sources;
+    parsed->recovery_file = arena_format(sources->arena, VIRTUAL_ROOT "round%d/" RECOVERY_FILE_SUFFIX, round);
+    sources_add_virtual(sources, parsed->recovery_file, parsed->recovery.text);
+    size_t count = usable_layers(parsed);
+    if (count < parsed->layers.count || round == 1)
+        parsed->layers = prefix_with_libraries(sources, &parsed->layers, count, &parsed->reading.files);
 }
 
 static bool parse(ParsedUnit *parsed) {
     clang_disposeTranslationUnit(parsed->unit);
-    size_t layer_count = parsed->recovery_file ? usable_layers(parsed) : parsed->layers.count;
-    Prefix prefix = begin(parsed, parsed->cache_directory, layer_count);
+    Prefix prefix = precompiled_prefix(&parsed->compiler, parsed->cache_directory, &parsed->layers);
+    if (parsed->recovery_file) {
+        PUSH(parsed->compiler.sources->arena, prefix.arguments, "-include");
+        PUSH(parsed->compiler.sources->arena, prefix.arguments, parsed->recovery_file);
+    }
     parsed->unit = compiler_parse(&parsed->compiler, parsed->compiler.sources->entry, &prefix.arguments, 0);
     if (!parsed->unit && parsed->cache_directory) {
         // Another run may have trimmed the cache in the meantime.
@@ -85,9 +87,7 @@ static bool parse_with_recovery(ParsedUnit *parsed) {
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;
         } else if (recoveries < MOST_RECOVERY_ROUNDS && recovery_learn(&parsed->recovery, &parsed->reading)) {
-            parsed->recovery_file =
-                arena_format(sources->arena, VIRTUAL_ROOT "round%d/" RECOVERY_FILE_SUFFIX, ++recoveries);
-            sources_add_virtual(sources, parsed->recovery_file, parsed->recovery.text);
+            begin_round(parsed, ++recoveries);
         } else if (discoveries++ >= MOST_DISCOVERY_ROUNDS ||
                    !respell_refused_code(sources, &parsed->reading.problems)) {
             // Rewriting comes last, because an unknown name gives some of the same errors.

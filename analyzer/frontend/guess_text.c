@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define SIZE_NAMES "size num max min dim tile block warp thread count width height len per"
+#define CLASS_NAMES "stream handle event context tensor array view ptr ref"
 #define REAL_NAMES "real float scalar half double mixed fp16 fp32 bf16 acc dtype value data"
 
 enum { USUAL_CONSTANT = 32, USUAL_BLOCK_SIZE = 256, FIRST_ENUMERATOR = 33 };
@@ -37,7 +38,8 @@ static GuessKind kind_of(const Guess *guess, bool is_in_class) {
         return is_type || is_template || is_in_class || guess->is_called ? GUESS_CLASS : GUESS_NAMESPACE;
     if (!is_type)
         return guess->is_called ? GUESS_FUNCTION : GUESS_VALUE;
-    bool is_class = is_template || guess->is_class || guess->is_indexed || guess->members.count;
+    bool is_class = is_template || guess->is_class || guess->is_indexed || guess->members.count ||
+                    (guess_name_has(guess->name, CLASS_NAMES) && !guess->is_integer);
     return is_class && (is_template || !vector_width(guess)) ? GUESS_CLASS : GUESS_SCALAR;
 }
 

@@ -144,7 +144,7 @@ static void respell_problem(Editor *editor, Sources *sources, Source *source, co
             strstr(message, refusal->message_part) ? tokens_at(source_tokens(sources, source), offset) : NULL;
         const Declaration *around = token ? outline_at(source_outline(sources, source), token->text) : NULL;
         // Each instantiation of a template repeats its errors.
-        if (!token || (refusal->needs_function && around && !around->body) ||
+        if (!token || (refusal->needs_function && around && !(around->body && outline_concerns_cuda(around))) ||
             map_get_pointer(done, token_statement_start(token)))
             continue;
         size_t count = editor->edits.count;

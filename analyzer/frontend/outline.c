@@ -87,3 +87,18 @@ const Token *outline_function_name(const Token *from) {
     }
     return name;
 }
+
+bool outline_concerns_cuda(const Declaration *declaration) {
+    bool is_function =
+        declaration->body || (token_is(declaration->last - 1, ")") && declaration->first < declaration->last &&
+                              !token_is_any(declaration->first, "typedef using const static constexpr"));
+    const Token *name = is_function ? outline_function_name(declaration->first) : NULL;
+    if (!name)
+        return true;
+    for (const Token *at = declaration->first; at <= declaration->last; at++)
+        if (token_is_any(at, "__global__ __device__ __syncthreads threadIdx constexpr") ||
+            token_starts_with(at, "cuda") || (at <= name && at->length > 1 && token_is_capitals(at)) ||
+            token_is_triple(at, "<"))
+            return true;
+    return false;
+}

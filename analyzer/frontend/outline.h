@@ -17,3 +17,5 @@ Outline outline_read(Arena *arena, const Tokens *tokens);
 const Declaration *outline_at(const Outline *outline, const char *place);
 // The name of the function whose parameters come first after `from`, passing over attributes. NULL if there is none.
 const Token *outline_function_name(const Token *from);
+// False for a host function that neither launches a kernel nor calls the runtime, whose errors cannot matter.
+bool outline_concerns_cuda(const Declaration *declaration);

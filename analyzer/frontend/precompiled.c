@@ -245,11 +245,11 @@ static bool obtain(Entry *entry) {
     return is_loaded;
 }
 
-Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory, const Layers *layers, size_t count) {
+Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory, const Layers *layers) {
     Arena *arena = compiler->sources->arena;
     Entry entry = {compiler, arena, .identity = base_key(compiler, cache_directory)};
     StringList as_text = {0};
-    for (const Layer *layer = layers->items; layer < layers->items + count; layer++) {
+    FOR_EACH (layer, *layers) {
         const char *text = layer_text(arena, layer, &entry.reading);
         if (!*text)
             continue;

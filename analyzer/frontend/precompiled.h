@@ -10,6 +10,6 @@ typedef struct Prefix {
     Reading reading; // of the layers that are precompiled
 } Prefix;
 
-// Begins with the first `count` layers, building what the cache lacks. Layers that cannot be precompiled, as when
+// Builds what the cache lacks. Layers that cannot be precompiled, as when
 // `cache_directory` is NULL or cannot be written, are read as text.
-Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory, const Layers *layers, size_t count);
+Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory, const Layers *layers);

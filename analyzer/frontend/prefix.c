@@ -113,3 +113,29 @@ Layers prefix_layers(Sources *sources) {
         close_layer(&planner, false);
     return planner.layers;
 }
+
+// These may be included in any order, unlike C headers, which macros often configure.
+static bool is_library(const Include *include, const Map *files_read) {
+    const char *file = include->system_file;
+    if (!file || system_weight(file) < LIBRARY_WEIGHT || string_ends_with(file, ".hpp"))
+        return false;
+    return string_starts_with(file, VIRTUAL_ROOT) ? include->is_leading || string_starts_with(file, MODELLED_DIRECTORY)
+                                                  : map_get_string(files_read, file) != NULL;
+}
+
+Layers prefix_with_libraries(Sources *sources, const Layers *layers, size_t count, const StringList *files_read) {
+    Planner planner = {sources};
+    for (size_t i = 0; i < count; i++)
+        PUSH(sources->arena, planner.layers, layers->items[i]);
+    Map read = {0};
+    FOR_EACH (file, *files_read)
+        mark(sources->arena, &read, *file);
+    FOR_EACH (source, sources->all)
+        FOR_EACH (include, (*source)->includes)
+            if (!(*source)->is_third_party && map_get_string(&read, (*source)->path) && is_library(include, &read) &&
+                mark(sources->arena, &planner.listed, include->system_file))
+                add_include(&planner, include);
+    if (planner.open.includes.count)
+        close_layer(&planner, false);
+    return planner.layers;
+}

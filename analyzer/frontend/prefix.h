@@ -14,3 +14,6 @@ typedef struct Layer {
 typedef VECTOR(Layer) Layers;
 
 Layers prefix_layers(Sources *sources);
+// For the rounds of recovery, which must read some of the layers again as text: the first `count` of them, and then one
+// of the standard and CUDA libraries that the project's files in `files_read` include.
+Layers prefix_with_libraries(Sources *sources, const Layers *layers, size_t count, const StringList *files_read);

@@ -33,6 +33,7 @@ static const char *const harmless_messages[] = {
     "reference to __device__ ",
     "reference to __global__ ",
     "static assertion failed",
+    "requested alignment is less than",
     "use 'template' keyword to treat",
     "missing 'typename' prior to",
     "static_assert failed",
@@ -85,27 +86,12 @@ bool problem_loses_code(Sources *sources, const Problem *problem) {
     return !token || !token_is_directive(token - 1, "error");
 }
 
-static bool concerns_cuda(const Declaration *declaration) {
-    bool is_function =
-        declaration->body || (token_is(declaration->last - 1, ")") && declaration->first < declaration->last &&
-                              !token_is_any(declaration->first, "typedef using const static constexpr"));
-    const Token *name = is_function ? outline_function_name(declaration->first) : NULL;
-    if (!name)
-        return true;
-    for (const Token *at = declaration->first; at <= declaration->last; at++)
-        if (token_is_any(at, "__global__ __device__ __syncthreads threadIdx constexpr") ||
-            token_starts_with(at, "cuda") || (at <= name && at->length > 1 && token_is_capitals(at)) ||
-            token_is_triple(at, "<"))
-            return true;
-    return false;
-}
-
 static bool is_relevant(Round *round, const Declaration *declaration) {
     if (!declaration)
         return true;
     void **answer = map_slot(round->arena, &round->relevance, (const void *)&declaration, sizeof declaration);
     if (!*answer)
-        *answer = concerns_cuda(declaration) ? (void *)round : (void *)declaration;
+        *answer = outline_concerns_cuda(declaration) ? (void *)round : (void *)declaration;
     return *answer == round;
 }
 
@@ -327,6 +313,20 @@ static bool has_missing_headers(const Round *round) {
     return false;
 }
 
+// A made-up class, unlike a number, converts to and from pointers and other classes.
+static void refine_conversion(Round *round, const char *message) {
+    if (!string_starts_with(message, "cannot initialize") && !string_starts_with(message, "no viable conversion") &&
+        !string_starts_with(message, "cast from pointer"))
+        return;
+    for (const char *end = message; (end = strstr(end, "' (aka '")); end++) {
+        const char *open = memrchr(message, '\'', (size_t)(end - message));
+        Guess *type =
+            open ? find_scope(round, arena_strndup(round->arena, open + 1, (size_t)(end - open - 1)), false) : NULL;
+        if (type && !type->is_integer && !guess_name_has(type->name, "2 3 4"))
+            type->is_class |= end[-1] != '*';
+    }
+}
+
 static void refine_type(Round *round, Guess *type, const char *message, Use use) {
     if (string_starts_with(message, "member reference "))
         guess_read_member(round->guesses, strstr(message, "not a pointer") ? &round->guesses->global : type,
@@ -346,6 +346,7 @@ static void refine(Round *round, const char *message, Use use) {
     named = named || !first ? named : aliased_guess(round, bare_name(first));
     if (named && named != &guesses->global && !named->is_called)
         refine_type(round, named, message, use);
+    refine_conversion(round, message);
     if (strstr(message, "redefinition") || strstr(message, "conflicts with") ||
         string_starts_with(message, "reference to '"))
         withdraw(&guesses->global, use.token, true);
