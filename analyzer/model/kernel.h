@@ -1,0 +1,48 @@
+// All that the model knows of a module: its kernels, its host functions, and how much of each could be read.
+#pragma once
+
+#include "analyzer/model/simulation/simulation.h"
+#include "analyzer/model/sync/races.h"
+#include "analyzer/model/sync/sync.h"
+
+typedef struct Program Program;
+
+// One instantiation of a kernel, or a device function that no kernel in sight calls.
+struct Kernel {
+    Trace *trace;
+    const Program *program;
+    LaunchList launches;
+    Sync sync;
+    Sightings seen;
+    bool *is_explained; // by event index: a finding has covered this event, so what follows from it is not reported
+};
+
+// A __global__ definition, with all its instantiations.
+typedef struct Definition {
+    const IrFunction *function;
+    const char *incomplete; // NULL if it was analysed in full
+} Definition;
+
+struct Program {
+    Arena *arena;
+    IrModule *module;
+    TraceContext context;
+    VECTOR(Trace *) hosts; // one for each host function that uses CUDA and that nothing in sight calls
+    VECTOR(Kernel *) kernels;
+    VECTOR(Kernel *) observers; // those that have observations
+    VECTOR(Definition *) definitions;
+    Map launches_of; // a kernel's IrFunction to the EventList of its launches
+};
+
+// `block` and `grid` are the shape of launches that are not visible; zero where unknown.
+Program *program_build(IrModule *module, const int64_t block[3], const int64_t grid[3]);
+void program_destroy(Program *program);
+
+static inline const Reach *reach_of(const Kernel *kernel, const Event *event) {
+    return &kernel->seen.reach[event->index];
+}
+
+// False only for a kernel whose every launch is <<<1, 1>>>.
+static inline bool kernel_has_many_threads(const Kernel *kernel) {
+    return !kernel->launches.items[0].grid[0] || kernel->seen.most_threads > 1 || kernel->seen.most_blocks > 1;
+}

@@ -1,0 +1,22 @@
+// What the host tells us about how a kernel is run.
+#pragma once
+
+#include "analyzer/model/trace/trace.h"
+
+// All terms are in the kernel's table.
+typedef struct Launch {
+    const Event *event;         // in a host trace; NULL if no launch is visible
+    Term *grid[3], *block[3];   // NULL where unknown
+    Term *shared_bytes;         // may be NULL
+    TermList arguments;         // one per parameter, or none
+    TermList conditions;        // that hold whenever the host gets there
+    bool keeps_blocks_resident; // cooperative, or sized by occupancy
+} Launch;
+
+typedef VECTOR(Launch) LaunchList;
+
+// The launches of the kernel among `events`, without repeats. With none, one launch that has the given shape, where a
+// size of 0 is unknown.
+LaunchList launches_of_kernel(Trace *kernel, const EventList *events, const int64_t block[3], const int64_t grid[3]);
+// The number of blocks, or 0 if that is not a constant.
+int64_t launch_block_count(const Launch *launch);

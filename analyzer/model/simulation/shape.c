@@ -1,0 +1,206 @@
+// Fixes the block and the grid of a scenario: from the launch where that says, else from what the kernel suggests.
+#include "analyzer/model/simulation/simulator.h"
+
+enum { USUAL_BLOCK = 256 };
+
+// What a kernel suggests for one axis of its block.
+typedef struct Hint {
+    int64_t size;  // 0 if nothing does
+    TermList ties; // template parameters and missing macros that must equal the size
+} Hint;
+
+static bool is_thread_index(Term *term, int axis) {
+    term = term_without_conversions(term);
+    return term->kind == TERM_BUILTIN && (term->value == axis || (axis == 0 && term->value == BUILTIN_RANK));
+}
+
+static void take_hint(Simulator *simulator, Hint *hint, Term *size) {
+    if (term_is_constant(size) && size->value > 0 && (!hint->size || size->value < hint->size))
+        hint->size = size->value;
+    TermList inputs = term_collect(simulator->run.arena, size, TERM_INPUT);
+    if (inputs.count == 1 && inputs.items[0]->is_compile_time)
+        PUSH(simulator->run.arena, hint->ties, inputs.items[0]);
+}
+
+static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, int axis) {
+    FOR_EACH (at, loop->carried) {
+        const Carried *carried = *at;
+        const NodePlan *plan = &simulator->nodes[loop->node->id];
+        Term *step = plan->steps.count ? plan->steps.items[at - loop->carried.items] : NULL;
+        // Threads that stride from their own index do so by the size of the block.
+        if (step && is_thread_index(carried->initial, axis) && (!term_is_constant(step) || step->value > 1))
+            take_hint(simulator, hint, step);
+        Term *next = term_without_conversions(carried->next);
+        bool halves = (term_is(next, OP_SHIFT_RIGHT) || term_is(next, OP_DIVIDE)) && plan->has_sync;
+        if (halves && axis == 0 && !term_is_constant(carried->initial))
+            take_hint(simulator, hint, carried->initial);
+    }
+}
+
+static Hint hint_for_axis(Simulator *simulator, int axis) {
+    const Trace *trace = simulator->trace;
+    Hint hint = {0};
+    FOR_EACH (term, trace->terms.all)
+        if ((*term)->kind == TERM_BOUNDED && is_thread_index((*term)->operands[0], axis))
+            take_hint(simulator, &hint, (*term)->operands[1]);
+    FOR_EACH (loop, trace->loops)
+        take_loop_hints(simulator, &hint, *loop, axis);
+    if (trace->max_threads && axis == 0 && !simulator->reads_thread_axis[1])
+        take_hint(simulator, &hint, trace->max_threads);
+    // An array padded against bank conflicts is one wider than the block.
+    hint.size -= hint.size > 2 && !((hint.size - 1) & (hint.size - 2));
+    return hint;
+}
+
+static void set_input(Simulator *simulator, Setting setting) {
+    Setting *known = (Setting *)find_setting(&simulator->settings, setting.term);
+    if (known)
+        *known = setting;
+    else
+        PUSH(simulator->run.arena, simulator->settings, setting);
+    lanes_forget_all(simulator);
+}
+
+static int64_t value_of(Simulator *simulator, const Term *term) {
+    return lane_value(lanes_of(simulator, term), 0);
+}
+
+static int64_t assumed_size(Simulator *simulator, int axis, int64_t room, const Hint *hint) {
+    static const int64_t usual[3][3] = {{USUAL_BLOCK}, {WARP, 8}, {8, 8, 4}};
+    int axes = simulator->reads_thread_axis[2] ? 3 : simulator->reads_thread_axis[1] ? 2 : 1;
+    if (!simulator->reads_thread_axis[axis])
+        return axis == 0 && axes == 1 && simulator->scenario->launch->event ? WARP : 1;
+    int64_t size = hint->size ? hint->size : usual[axes - 1][axis], limit = simulator->scenario->axis_limit[axis];
+    if (axis == 0 && simulator->scenario->block_size)
+        size = simulator->scenario->block_size;
+    else
+        simulator->is_size_arbitrary |= !hint->size && !hint->ties.count;
+    for (int later = axis + 1; later < 3; later++)
+        room /= simulator->reads_thread_axis[later] ? 2 : 1;
+    while (size > 1 && (size > room || (limit && size > limit)))
+        size /= 2;
+    return size;
+}
+
+static bool is_ordinary_size(int64_t size, int64_t room) {
+    return size >= 1 && size <= room && !(size & (size - 1));
+}
+
+// Chooses the unknowns in a size so that it comes out as `wanted`, or at least as something ordinary.
+static int64_t solve_for_size(Simulator *simulator, Term *size, int64_t wanted, int64_t room) {
+    TermList inputs = term_collect(simulator->run.arena, size, TERM_INPUT), free = {0};
+    FOR_EACH (input, inputs)
+        if (!find_setting(&simulator->settings, *input) && shape_is_integer((*input)->shape))
+            PUSH(simulator->run.arena, free, *input);
+    int64_t now = value_of(simulator, size);
+    bool is_bare = term_without_conversions(size)->kind == TERM_INPUT;
+    if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0))))
+        return now;
+    size_t settled = simulator->settings.count;
+    for (int64_t value = wanted; value >= 1 && free.count; value /= 2) {
+        FOR_EACH (input, free)
+            set_input(simulator, (Setting){*input, value, .is_pinned = true});
+        now = value_of(simulator, size);
+        if (now == wanted || (is_ordinary_size(now, room) && now < wanted && now > 1))
+            return now;
+    }
+    simulator->settings.count = settled;
+    lanes_forget_all(simulator);
+    return wanted;
+}
+
+static void settle_block(Simulator *simulator) {
+    Term *const *given = simulator->scenario->launch->block;
+    const Term *bound = simulator->trace->max_threads;
+    int64_t room =
+        term_is_constant(bound) && bound->value > 0 && bound->value < MOST_THREADS ? bound->value : MOST_THREADS;
+    for (int axis = 0; axis < 3; axis++) {
+        simulator->is_axis_assumed[axis] = !term_is_constant(given[axis]) || given[axis]->value < 1;
+        simulator->block_dim[axis] = simulator->is_axis_assumed[axis] ? 1 : given[axis]->value;
+        room = room / simulator->block_dim[axis] ? room / simulator->block_dim[axis] : 1;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        Hint hint = hint_for_axis(simulator, axis);
+        if (simulator->is_axis_assumed[axis]) {
+            int64_t size = assumed_size(simulator, axis, room, &hint);
+            simulator->block_dim[axis] = given[axis] ? solve_for_size(simulator, given[axis], size, room) : size;
+            room /= simulator->block_dim[axis];
+        }
+        FOR_EACH (tie, hint.ties)
+            if (!find_setting(&simulator->settings, *tie))
+                set_input(simulator, (Setting){*tie, simulator->block_dim[axis], .is_pinned = true});
+    }
+}
+
+// Gives the unknowns values under which the host would have got to the launch.
+static void satisfy(Simulator *simulator, Term *condition) {
+    Setting setting;
+    if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND)) {
+        satisfy(simulator, condition->operands[0]);
+        satisfy(simulator, condition->operands[1]);
+    } else if (!value_of(simulator, condition) && find_setting_for(simulator, condition, true, 0, &setting)) {
+        setting.is_pinned = term_is(condition, OP_EQUAL) && setting.is_unlucky;
+        set_input(simulator, setting);
+    }
+}
+
+// Returns whether a grid that is computed at run time came out smaller than such grids are.
+static bool settle_grid(Simulator *simulator) {
+    enum { FEW_BLOCKS = 3, LARGEST_AXIS = 1 << 20 };
+    bool is_too_small = false;
+    for (int axis = 0; axis < 3; axis++) {
+        Term *given = simulator->scenario->launch->grid[axis];
+        bool is_known = given && term_without_conversions(given)->kind != TERM_INPUT;
+        int64_t size = given ? value_of(simulator, given) : 0;
+        if (!is_known && !simulator->reads_block_axis[axis] && (axis || !given))
+            size = 1;
+        else if (size < 1 || size > INT32_MAX) {
+            // Enough blocks to cover the unknown sizes, the last of them only in part.
+            size = (3 * simulator->magnitude + 30 + simulator->block_dim[axis] - 1) / simulator->block_dim[axis];
+            size = size < FEW_BLOCKS ? FEW_BLOCKS : size;
+        }
+        is_too_small |= axis == 0 && is_known && !term_is_constant(given) && size < FEW_BLOCKS;
+        simulator->grid_dim[axis] = axis && size > LARGEST_AXIS ? LARGEST_AXIS : size;
+    }
+    return is_too_small;
+}
+
+static void set_magnitude(Simulator *simulator, int64_t threads, int growths) {
+    static const int64_t small[] = {WARP, 8, 3};
+    int shrinks = simulator->scenario->shrinks;
+    int64_t unit = threads < 2 * WARP ? 2 * WARP : threads;
+    simulator->magnitude = shrinks > 1 ? small[shrinks - 2] : shrinks ? threads : unit << (4 * growths);
+    lanes_forget_all(simulator);
+}
+
+void settle_launch(Simulator *simulator) {
+    enum { MOST_GROWTHS = 2 };
+    const Scenario *scenario = simulator->scenario;
+    const Launch *launch = scenario->launch;
+    simulator->thread_count = 1;
+    simulator->is_size_arbitrary = false;
+    simulator->settings = (SettingList){0};
+    FOR_EACH (setting, scenario->settings)
+        PUSH(simulator->run.arena, simulator->settings, *setting);
+    set_magnitude(simulator, USUAL_BLOCK, 0);
+    FOR_EACH (condition, launch->conditions)
+        satisfy(simulator, *condition);
+    settle_block(simulator);
+
+    int64_t threads = 1;
+    for (int axis = 0; axis < 3; axis++)
+        threads =
+            simulator->block_dim[axis] > MOST_THREADS / threads ? MOST_THREADS : threads * simulator->block_dim[axis];
+    for (int growths = 0; growths <= MOST_GROWTHS; growths++) {
+        // A size that the block was computed from must stay as it was.
+        bool is_block_computed = launch->block[0] && (launch->block[0]->depends_on | launch->block[1]->depends_on);
+        set_magnitude(simulator, is_block_computed && threads < USUAL_BLOCK ? USUAL_BLOCK : threads, growths);
+        FOR_EACH (condition, launch->conditions)
+            satisfy(simulator, *condition);
+        if (!settle_grid(simulator) || scenario->shrinks)
+            break;
+    }
+    simulator->shared_bytes = term_is_constant(launch->shared_bytes) ? launch->shared_bytes->value : 0;
+    simulator->thread_count = (int)threads;
+    lanes_forget_all(simulator);
+}

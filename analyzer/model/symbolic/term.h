@@ -1,0 +1,143 @@
+// Symbolic values. Terms are shared: within one table, equal terms are the same pointer.
+#pragma once
+
+#include "analyzer/base/map.h"
+#include "analyzer/ir/ir.h"
+#include "analyzer/model/symbolic/arithmetic.h"
+
+typedef struct Term Term;
+typedef struct Event Event;
+typedef struct Loop Loop;
+
+typedef enum Space { SPACE_UNKNOWN, SPACE_LOCAL, SPACE_SHARED, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_HOST } Space;
+
+// A piece of memory with a name: one variable in one inlined call, or in host code whatever a pointer points at.
+typedef struct Object {
+    uint32_t id;
+    Space space;
+    const IrVariable *variable; // NULL for the memory behind a host pointer
+    Term *initial;              // its contents before the trace writes it; NULL for a local
+    bool is_exposed;            // a host local whose address went to the runtime
+} Object;
+
+// A value that one round of a loop hands to the next.
+typedef struct Carried {
+    Loop *loop;
+    Term *self, *initial, *next;
+} Carried;
+
+typedef enum TermKind {
+    TERM_CONSTANT,  // value
+    TERM_INPUT,     // unknown, but the same in all threads: the bytes at offset `value` of whatever `source` stands for
+    TERM_BUILTIN,   // value is 3 * IrBuiltin + axis, or BUILTIN_RANK
+    TERM_OBJECT,    // the address of object
+    TERM_FUNCTION,  // the address of function
+    TERM_RESULT,    // of event; value is 0, or 1 + the argument through which a host call handed it back
+    TERM_CARRIED,   // carried, at the head of its loop
+    TERM_OPERATION, // operation on [0] and perhaps [1]
+    TERM_SELECT,    // [0] ? [1] : [2]
+    TERM_BOUNDED,   // [0], used as an index into an array of [1] elements
+    TERM_OPAQUE,    // some function, which `value` identifies, of the operands
+    TERM_GUESS,     // the same, where the code was not understood
+    TERM_PART,      // the bytes of [0] from offset `value`
+    TERM_RECORD,    // the bytes of [0], overlaid with cells
+} TermKind;
+
+// A thread's number within its block. Unlike threadIdx.y, it does not suggest that the block has a second axis.
+enum { BUILTIN_RANK = 12 };
+
+typedef struct Cell {
+    int64_t offset;
+    Term *value;
+} Cell;
+
+// The bits of Term.depends_on; they do not look inside results and carried values.
+enum { ON_THREAD = 1, ON_BLOCK = 2, ON_GRID_SIZE = 4, ON_INPUT = 8, ON_EVENT = 16, ON_LOOP = 32, ON_GUESS = 64 };
+
+struct Term {
+    TermKind kind;
+    Operation operation;
+    Shape shape;
+    int64_t value;
+    union {
+        const void *source;
+        Object *object;
+        IrFunction *function;
+        Event *event;
+        Carried *carried;
+    };
+    Term *operands[3];
+    // The fields above are the term's identity, together with the cells.
+    const Cell *cells; // sorted and disjoint
+    uint32_t cell_count;
+    uint32_t id; // dense, and higher than those of the operands
+    unsigned depends_on;
+    bool is_compile_time; // an input that stands for a template parameter or a missing macro
+    Term *base;           // of an address: the pointer or object that it is an offset from
+    Term *latest;         // the result or carried value in it that was made last
+    const char *name;     // for messages
+    const IrField *field; // the member that this address was last seen to name, or that this pointer was read from
+};
+
+typedef VECTOR(Term *) TermList;
+
+typedef struct Terms {
+    Arena *arena;
+    TermList all;
+    Term **slots;
+    size_t capacity;
+} Terms;
+
+Shape shape_of_type(const IrType *type);
+
+// Returns the shared term that equals `key`. The constructors below simplify first, and are what callers want.
+Term *term_intern(Terms *terms, Term key);
+
+Term *term_constant(Terms *terms, Shape shape, int64_t value);
+Term *term_input(Terms *terms, Shape shape, const void *source, const char *name);
+Term *term_builtin(Terms *terms, IrBuiltin builtin, int axis);
+Term *term_unary(Terms *terms, Operation operation, Shape shape, Term *operand);
+Term *term_binary(Terms *terms, Operation operation, Shape shape, Term *left, Term *right);
+Term *term_convert(Terms *terms, Shape shape, Term *operand);
+Term *term_select(Terms *terms, Term *condition, Term *when_true, Term *when_false);
+Term *term_not(Terms *terms, Term *condition);
+Term *term_and(Terms *terms, Term *left, Term *right);
+Term *term_or(Terms *terms, Term *left, Term *right);
+Term *term_offset(Terms *terms, Term *address, int64_t bytes);
+// `kind` is TERM_OPAQUE or TERM_GUESS.
+Term *term_unknown(Terms *terms, TermKind kind, Shape shape, const char *name, Term *const *operands, size_t count);
+
+// Records and arrays.
+Term *term_extract(Terms *terms, Term *whole, int64_t offset, Shape shape);
+Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part);
+Term *term_merge_records(Terms *terms, Term *condition, Term *when_true, Term *when_false);
+
+// Copies a term of another table. What the other trace computed at run time becomes an input.
+Term *term_import(Terms *terms, Map *imported, Term *foreign);
+
+static inline bool term_is_constant(const Term *term) {
+    return term && term->kind == TERM_CONSTANT;
+}
+
+static inline bool term_is(const Term *term, Operation operation) {
+    return term->kind == TERM_OPERATION && term->operation == operation;
+}
+
+// Splits an address into what it returns and a constant number of bytes.
+Term *term_split_offset(Term *address, int64_t *bytes);
+Term *term_without_conversions(Term *term);
+// The object that an address lies in, if that is known.
+Object *term_object(const Term *address);
+
+// Calls `visit` once on each term that `root` is made of, and goes into the operands of those for which it returns
+// true. `seen` lets several walks share their work.
+typedef struct TermWalk {
+    Arena *arena;
+    bool (*visit)(struct TermWalk *walk, Term *term);
+    void *context;
+    Map seen;
+} TermWalk;
+
+void term_walk(TermWalk *walk, Term *root);
+// The terms of one kind that `root` is made of.
+TermList term_collect(Arena *arena, Term *root, TermKind kind);

@@ -1,0 +1,168 @@
+// Pairs each signal with whoever observes it, in this kernel, in another or on the host, and finds what it publishes.
+#include "analyzer/base/text.h"
+#include "analyzer/model/kernel.h"
+
+// What the host passed for the pointer that an access goes through, if that is visible.
+static const Term *host_pointer(const Kernel *kernel, const Term *base) {
+    if (!kernel)
+        return base;
+    const Event *launch = kernel->launches.items[0].event;
+    const IrFunction *function = kernel->trace->function;
+    for (size_t i = 0; launch && base->kind == TERM_INPUT && i < function->parameters.count; i++)
+        if (function->parameters.items[i] == base->source && IR_LAUNCH_ARGUMENTS + i < launch->arguments.count)
+            return launch->arguments.items[IR_LAUNCH_ARGUMENTS + i]->base;
+    return NULL;
+}
+
+bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel,
+                      const Event *second) {
+    if (first_kernel == second_kernel)
+        return same_word(first, second);
+    const Term *a = first->address->base, *b = second->address->base;
+    if (!a || !b || first->space == SPACE_SHARED || second->space == SPACE_SHARED)
+        return false;
+    const IrField *first_field = first->address->field, *second_field = second->address->field;
+    if (first_field && second_field && first_field->owner == second_field->owner)
+        return first_field == second_field;
+    if (a->kind == TERM_OBJECT || b->kind == TERM_OBJECT)
+        return a->kind == b->kind && a->object->variable == b->object->variable;
+    const Term *first_pointer = host_pointer(first_kernel, a), *second_pointer = host_pointer(second_kernel, b);
+    if (first_pointer && first_pointer == second_pointer)
+        return true;
+    return a->field || b->field ? a->field == b->field : a->name && string_equals(a->name, b->name);
+}
+
+// Instantiations of one template do not run against each other.
+static bool are_siblings(const Kernel *first, const Kernel *second) {
+    const IrPosition *a = &first->trace->function->position, *b = &second->trace->function->position;
+    return first != second && a->file == b->file && a->offset == b->offset;
+}
+
+const Event *find_writer(const Kernel *kernel, const Event *read, const Kernel **writer) {
+    FOR_EACH (other, kernel->program->kernels) {
+        FOR_EACH (write, (*other)->trace->events) {
+            if (event_writes(*write) && !only_reads(*write) && !are_siblings(kernel, *other) &&
+                same_word_across(kernel, read, *other, *write)) {
+                *writer = *other;
+                return *write;
+            }
+        }
+    }
+    *writer = NULL;
+    FOR_EACH (host, kernel->program->hosts)
+        FOR_EACH (write, (*host)->events)
+            if (event_writes(*write) && (*write)->access >= ACCESS_VOLATILE &&
+                same_word_across(kernel, read, NULL, *write))
+                return *write;
+    return NULL;
+}
+
+static bool stay_in_one_block(const Kernel *kernel, const Event *first, const Event *second) {
+    const Reach *a = reach_of(kernel, first), *b = reach_of(kernel, second);
+    if (first->space == SPACE_SHARED || kernel->seen.most_blocks <= 1)
+        return true;
+    if (a->most_in_block && b->most_in_block && !a->is_in_many_blocks && !b->is_in_many_blocks)
+        return a->first_block == b->first_block;
+    // Each block has a word of its own, unless the simulation saw blocks meet there.
+    if (first->address->depends_on & second->address->depends_on & ON_BLOCK && a->most_in_block && b->most_in_block)
+        return !a->shares_word_across_blocks && !b->shares_word_across_blocks;
+    return false;
+}
+
+bool lock_crosses_blocks(const Kernel *kernel, const Lock *lock) {
+    FOR_EACH (other, kernel->sync.locks)
+        if (same_word(lock->acquire, other->acquire) && !stay_in_one_block(kernel, lock->acquire, other->acquire))
+            return true;
+    return false;
+}
+
+static bool is_data_write(const Kernel *kernel, const Event *write, const Event *signal) {
+    return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL &&
+           write->address != signal->address && !is_sync_word(kernel, write) &&
+           (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
+}
+
+static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff *handoff) {
+    if (!handoff->observer)
+        return true;
+    FOR_EACH (at, handoff->observer->trace->events) {
+        const Event *access = *at;
+        if (access->space != SPACE_GLOBAL || !follows_observation(handoff->observation, access) || access == write)
+            continue;
+        if (handoff->observer != kernel) {
+            if (event_reads(access) && !is_sync_word(handoff->observer, access) &&
+                same_word_across(kernel, write, handoff->observer, access))
+                return true;
+            continue;
+        }
+        bool is_own = access->address == write->address && (write->address->depends_on & ON_BLOCK) &&
+                      (write->address->depends_on & ON_THREAD);
+        if (same_word(write, access) && !is_own && (event_reads(access) || access->address == write->address))
+            return true;
+    }
+    return false;
+}
+
+static void add_handoff(Kernel *kernel, Handoff handoff) {
+    const Trace *trace = kernel->trace;
+    for (uint32_t i = handoff.lock ? handoff.lock->acquire->index : 0; i < handoff.signal->index; i++) {
+        Event *write = trace->events.items[i];
+        if (is_data_write(kernel, write, handoff.signal) &&
+            (handoff.lock ? lock_is_held(handoff.lock, write) && write->access != ACCESS_ATOMIC
+                          : is_consumed(kernel, write, &handoff)))
+            PUSH(trace->arena, handoff.writes, write);
+    }
+    PUSH(trace->arena, kernel->sync.handoffs, handoff);
+}
+
+static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *observer,
+                       const Observation *observation) {
+    if (observation->kind == OBSERVED_BY_TICKET)
+        return write == observation->read;
+    if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read))
+        return false;
+    if (observation->wait)
+        return may_end_wait(observation->wait, write) &&
+               (observation->read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);
+    // A flag that is merely tested is set with care, and to something other than zero; otherwise it is just data.
+    return write->access >= ACCESS_VOLATILE && term_is_constant(write->value) && write->value->value != 0;
+}
+
+static void find_handoffs_to(Kernel *kernel, const Kernel *observer, const Observation *observation) {
+    FOR_EACH (write, kernel->trace->events)
+        if (signals_to(kernel, *write, observer, observation))
+            add_handoff(kernel, (Handoff){*write, NULL, observation, observer, observation->read->site,
+                                          observer != kernel || !stay_in_one_block(kernel, *write, observation->read)});
+}
+
+// The host looks at a flag through a volatile or atomic load.
+static void find_handoffs_to_host(Kernel *kernel, const Event *write) {
+    FOR_EACH (host, kernel->program->hosts) {
+        FOR_EACH (read, (*host)->events) {
+            if ((*read)->access >= ACCESS_VOLATILE && event_reads(*read) &&
+                same_word_across(kernel, write, NULL, *read)) {
+                add_handoff(kernel, (Handoff){write, .observed_at = (*read)->site, .crosses_blocks = true});
+                return;
+            }
+        }
+    }
+}
+
+void find_handoffs(Kernel *kernel) {
+    bool has_strong_write = false;
+    FOR_EACH (lock, kernel->sync.locks)
+        FOR_EACH (release, lock->releases)
+            add_handoff(kernel, (Handoff){*release, lock, .observer = kernel, .observed_at = lock->acquire->site,
+                                          .crosses_blocks = lock_crosses_blocks(kernel, lock)});
+    FOR_EACH (write, kernel->trace->events) {
+        if (event_writes(*write) && (*write)->space == SPACE_GLOBAL && (*write)->access >= ACCESS_VOLATILE) {
+            has_strong_write = true;
+            find_handoffs_to_host(kernel, *write);
+        }
+    }
+    FOR_EACH (observer, kernel->program->observers)
+        FOR_EACH (observation, (*observer)->sync.observations)
+            if (*observer == kernel || (!are_siblings(kernel, *observer) &&
+                                        (has_strong_write || observation->read->access >= ACCESS_VOLATILE)))
+                find_handoffs_to(kernel, *observer, observation);
+}

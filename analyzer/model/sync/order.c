@@ -1,0 +1,254 @@
+// Happens-before, as far as fences, barriers, locks and flags make it.
+//
+// In the PTX memory model a write is ordered before a read in another thread if a release pattern (a fence, then a
+// strong write) is observed by an acquire pattern (a strong read, then a fence), in a scope that holds both threads.
+// Order is cumulative, so a barrier may stand between the writing thread and the one that fences.
+#include "analyzer/model/kernel.h"
+
+static bool is_block_barrier(const Event *event) {
+    return event->kind == EVENT_BARRIER && !event->width;
+}
+
+const Event *barrier_between(const Trace *trace, const Event *first, const Event *second) {
+    for (uint32_t i = first->index + 1; i < second->index; i++) {
+        const Event *event = trace->events.items[i];
+        if (is_block_barrier(event) && !guards_exclude(event->guard, first->guard) &&
+            !guards_exclude(event->guard, second->guard))
+            return event;
+    }
+    return NULL;
+}
+
+static void strengthen(Ordering *ordering, const Event *by, Scope scope) {
+    if (scope > ordering->scope)
+        *ordering = (Ordering){scope, by};
+}
+
+// What an event between the two contributes, whichever threads run it.
+static void add_barrier(Ordering *ordering, const Event *event) {
+    if (event->kind == EVENT_CALL)
+        strengthen(ordering, event, SCOPE_SYSTEM); // its body may hold a fence
+    else if (event->kind == EVENT_BARRIER && event->scope > SCOPE_BLOCK)
+        strengthen(ordering, event, event->scope);
+}
+
+Ordering release_ordering(const Trace *trace, const Event *write, const Event *signal) {
+    Ordering ordering = {SCOPE_THREAD};
+    if (signal->order & ORDER_RELEASE)
+        strengthen(&ordering, signal, signal->scope);
+    for (uint32_t i = write->index + 1; i < signal->index; i++) {
+        const Event *fence = trace->events.items[i];
+        add_barrier(&ordering, fence);
+        if (fence->kind != EVENT_FENCE || !(fence->order & ORDER_RELEASE))
+            continue;
+        // The signalling thread's fence covers the others' writes only if it comes after the barrier that collects
+        // them.
+        bool is_too_early = barrier_between(trace, fence, signal) && !barrier_between(trace, write, fence);
+        if (guard_implies(write->guard, fence->guard) ||
+            (guard_implies(signal->guard, fence->guard) && !is_too_early) ||
+            (fence->guard && !(fence->guard->condition->depends_on & ON_THREAD) &&
+             !guards_exclude(fence->guard, signal->guard) && !is_too_early))
+            strengthen(&ordering, fence, fence->scope);
+    }
+    return ordering;
+}
+
+Ordering acquire_ordering(const Trace *trace, const Event *read, const Event *access) {
+    Ordering ordering = {SCOPE_THREAD};
+    if (read->order & ORDER_ACQUIRE)
+        strengthen(&ordering, read, read->scope);
+    for (uint32_t i = read->index + 1; i < access->index; i++) {
+        const Event *fence = trace->events.items[i];
+        add_barrier(&ordering, fence);
+        bool acquires = fence->order & ORDER_ACQUIRE && (fence->kind == EVENT_FENCE || fence->address == read->address);
+        if (acquires && (!guards_exclude(fence->guard, access->guard) || barrier_between(trace, fence, access)))
+            strengthen(&ordering, fence, fence->scope);
+    }
+    return ordering;
+}
+
+bool is_sync_word(const Kernel *kernel, const Event *event) {
+    FOR_EACH (lock, kernel->sync.locks)
+        if (same_word(lock->acquire, event) &&
+            (event->access >= ACCESS_VOLATILE || event->address == lock->acquire->address))
+            return true;
+    FOR_EACH (observation, kernel->sync.observations) {
+        const Event *read = observation->read;
+        bool is_poll = observation->wait && (read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);
+        if (same_word(read, event) &&
+            (is_poll ? event->access >= read->access || event->address == read->address
+                     : observation->kind == OBSERVED_BY_TICKET && event->address == read->address))
+            return true;
+    }
+    return false;
+}
+
+static bool is_part_of_protocol(const Kernel *kernel, const Event *event) {
+    FOR_EACH (handoff, kernel->sync.handoffs)
+        if (handoff->signal == event ||
+            (handoff->observation && handoff->observation->read == event && handoff->writes.count))
+            return true;
+    return (event->access >= ACCESS_VOLATILE || event->kind == EVENT_LOAD) && is_sync_word(kernel, event);
+}
+
+// A thread that takes a lock for its block protects the block's accesses from other blocks only.
+static bool is_under(const Lock *lock, const Event *event, Distance distance) {
+    return lock_is_held(lock, event) && (distance == OTHER_BLOCK || guard_implies(event->guard, lock->acquire->guard));
+}
+
+static bool share_lock(const Kernel *kernel, const Event *first, const Event *second, Distance distance) {
+    FOR_EACH (lock, kernel->sync.locks)
+        if (is_under(lock, first, distance) && (distance != OTHER_BLOCK || lock->acquire->space == SPACE_GLOBAL))
+            FOR_EACH (other, kernel->sync.locks)
+                if (same_word(lock->acquire, other->acquire) && is_under(other, second, distance))
+                    return true;
+    return false;
+}
+
+// Is `before` followed by a signal that, perhaps through a chain of threads, is observed ahead of `after`?
+static bool is_handed_over(const Kernel *kernel, const Event *before, const Event *after, Distance distance, int hops) {
+    FOR_EACH (handoff, kernel->sync.handoffs) {
+        const Event *signal = handoff->signal;
+        if (!handoff->observation || handoff->observer != kernel ||
+            (distance != OTHER_BLOCK && signal->space != after->space) ||
+            (distance == OTHER_BLOCK && signal->space == SPACE_SHARED))
+            continue;
+        const Event *read = handoff->observation->read;
+        bool is_signalled =
+            (before->index <= signal->index || events_common_loop(before, signal)) &&
+            (!guards_exclude(before->guard, signal->guard) || barrier_between(kernel->trace, before, signal));
+        if (!is_signalled)
+            continue;
+        bool is_observed = (follows_observation(handoff->observation, after) ||
+                            (events_common_loop(read, after) && read->loop != after->loop)) &&
+                           (!guards_exclude(read->guard, after->guard) || barrier_between(kernel->trace, read, after));
+        if (is_observed ||
+            (hops > 0 && read != before && read != signal && is_handed_over(kernel, read, after, distance, hops - 1)))
+            return true;
+    }
+    return false;
+}
+
+bool is_protected(const Kernel *kernel, const Conflict *conflict, Distance distance) {
+    const Event *first = conflict->first, *second = conflict->second;
+    int hops = kernel->sync.handoffs.count <= 16 ? 2 : 0;
+    bool are_atomics = first->access == ACCESS_ATOMIC && second->access == ACCESS_ATOMIC;
+    if (is_part_of_protocol(kernel, first) && is_part_of_protocol(kernel, second))
+        return !are_atomics;
+    return share_lock(kernel, first, second, distance) || is_handed_over(kernel, first, second, distance, hops) ||
+           is_handed_over(kernel, second, first, distance, hops);
+}
+
+static int weakness(const GuardedAccess *guarded) {
+    const Event *access = guarded->access;
+    bool is_plain_read = access && access->kind == EVENT_LOAD && access->access < ACCESS_VOLATILE;
+    return access ? 2 * (SCOPE_SYSTEM - (int)guarded->ordering.scope) + is_plain_read : -1;
+}
+
+static void keep_weaker(GuardedAccess *weakest, const Event *access, Ordering ordering) {
+    GuardedAccess candidate = {access, ordering, weakest->crosses_blocks};
+    if (weakness(&candidate) > weakness(weakest))
+        *weakest = candidate;
+}
+
+// Volatile and atomic reads go to the point of coherence every time, and need no fence to be fresh.
+static bool needs_acquire(const Kernel *kernel, const Event *access) {
+    return access->space == SPACE_GLOBAL && !is_sync_word(kernel, access) &&
+           access->access < (access->kind == EVENT_LOAD ? ACCESS_VOLATILE : ACCESS_ATOMIC);
+}
+
+static bool is_written_under(const Kernel *kernel, const Lock *lock, const Event *access) {
+    FOR_EACH (handoff, kernel->sync.handoffs)
+        if (handoff->lock && same_word(handoff->lock->acquire, lock->acquire))
+            FOR_EACH (write, handoff->writes)
+                if (same_word(*write, access))
+                    return true;
+    return false;
+}
+
+GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock) {
+    GuardedAccess weakest = {.crosses_blocks = lock_crosses_blocks(kernel, lock)};
+    FOR_EACH (access, kernel->trace->events)
+        if (needs_acquire(kernel, *access) && lock_is_held(lock, *access) && is_written_under(kernel, lock, *access))
+            keep_weaker(&weakest, *access, acquire_ordering(kernel->trace, lock->acquire, *access));
+    return weakest;
+}
+
+// Returns the handoff that publishes what the access touches. `is_signalled` says whether any signal is in sight.
+static const Handoff *find_publisher(const Kernel *kernel, const Observation *observation, const Event *access,
+                                     bool *is_signalled) {
+    FOR_EACH (signaller, kernel->program->kernels) {
+        FOR_EACH (handoff, (*signaller)->sync.handoffs) {
+            if (handoff->observation != observation)
+                continue;
+            *is_signalled = true;
+            FOR_EACH (write, handoff->writes)
+                if (same_word_across(*signaller, *write, kernel, access))
+                    return handoff;
+        }
+    }
+    return NULL;
+}
+
+GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation) {
+    GuardedAccess weakest = {0};
+    const Event *read = observation->read;
+    FOR_EACH (at, kernel->trace->events) {
+        const Event *access = *at;
+        if (!needs_acquire(kernel, access) || !follows_observation(observation, access) ||
+            (guards_exclude(read->guard, access->guard) && !barrier_between(kernel->trace, read, access)))
+            continue;
+        bool is_signalled = false;
+        const Handoff *publisher = find_publisher(kernel, observation, access, &is_signalled);
+        // With the other side out of sight, a wait is there for whatever is read next.
+        bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
+                          read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL && access->kind == EVENT_LOAD;
+        if (!publisher && !is_awaited)
+            continue;
+        weakest.crosses_blocks |= !publisher || publisher->crosses_blocks;
+        Ordering ordering = acquire_ordering(kernel->trace, read, access);
+        if (publisher && !publisher->crosses_blocks && barrier_between(kernel->trace, read, access))
+            strengthen(&ordering, read, SCOPE_SYSTEM);
+        keep_weaker(&weakest, access, ordering);
+    }
+    return weakest;
+}
+
+GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff) {
+    GuardedAccess weakest = {.crosses_blocks = handoff->crosses_blocks};
+    for (size_t i = handoff->writes.count; i-- > 0;) {
+        const Event *write = handoff->writes.items[i];
+        if (handoff->crosses_blocks || !barrier_between(kernel->trace, write, handoff->signal))
+            keep_weaker(&weakest, write, release_ordering(kernel->trace, write, handoff->signal));
+    }
+    return weakest;
+}
+
+static bool is_synchronized_before(const Kernel *kernel, const Event *write, const Event *signal) {
+    const Reach *writers = reach_of(kernel, write);
+    for (uint32_t i = write->index + 1; i < signal->index; i++) {
+        const Event *event = kernel->trace->events.items[i];
+        bool is_enough_for_one_warp = event->action == WARP_SYNC && writers->most_in_block == writers->most_in_warp;
+        if (event->kind == EVENT_BARRIER || event->kind == EVENT_OPAQUE_SYNC || event->kind == EVENT_CALL ||
+            is_enough_for_one_warp)
+            return true;
+    }
+    return false;
+}
+
+const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
+    const Reach *signallers = reach_of(kernel, handoff->signal);
+    if (signallers->most_in_block != 1)
+        return NULL;
+    for (size_t i = handoff->writes.count; i-- > 0;) {
+        const Event *write = handoff->writes.items[i];
+        const Reach *writers = reach_of(kernel, write);
+        bool is_by_others = writers->most_in_block > 1 ||
+                            (writers->most_in_block && writers->first_thread != signallers->first_thread &&
+                             !guard_implies(write->guard, handoff->signal->guard));
+        if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
+            !is_synchronized_before(kernel, write, handoff->signal))
+            return write;
+    }
+    return NULL;
+}

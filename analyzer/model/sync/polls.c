@@ -1,0 +1,78 @@
+// Whom a wait is waiting for.
+#include "analyzer/model/kernel.h"
+
+const Event *first_in_loop(const Trace *trace, const Loop *loop, EventKind kind, Scope scope) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = trace->events.items[i];
+        if (event->kind == kind && event->scope >= scope)
+            return event;
+    }
+    return NULL;
+}
+
+static bool meets_writer(const Kernel *kernel, const Event *read, Distance nearest) {
+    FOR_EACH (conflict, kernel->seen.conflicts)
+        for (int distance = (int)nearest; distance < DISTANCE_COUNT; distance++)
+            if ((conflict->first == read || conflict->second == read) && conflict->at[distance].certainty == CERTAIN)
+                return true;
+    return false;
+}
+
+static bool has_warp_sync(const Trace *trace, const Loop *loop) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++)
+        if (trace->events.items[i]->action == WARP_SYNC)
+            return true;
+    return false;
+}
+
+bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
+    const Trace *trace = kernel->trace;
+    const Event *read = wait->read;
+    const Kernel *writer;
+    bool has_barrier = first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_BLOCK) ||
+                       first_in_loop(trace, wait->loop, EVENT_OPAQUE_SYNC, SCOPE_THREAD);
+    if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) ||
+        (read->space == SPACE_SHARED && (has_barrier || has_warp_sync(trace, wait->loop))))
+        return false;
+    if (meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
+        return true;
+    bool is_written = find_writer(kernel, read, &writer);
+    if (has_barrier && is_written && writer == kernel)
+        return false;
+    return !wait->has_other_exit || (wait->is_idle && is_written);
+}
+
+// The last block to arrive opens the gate for the rest.
+static const Event *ticket_that_opens(const Kernel *kernel, const Handoff *handoff, const Wait *wait) {
+    FOR_EACH (observation, kernel->sync.observations)
+        if (observation->kind == OBSERVED_BY_TICKET && observation->read->index < wait->read->index &&
+            follows_observation(observation, handoff->signal))
+            return observation->read;
+    return NULL;
+}
+
+const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
+    const Event *read = wait->read;
+    // A wait whose word follows from the block's number or its ticket is a wait for that one block.
+    if (read->space != SPACE_GLOBAL || read->address->depends_on & (ON_BLOCK | ON_EVENT) || !only_reads(read))
+        return NULL;
+    TermList test = {0};
+    if (wait->exit->guard)
+        PUSH(kernel->trace->arena, test, wait->exit->guard->condition);
+    if (sources_of(kernel->trace, wait->loop, &test).depends_on & ON_BLOCK)
+        return NULL;
+    FOR_EACH (handoff, kernel->sync.handoffs) {
+        if (handoff->observer != kernel || !handoff->observation || handoff->observation->wait != wait)
+            continue;
+        const Event *arrival = ticket_that_opens(kernel, handoff, wait), *signal = handoff->signal;
+        bool counts = signal->kind == EVENT_ATOMIC && signal->action != ATOMIC_EXCHANGE &&
+                      signal->action != ATOMIC_COMPARE_EXCHANGE;
+        bool has_own_flag = signal->address->depends_on & ON_BLOCK && read->address->depends_on & (ON_THREAD | ON_LOOP);
+        if (!arrival && (counts || has_own_flag) && signal->index < wait->loop->end_event)
+            arrival = signal;
+        const Reach *arriving = arrival ? reach_of(kernel, arrival) : NULL;
+        if (arriving && (arriving->is_in_many_blocks || !arriving->most_in_block || !kernel->launches.items[0].grid[0]))
+            return arrival;
+    }
+    return NULL;
+}

@@ -1,0 +1,132 @@
+#include "analyzer/model/kernel.h"
+
+// Every reader has itself just stored there. If the values differ, the stores' own race says so.
+static bool rereads_own_store(const Event *first, const Event *second) {
+    return first->kind == EVENT_STORE && second->kind == EVENT_LOAD && first->address == second->address &&
+           first->index < second->index && guard_implies(second->guard, first->guard);
+}
+
+static bool is_same_value_flag(const Kernel *kernel, const Event *store, const Event *other) {
+    return store->kind == EVENT_STORE && store->space == SPACE_GLOBAL && other->kind == EVENT_LOAD &&
+           term_is_constant(store->value) && reach_of(kernel, store)->repeats_value;
+}
+
+static bool is_benign(const Kernel *kernel, const Event *first, const Event *second) {
+    if (rereads_own_store(first, second) && !read_of_update(kernel->trace, first))
+        return true;
+    return is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first) ||
+           (second->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, first)) ||
+           (first->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, second));
+}
+
+static int compare_races(const void *left, const void *right) {
+    const Race *a = left, *b = right;
+    if (a->witness->certainty != b->witness->certainty)
+        return (int)b->witness->certainty - (int)a->witness->certainty;
+    if ((a->distance == SAME_WARP) != (b->distance == SAME_WARP))
+        return a->distance == SAME_WARP ? 1 : -1;
+    if (a->second != b->second)
+        return a->second->index < b->second->index ? -1 : 1;
+    if (a->first != b->first)
+        return a->first->index > b->first->index ? -1 : 1;
+    return a->witness < b->witness ? -1 : a->witness > b->witness;
+}
+
+RaceList races_in(const Kernel *kernel, Space space) {
+    RaceList races = {0};
+    FOR_EACH (conflict, kernel->seen.conflicts) {
+        const Event *first = conflict->first, *second = conflict->second;
+        if (second->space != space || kernel->is_explained[first->index] || kernel->is_explained[second->index] ||
+            is_benign(kernel, first, second))
+            continue;
+        Race race = {first, second};
+        for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
+            const Witness *witness = &conflict->at[distance];
+            if (witness->certainty && (!race.witness || witness->certainty >= race.witness->certainty) &&
+                !is_protected(kernel, conflict, (Distance)distance)) {
+                race.witness = witness;
+                race.distance = (Distance)distance;
+            }
+        }
+        if (race.witness)
+            PUSH(kernel->trace->arena, races, race);
+    }
+    SORT(races, compare_races);
+    return races;
+}
+
+bool race_crosses_rounds(const Race *race) {
+    const Thread *threads = race->witness->threads;
+    return race->distance != OTHER_BLOCK && events_common_loop(race->first, race->second) &&
+           (race->first->index > race->second->index ||
+            (race->first->loop == race->second->loop && threads[0].round != threads[1].round));
+}
+
+// Would a barrier just before `place` stand between the two accesses?
+static bool is_separated_at(const Race *race, const Event *place) {
+    if (race->first->index < race->second->index && !race_crosses_rounds(race))
+        return race->first->index < place->index && place->index <= race->second->index;
+    const Loop *loop = events_common_loop(race->first, race->second);
+    return race_crosses_rounds(race) && loop_contains(loop, place) &&
+           (place->index <= race->second->index || place->index > race->first->index);
+}
+
+static bool share_event(const Race *a, const Race *b) {
+    return a->first == b->first || a->first == b->second || a->second == b->first || a->second == b->second;
+}
+
+static bool have_one_cause(const Kernel *kernel, const Race *lead, const Race *other) {
+    const Event *earlier = lead->second->index < other->second->index ? lead->second : other->second;
+    const Event *later = earlier == lead->second ? other->second : lead->second;
+    if (lead->distance == OTHER_BLOCK || other->distance == OTHER_BLOCK)
+        return lead->second->address->base == other->second->address->base;
+    if (is_separated_at(other, lead->second) || (lead->first == lead->second && share_event(lead, other)))
+        return true;
+    return lead->second->address->base == other->second->address->base &&
+           (!barrier_between(kernel->trace, earlier, later) ||
+            (share_event(lead, other) && !barrier_between(kernel->trace, other->first, other->second) &&
+             !race_crosses_rounds(other) && !race_crosses_rounds(lead)));
+}
+
+RaceGroups group_races(const Kernel *kernel, const RaceList *races) {
+    Arena *arena = kernel->trace->arena;
+    RaceGroups groups = {0};
+    FOR_EACH (race, *races) {
+        size_t at = 0;
+        while (at < groups.count && !have_one_cause(kernel, groups.items[at].races.items, race))
+            at++;
+        if (at == groups.count)
+            PUSH(arena, groups, (RaceGroup){.is_within_warps = race->distance == SAME_WARP});
+        PUSH(arena, groups.items[at].races, *race);
+    }
+    return groups;
+}
+
+static bool holds(const Node *node, const Event *event) {
+    return node->id <= event->node->id && event->node->id < node->end_id;
+}
+
+static bool may_diverge(const Node *node) {
+    return node->condition && node->condition->depends_on & ON_THREAD;
+}
+
+const Node *place_for_barrier(const Race *race, bool *is_divergent) {
+    const Node *place = race->second->node;
+    const Loop *loop = race_crosses_rounds(race) ? events_common_loop(race->first, race->second) : NULL;
+    while (place->parent->parent && (loop ? place->parent != loop->node : !holds(place->parent, race->first)))
+        place = place->parent;
+    // A barrier goes outside the branches that lead only to the access; elsewhere it stays as close to it as it can.
+    const Node *close = race->second->node;
+    for (const Node *around = close; around != place->parent; around = around->parent)
+        if (around->kind != NODE_BLOCK)
+            close = around;
+    *is_divergent = false;
+    for (const Node *around = place->parent; around; around = around->parent)
+        *is_divergent |= may_diverge(around);
+    for (const Loop *around = events_common_loop(race->first, race->second); around; around = around->outer)
+        FOR_EACH (carried, around->carried)
+            *is_divergent |= (*carried)->initial->depends_on & ON_THREAD && around->exits.count &&
+                             around->exits.items[0]->guard &&
+                             around->exits.items[0]->guard->condition->latest == (*carried)->self;
+    return close;
+}

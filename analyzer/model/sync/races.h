@@ -1,0 +1,30 @@
+// Turns the conflicts that a simulation saw into races: those that nothing protects, gathered by their cause.
+#pragma once
+
+#include "analyzer/model/sync/sync.h"
+
+// The strongest sighting of a conflict that no lock or flag protects.
+typedef struct Race {
+    const Event *first, *second;
+    Distance distance;
+    const Witness *witness;
+} Race;
+
+typedef VECTOR(Race) RaceList;
+
+// Races that one change would mend. The first is the one to tell.
+typedef struct RaceGroup {
+    RaceList races;
+    bool is_within_warps; // the two threads were always in one warp
+} RaceGroup;
+
+typedef VECTOR(RaceGroup) RaceGroups;
+
+// Leaves out benign races, and those with an event that a finding has explained.
+RaceList races_in(const Kernel *kernel, Space space);
+RaceGroups group_races(const Kernel *kernel, const RaceList *races);
+// Did the later access happen in a later round of a loop than the earlier?
+bool race_crosses_rounds(const Race *race);
+// The statement that a barrier between the two accesses should precede: the outermost one that holds the second
+// access and not the first, or the divergent branch around both.
+const Node *place_for_barrier(const Race *race, bool *is_divergent);

@@ -1,0 +1,296 @@
+// Recognises waits, locks and observations in one trace.
+#include "analyzer/model/sync/sync.h"
+
+bool only_reads(const Event *event) {
+    if (event->kind != EVENT_ATOMIC)
+        return event->kind == EVENT_LOAD;
+    if (event->action == ATOMIC_COMPARE_EXCHANGE)
+        return event->expected == event->value;
+    return event->action != ATOMIC_EXCHANGE && event->action != ATOMIC_AND && term_is_constant(event->value) &&
+           event->value->value == 0;
+}
+
+// Tries to take a word by putting a fixed mark in it. A retry loop differs in that its operands follow the word.
+static bool is_claim(const Event *event) {
+    bool marks =
+        event->action == ATOMIC_COMPARE_EXCHANGE || event->action == ATOMIC_EXCHANGE || event->action == ATOMIC_OR;
+    if (!marks || only_reads(event) || (event->action == ATOMIC_EXCHANGE && event->value->latest))
+        return false;
+    return !event->expected || !event->expected->latest;
+}
+
+static bool changes_word_itself(const Trace *trace, const Loop *loop, const Event *read) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *other = trace->events.items[i];
+        if (other->kind == EVENT_CALL && read->access < ACCESS_VOLATILE)
+            return true;
+        if (other == read || !event_writes(other) || only_reads(other) || !same_word(other, read) || is_claim(read))
+            continue;
+        if (other->kind == EVENT_STORE && other->access < ACCESS_VOLATILE && read->access < ACCESS_VOLATILE)
+            return true;
+        if (other->address == read->address && (other->expected || guard_implies(read->guard, other->guard) ||
+                                                (other->guard && other->guard->outer == read->guard &&
+                                                 term_depends_on_event(trace->arena, other->guard->condition, read))))
+            return !other->expected || !is_claim(other) || read->access >= ACCESS_VOLATILE;
+    }
+    return false;
+}
+
+static TermList conditions_of_exit(Arena *arena, const Loop *loop, const Node *exit) {
+    TermList conditions = {0};
+    for (const Guard *guard = exit->guard; guard && guard != loop->guard; guard = guard->outer)
+        PUSH(arena, conditions, guard->condition);
+    return conditions;
+}
+
+static const Wait *wait_on(const Sync *sync, const Event *read) {
+    FOR_EACH (wait, sync->waits)
+        if (wait->read == read)
+            return wait;
+    return NULL;
+}
+
+static bool rereads_a_word(const Trace *trace, const Loop *loop) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = trace->events.items[i];
+        if (event->loop == loop && event_reads(event) && loop_is_invariant(loop, event->address))
+            return true;
+    }
+    return false;
+}
+
+static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
+    size_t first = sync->waits.count;
+    bool has_other_exit = false;
+    int accesses = 0;
+    FOR_EACH (exit, loop->exits) {
+        TermList conditions = conditions_of_exit(trace->arena, loop, *exit);
+        Sources sources = sources_of(trace, loop, &conditions);
+        has_other_exit |= sources.advances;
+        FOR_EACH (at, sources.reads) {
+            const Event *read = *at;
+            bool is_shared_word = read->space == SPACE_GLOBAL || read->space == SPACE_SHARED;
+            if (!is_shared_word || read->loop != loop || wait_on(sync, read))
+                has_other_exit |= read->loop != loop && read->kind == EVENT_ATOMIC;
+            else if ((only_reads(read) || is_claim(read)) && !changes_word_itself(trace, loop, read))
+                PUSH(trace->arena, sync->waits, (Wait){loop, read, *exit});
+            else
+                has_other_exit |= read->space == SPACE_GLOBAL || read->kind == EVENT_ATOMIC;
+        }
+    }
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++)
+        accesses += trace->events.items[i]->address != NULL;
+    for (size_t i = first; i < sync->waits.count; i++) {
+        sync->waits.items[i].has_other_exit = has_other_exit;
+        sync->waits.items[i].is_idle = accesses <= (int)(sync->waits.count - first);
+    }
+}
+
+static bool gives_back(const Event *acquire, const Event *write) {
+    if (!event_writes(write) || only_reads(write) || write->address != acquire->address)
+        return false;
+    if (acquire->action == ATOMIC_EXCHANGE)
+        return term_is_constant(write->value) && write->value != acquire->value;
+    // Another attempt at the same lock is no release.
+    return write->value != acquire->value || only_reads(acquire) || write->action == ATOMIC_SUBTRACT ||
+           write->action == ATOMIC_OTHER;
+}
+
+// The releases that end the critical section, one for each path out of it.
+static EventList find_releases(const Trace *trace, const Event *acquire) {
+    EventList releases = {0};
+    for (size_t i = acquire->index + 1; i < trace->events.count; i++) {
+        Event *write = trace->events.items[i];
+        bool is_reachable = gives_back(acquire, write) && !guards_exclude(acquire->guard, write->guard);
+        FOR_EACH (earlier, releases)
+            is_reachable = is_reachable && guards_exclude((*earlier)->guard, write->guard);
+        if (is_reachable)
+            PUSH(trace->arena, releases, write);
+    }
+    return releases;
+}
+
+// A ticket lock waits for a word to show the number that the thread has drawn.
+static bool waits_for_own_ticket(const Trace *trace, const Wait *wait) {
+    TermList results =
+        wait->exit->guard ? term_collect(trace->arena, wait->exit->guard->condition, TERM_RESULT) : (TermList){0};
+    FOR_EACH (result, results)
+        if ((*result)->event->kind == EVENT_ATOMIC && !loop_contains(wait->loop, (*result)->event) &&
+            !same_word((*result)->event, wait->read) && !only_reads((*result)->event))
+            return true;
+    return false;
+}
+
+static bool is_guarded_by(const Trace *trace, const Event *event, const Event *read) {
+    for (const Guard *guard = event->guard; guard && guard != read->guard; guard = guard->outer)
+        if (term_depends_on_event(trace->arena, guard->condition, read))
+            return true;
+    return false;
+}
+
+static bool is_release(const Sync *sync, const Event *event) {
+    FOR_EACH (lock, sync->locks)
+        FOR_EACH (release, lock->releases)
+            if (*release == event)
+                return true;
+    return false;
+}
+
+static void find_locks(Trace *trace, Sync *sync) {
+    FOR_EACH (at, trace->events) {
+        const Event *acquire = *at;
+        if (acquire->access < ACCESS_VOLATILE || (acquire->space != SPACE_GLOBAL && acquire->space != SPACE_SHARED))
+            continue;
+        const Wait *wait = wait_on(sync, acquire);
+        if ((!is_claim(acquire) && !(wait && waits_for_own_ticket(trace, wait))) || is_release(sync, acquire))
+            continue;
+        Lock lock = {acquire, wait, .releases = find_releases(trace, acquire)};
+        if (!lock.releases.count || (!wait && !is_guarded_by(trace, lock.releases.items[0], acquire)))
+            continue;
+        lock.is_blocking = wait && !loop_contains(wait->loop, lock.releases.items[0]);
+        PUSH(trace->arena, sync->locks, lock);
+    }
+}
+
+bool lock_is_held(const Lock *lock, const Event *event) {
+    if (event->index <= lock->acquire->index || (lock->is_blocking && loop_contains(lock->wait->loop, event)))
+        return false;
+    FOR_EACH (release, lock->releases)
+        if (event->index < (*release)->index && !guards_exclude(event->guard, (*release)->guard))
+            return true;
+    return false;
+}
+
+const Lock *lock_acquired_by(const Sync *sync, const Event *event) {
+    FOR_EACH (lock, sync->locks)
+        if (lock->acquire == event)
+            return lock;
+    return NULL;
+}
+
+static bool is_on_lock_word(const Sync *sync, const Event *event) {
+    FOR_EACH (lock, sync->locks)
+        if (lock->acquire->address == event->address)
+            return true;
+    return false;
+}
+
+static bool find_ticket_test(TermWalk *walk, Term *term) {
+    const Event **ticket = walk->context;
+    bool is_test = term_is(term, OP_EQUAL) || (term_is(term, OP_LESS) && term->depends_on & ON_GRID_SIZE);
+    if (*ticket && is_test && term_depends_on_event(walk->arena, term, *ticket)) {
+        // Drawing the first ticket shows nothing about the others.
+        bool is_first =
+            term_is_constant(term->operands[1]) && term->operands[1]->value == 0 &&
+            term_without_conversions(term->operands[0]) == (*ticket)->result &&
+            ((*ticket)->action == ATOMIC_INCREMENT || ((*ticket)->action == ATOMIC_ADD && (*ticket)->value->value > 0));
+        *ticket = is_first ? *ticket : NULL;
+    }
+    return *ticket != NULL;
+}
+
+// A count that is compared for equality, here or before it is relayed, tells a thread that it is the last.
+static bool is_ticket(const Trace *trace, const Event *read, const Node *branch) {
+    bool counts = read->action == ATOMIC_ADD || read->action == ATOMIC_SUBTRACT || read->action == ATOMIC_INCREMENT ||
+                  read->action == ATOMIC_DECREMENT;
+    if (!counts || only_reads(read) || read->value->depends_on & (ON_EVENT | ON_LOOP))
+        return false;
+    const Event *untested = read;
+    TermWalk walk = {trace->arena, find_ticket_test, (void *)&untested};
+    term_walk(&walk, branch->condition);
+    for (size_t i = read->index + 1; i < trace->events.count && trace->events.items[i]->node->id < branch->id; i++) {
+        const Event *relay = trace->events.items[i];
+        if (relay->space == SPACE_SHARED || !relay->address) {
+            term_walk(&walk, relay->value);
+            term_walk(&walk, relay->guard && relay->kind == EVENT_STORE ? relay->guard->condition : NULL);
+        }
+    }
+    // The number itself may be what is relayed.
+    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    return !untested || (term_is(test, OP_EQUAL) && test->depends_on & ON_GRID_SIZE);
+}
+
+static void find_tests(Trace *trace, Sync *sync) {
+    FOR_EACH (at, trace->nodes) {
+        const Node *branch = *at;
+        if (!branch->condition || !branch->condition->latest)
+            continue;
+        TermList condition = {&((Node *)branch)->condition, 1, 1};
+        Sources sources = sources_of(trace, NULL, &condition);
+        FOR_EACH (found, sources.reads) {
+            const Event *read = *found;
+            if (read->access < ACCESS_VOLATILE || read->space == SPACE_LOCAL || wait_on(sync, read) ||
+                is_on_lock_word(sync, read))
+                continue;
+            bool is_test = only_reads(read) && (read->space == SPACE_GLOBAL || read->access == ACCESS_ATOMIC);
+            if (is_test || is_ticket(trace, read, branch))
+                PUSH(trace->arena, sync->observations,
+                     (Observation){is_test ? OBSERVED_BY_TEST : OBSERVED_BY_TICKET, read, NULL, branch->condition,
+                                   branch});
+        }
+    }
+}
+
+void find_synchronization(Trace *trace, Sync *sync) {
+    sync->is_split_update = NEW_ARRAY(trace->arena, bool, trace->events.count);
+    bool has_strong_read = false;
+    FOR_EACH (at, trace->events) {
+        const Event *event = *at, *read = event->access == ACCESS_ATOMIC ? read_of_update(trace, event) : NULL;
+        has_strong_read |= event_reads(event) && (event->access == ACCESS_ATOMIC ||
+                                                  (event->access == ACCESS_VOLATILE && event->space == SPACE_GLOBAL));
+        if (read && read->access == ACCESS_ATOMIC)
+            sync->is_split_update[read->index] = sync->is_split_update[event->index] = true;
+    }
+    FOR_EACH (loop, trace->loops)
+        if (rereads_a_word(trace, *loop))
+            find_waits_in(trace, sync, *loop);
+    find_locks(trace, sync);
+    FOR_EACH (wait, sync->waits)
+        if (!is_on_lock_word(sync, wait->read))
+            PUSH(trace->arena, sync->observations,
+                 (Observation){OBSERVED_BY_WAIT, wait->read, wait, .branch = wait->loop->node});
+    if (has_strong_read)
+        find_tests(trace, sync);
+}
+
+bool follows_observation(const Observation *observation, const Event *event) {
+    if (event->index <= observation->read->index)
+        return false;
+    if (observation->wait)
+        return !loop_contains(observation->wait->loop, event) ||
+               guard_implies(event->guard, observation->wait->exit->guard);
+    for (const Guard *guard = event->guard; guard; guard = guard->outer) {
+        const Term *tested = observation->condition, *held = guard->condition;
+        if (held == tested || (term_is(held, OP_NOT) && held->operands[0] == tested) ||
+            (term_is(tested, OP_NOT) && tested->operands[0] == held))
+            return true;
+    }
+    return false;
+}
+
+static bool evaluate_with(const Term *term, const Term *result, int64_t read, int64_t *value, int depth) {
+    int64_t operands[2] = {0};
+    if (term == result || term_is_constant(term) || (term->kind == TERM_CARRIED && term->carried->next == result)) {
+        *value = term_is_constant(term) ? term->value : read;
+        return true;
+    }
+    if (term->kind != TERM_OPERATION || depth == 0)
+        return false;
+    for (int i = 0; i < 2 && term->operands[i]; i++)
+        if (!evaluate_with(term->operands[i], result, read, &operands[i], depth - 1))
+            return false;
+    *value = arithmetic_apply(term->operation, term->shape, term->operands[0]->shape, operands[0], operands[1]);
+    return true;
+}
+
+bool may_end_wait(const Wait *wait, const Event *write) {
+    enum { DEEPEST_TEST = 8 };
+    int64_t ends;
+    if (write == wait->read || only_reads(write))
+        return false;
+    bool sets_constant =
+        (write->kind == EVENT_STORE || write->action == ATOMIC_EXCHANGE) && term_is_constant(write->value);
+    return !sets_constant || !wait->exit->guard ||
+           !evaluate_with(wait->exit->guard->condition, wait->read->result, write->value->value, &ends, DEEPEST_TEST) ||
+           ends;
+}

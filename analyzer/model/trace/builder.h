@@ -1,0 +1,123 @@
+// The symbolic execution that turns IR into a trace. Private to this folder.
+#pragma once
+
+#include "analyzer/model/trace/trace.h"
+
+// A persistent map from objects to their contents: copying a State is a snapshot.
+typedef struct Contents Contents;
+
+typedef struct State {
+    Contents *contents;
+    const Guard *guard;
+    bool is_dead; // no path leads here
+} State;
+
+// A block, loop or call that is being executed.
+typedef struct Region {
+    struct Region *outer;
+    const IrStmt *statement; // NULL for a call
+    Node *node;
+    NodeList *outer_list;
+    const Guard *entry_guard;
+    const Loop *loop; // around it
+    bool is_escaped;  // some path leaves it for a place further out
+    VECTOR(State) exits;
+    VECTOR(const IrStmt *) to_destroy;
+} Region;
+
+typedef struct Builder {
+    TraceContext *context;
+    Trace *trace;
+    Arena *arena;
+    Terms *terms;
+    State state;
+    uint32_t epoch; // nodes of `contents` made in this epoch are in no snapshot, and may be changed in place
+    const Frame *frame;
+    Region *region;
+    Loop *loop;
+    NodeList *list; // where new nodes go
+    IrPosition position;
+    int64_t steps;
+    bool is_result_unused; // of the call that is about to be evaluated
+    VECTOR(Object *) objects;
+    Map object_of, frame_of, changed_by_loop, is_inlined;
+} Builder;
+
+// state.c
+Term *state_read(const State *state, const Object *object);
+void state_write(Builder *builder, const Object *object, Term *contents);
+State state_snapshot(Builder *builder);
+void state_assume(Builder *builder, Term *condition);
+// Joins `other` into the current state. No thread is in both.
+void state_merge(Builder *builder, State other);
+typedef void ChangeVisitor(Builder *builder, void *context, Object *object, Term *before, Term *after);
+void state_visit_changes(Builder *builder, const State *before, ChangeVisitor *visit, void *context);
+
+// control.c
+typedef struct Branch {
+    Node *node;
+    NodeList *outer_list;
+    State other;
+} Branch;
+
+Site current_site(const Builder *builder);
+Node *new_node(Builder *builder, NodeKind kind);
+void append_node(Builder *builder, Node *node);
+Event *emit(Builder *builder, Event event);
+Term *give_result(Builder *builder, Event *event, Shape shape);
+void emit_stop(Builder *builder);
+void mark_incomplete(Builder *builder, const char *reason);
+Branch branch_begin(Builder *builder, Term *condition);
+void branch_otherwise(Builder *builder, Branch *branch);
+void branch_end(Builder *builder, Branch *branch);
+void region_begin(Builder *builder, Region *region, const IrStmt *statement, NodeKind kind);
+void region_leave(Builder *builder, Region *target);
+void region_destroy_locals(Builder *builder, const Region *region);
+void region_end(Builder *builder, Region *region);
+
+// statements.c, loops.c, expressions.c
+void execute(Builder *builder, const IrStmt *statement);
+void execute_loop(Builder *builder, const IrStmt *statement);
+Term *evaluate(Builder *builder, const IrExpr *expr);
+Term *guess(Builder *builder, Shape shape, const char *what);
+
+// memory.c
+Object *object_of_variable(Builder *builder, const IrVariable *variable);
+Object *result_object(Builder *builder);
+Term *address_of_object(Builder *builder, Object *object);
+Space space_of_address(const Builder *builder, const Term *address);
+Term *load(Builder *builder, Term *address, Shape shape, Access access);
+void store(Builder *builder, Term *address, Term *value, Shape shape, Access access);
+// What a local, or tracked host memory, holds at the address, with no event; NULL for other memory.
+Term *peek(Builder *builder, Term *address, Shape shape);
+// Stores to such memory with no event.
+void poke(Builder *builder, Term *address, Term *value);
+Event *emit_access(Builder *builder, Event event);
+
+// calls.c
+typedef struct Call {
+    IrFunction *function;
+    const IrExpr *expr; // NULL for a destructor at the end of a scope
+    const void *key;    // tells this call from the others of its caller
+    TermList arguments;
+    Shape result;
+    bool is_result_unused;
+} Call;
+
+Term *evaluate_call(Builder *builder, const IrExpr *expr);
+Term *evaluate_launch(Builder *builder, const IrExpr *expr);
+Term *perform_call(Builder *builder, const Call *call);
+Term *inline_call(Builder *builder, const Call *call);
+
+// unknown_calls.c
+Term *call_without_body(Builder *builder, const Call *call);
+
+// primitives.c; returns NULL if the function is no primitive.
+Term *call_primitive(Builder *builder, const Call *call);
+// Emits an atomic or a collective, and returns its result.
+Term *emit_atomic(Builder *builder, Event event, Shape shape);
+Term *emit_collective(Builder *builder, Event event, Shape shape);
+Term *thread_rank(Builder *builder);
+
+// assembly.c
+void evaluate_assembly(Builder *builder, const IrExpr *expr);

@@ -1,0 +1,145 @@
+// Grows the tree of a trace: events, branches, and regions with the jumps that leave them.
+#include "analyzer/model/trace/builder.h"
+
+Site current_site(const Builder *builder) {
+    Site site = {builder->position, builder->frame};
+    while (site.position.file->origin != IR_PROJECT && site.frame->caller)
+        site = (Site){site.frame->call, site.frame->caller};
+    return site;
+}
+
+void mark_incomplete(Builder *builder, const char *reason) {
+    if (!builder->trace->incomplete)
+        builder->trace->incomplete = reason;
+}
+
+Node *new_node(Builder *builder, NodeKind kind) {
+    Node *node = NEW(builder->arena, Node);
+    node->kind = kind;
+    node->site = current_site(builder);
+    return node;
+}
+
+static void append_list(NodeList *list, NodeList more) {
+    if (!more.first)
+        return;
+    *(list->last ? &list->last->next : &list->first) = more.first;
+    list->last = more.last;
+}
+
+void append_node(Builder *builder, Node *node) {
+    append_list(builder->list, (NodeList){node, node});
+}
+
+Event *emit(Builder *builder, Event event) {
+    Event *emitted = arena_copy(builder->arena, &event, sizeof event);
+    emitted->index = (uint32_t)builder->trace->events.count;
+    emitted->site = current_site(builder);
+    emitted->is_in_library = emitted->site.frame != builder->frame;
+    emitted->guard = builder->state.guard;
+    emitted->loop = builder->loop;
+    if (!builder->state.is_dead) {
+        emitted->node = new_node(builder, NODE_EVENT);
+        emitted->node->event = emitted;
+        append_node(builder, emitted->node);
+        PUSH(builder->arena, builder->trace->events, emitted);
+    }
+    return emitted;
+}
+
+Term *give_result(Builder *builder, Event *event, Shape shape) {
+    if (!event->node)
+        return term_constant(builder->terms, shape, 0);
+    return event->result = term_intern(builder->terms, (Term){TERM_RESULT, .shape = shape, .event = event});
+}
+
+void emit_stop(Builder *builder) {
+    emit(builder, (Event){EVENT_STOP});
+    for (Region *region = builder->region; region && !builder->state.is_dead; region = region->outer)
+        region->is_escaped = true;
+    builder->state.is_dead = true;
+}
+
+Branch branch_begin(Builder *builder, Term *condition) {
+    Branch branch = {new_node(builder, NODE_BRANCH), builder->list, state_snapshot(builder)};
+    branch.node->condition = term_convert(builder->terms, SHAPE_BOOL, condition);
+    builder->list = &branch.node->body;
+    state_assume(builder, branch.node->condition);
+    return branch;
+}
+
+void branch_otherwise(Builder *builder, Branch *branch) {
+    State taken = state_snapshot(builder);
+    builder->state = branch->other;
+    branch->other = taken;
+    builder->list = &branch->node->otherwise;
+    state_assume(builder, term_not(builder->terms, branch->node->condition));
+}
+
+void branch_end(Builder *builder, Branch *branch) {
+    Node *node = branch->node;
+    if (builder->list == &node->body)
+        branch_otherwise(builder, branch);
+    state_merge(builder, branch->other);
+    builder->list = branch->outer_list;
+    if (term_is_constant(node->condition))
+        append_list(builder->list, node->condition->value ? node->body : node->otherwise);
+    else if (node->body.first || node->otherwise.first)
+        append_node(builder, node);
+}
+
+void region_begin(Builder *builder, Region *region, const IrStmt *statement, NodeKind kind) {
+    *region = (Region){builder->region,      statement,    new_node(builder, kind), builder->list,
+                       builder->state.guard, builder->loop};
+    builder->region = region;
+    builder->list = &region->node->body;
+}
+
+void region_destroy_locals(Builder *builder, const Region *region) {
+    for (size_t i = region->to_destroy.count; i-- > 0 && !builder->state.is_dead;) {
+        const IrStmt *declaration = region->to_destroy.items[i];
+        Call call = {declaration->variable->type->destructor, .key = declaration, .result = SHAPE_INT};
+        builder->position = declaration->position;
+        PUSH(builder->arena, call.arguments,
+             address_of_object(builder, object_of_variable(builder, declaration->variable)));
+        perform_call(builder, &call);
+    }
+}
+
+void region_leave(Builder *builder, Region *target) {
+    IrPosition position = builder->position;
+    for (Region *region = builder->region; region != target->outer; region = region->outer)
+        region_destroy_locals(builder, region);
+    builder->position = position;
+    if (builder->state.is_dead)
+        return;
+    Node *leave = new_node(builder, NODE_LEAVE);
+    leave->target = target->node;
+    leave->guard = builder->state.guard;
+    for (Region *region = builder->region; region != target->outer; region = region->outer) {
+        region->is_escaped |= region != target;
+        if (region->node->loop)
+            PUSH(builder->arena, region->node->loop->exits, leave);
+    }
+    // A jump that every thread in a block takes only skips dead code, and needs no node.
+    if (target->node->loop || builder->state.guard != target->entry_guard || builder->loop != target->loop) {
+        append_node(builder, leave);
+        PUSH(builder->arena, target->node->leaves, leave);
+    }
+    PUSH(builder->arena, target->exits, state_snapshot(builder));
+    builder->state.is_dead = true;
+}
+
+void region_end(Builder *builder, Region *region) {
+    // Latest first, so that each merge undoes one condition.
+    for (size_t i = region->exits.count; i-- > 0;)
+        state_merge(builder, region->exits.items[i]);
+    if (!region->is_escaped)
+        builder->state.guard = region->entry_guard;
+    builder->region = region->outer;
+    builder->list = region->outer_list;
+    if (region->node->loop || region->node->leaves.count || !region->outer)
+        append_node(builder, region->node);
+    else
+        append_list(builder->list, region->node->body);
+}

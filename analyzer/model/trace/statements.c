@@ -1,0 +1,126 @@
+// Executes statements, and whole functions as the root of a trace.
+#include "analyzer/model/trace/builder.h"
+
+static void execute_block(Builder *builder, const IrStmt *block) {
+    Region region;
+    region_begin(builder, &region, block, NODE_BLOCK);
+    FOR_EACH (statement, block->statements)
+        execute(builder, *statement);
+    region_destroy_locals(builder, &region);
+    region_end(builder, &region);
+}
+
+static void execute_if(Builder *builder, const IrStmt *statement) {
+    Term *condition = evaluate(builder, statement->expr);
+    builder->position = statement->expr->position;
+    Branch branch = branch_begin(builder, condition);
+    execute(builder, statement->then_branch);
+    branch_otherwise(builder, &branch);
+    execute(builder, statement->else_branch);
+    branch_end(builder, &branch);
+}
+
+static void declare(Builder *builder, const IrStmt *statement) {
+    const IrVariable *variable = statement->variable;
+    if (variable->storage != IR_AUTOMATIC)
+        return;
+    state_write(builder, object_of_variable(builder, variable), NULL);
+    if (variable->type->destructor && !statement->is_moved_out)
+        PUSH(builder->arena, builder->region->to_destroy, statement);
+}
+
+// `target` is NULL to leave the call.
+static void leave(Builder *builder, const IrStmt *target) {
+    Region *region = builder->region;
+    while (region->statement && region->statement != target)
+        region = region->outer;
+    if (region->statement != target)
+        mark_incomplete(builder, "a jump into another statement is not followed");
+    else
+        region_leave(builder, region);
+}
+
+void execute(Builder *builder, const IrStmt *statement) {
+    if (!statement || builder->state.is_dead)
+        return;
+    builder->position = statement->position;
+    switch (statement->kind) {
+    case IR_BLOCK:
+        execute_block(builder, statement);
+        break;
+    case IR_EVALUATE:
+        builder->is_result_unused = statement->expr->kind == IR_CALL;
+        evaluate(builder, statement->expr);
+        break;
+    case IR_DECLARE:
+        declare(builder, statement);
+        break;
+    case IR_IF:
+        execute_if(builder, statement);
+        break;
+    case IR_LOOP:
+        execute_loop(builder, statement);
+        break;
+    case IR_LEAVE:
+        leave(builder, statement->target);
+        break;
+    case IR_RETURN:
+        if (statement->expr) {
+            Term *result = evaluate(builder, statement->expr);
+            state_write(builder, result_object(builder), result);
+        }
+        leave(builder, NULL);
+        break;
+    }
+}
+
+static void link_nodes(Trace *trace, Node *node, Node *parent, Loop *loop) {
+    for (; node; node = node->next) {
+        node->parent = parent;
+        node->id = (uint32_t)trace->nodes.count;
+        PUSH(trace->arena, trace->nodes, node);
+        if (node->event)
+            node->event->loop = loop;
+        if (node->loop) {
+            node->loop->outer = loop;
+            PUSH(trace->arena, trace->loops, node->loop);
+        }
+        link_nodes(trace, node->body.first, node, node->loop ? node->loop : loop);
+        link_nodes(trace, node->otherwise.first, node, loop);
+        node->end_id = (uint32_t)trace->nodes.count;
+    }
+}
+
+static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter) {
+    Shape shape = shape_of_type(parameter->type);
+    Term *input = term_input(builder->terms, shape, parameter, parameter->name);
+    if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER)
+        return input;
+    // Each thread may pass its own value to a device function.
+    return term_unknown(builder->terms, TERM_GUESS, shape, parameter->name, &input, 1);
+}
+
+Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
+    Arena *arena = arena_create();
+    Trace *trace = NEW(arena, Trace);
+    *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
+    NodeList top = {0};
+    Builder builder = {context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position};
+
+    Call call = {function, .result = shape_of_type(function->result)};
+    ir_function_body(context->module, function);
+    FOR_EACH (parameter, function->parameters)
+        PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter));
+    inline_call(&builder, &call);
+    if (function->max_threads) {
+        builder.state.is_dead = false;
+        builder.frame = &(Frame){.function = function};
+        builder.list = &(NodeList){0};
+        size_t event_count = trace->events.count;
+        trace->max_threads = evaluate(&builder, function->max_threads);
+        trace->events.count = event_count;
+    }
+    trace->root = top.first;
+    link_nodes(trace, trace->root, NULL, NULL);
+    return trace;
+}

@@ -1,0 +1,107 @@
+// Structural questions about a finished trace.
+#include "analyzer/model/trace/trace.h"
+
+void trace_destroy(Trace *trace) {
+    arena_destroy(trace->arena);
+}
+
+// `term` less `self`, if it is a sum in which `self` occurs once.
+static Term *difference_from(Terms *terms, Term *term, const Term *self) {
+    term = term_without_conversions(term);
+    if (term == self)
+        return term_constant(terms, SHAPE_LONG, 0);
+    if ((!term_is(term, OP_ADD) && !term_is(term, OP_SUBTRACT)) || term->shape.form == FORM_FLOAT)
+        return NULL;
+    for (int side = 0; side < (term->operation == OP_ADD ? 2 : 1); side++) {
+        Term *other = term->operands[1 - side];
+        Term *rest =
+            loop_is_invariant(self->carried->loop, other) ? difference_from(terms, term->operands[side], self) : NULL;
+        if (rest)
+            return term_binary(terms, term->operation, SHAPE_LONG, rest, other);
+    }
+    return NULL;
+}
+
+Term *carried_step(Terms *terms, const Carried *carried) {
+    return carried->next ? difference_from(terms, carried->next, carried->self) : NULL;
+}
+
+const Guard *guards_common(const Guard *first, const Guard *second) {
+    while (first && second && first != second) {
+        if (first->depth > second->depth)
+            first = first->outer;
+        else
+            second = second->outer;
+    }
+    return first == second ? first : NULL;
+}
+
+static bool conditions_exclude(const Term *first, const Term *second) {
+    if (first->shape.form == FORM_BOOL && term_is(first, OP_AND))
+        return conditions_exclude(second, first->operands[0]) || conditions_exclude(second, first->operands[1]);
+    if (second->shape.form == FORM_BOOL && term_is(second, OP_AND))
+        return conditions_exclude(second, first);
+    if (term_is(first, OP_EQUAL) && term_is(second, OP_EQUAL))
+        return first->operands[0] == second->operands[0] && term_is_constant(first->operands[1]) &&
+               term_is_constant(second->operands[1]) && first->operands[1]->value != second->operands[1]->value;
+    return (term_is(first, OP_NOT) && first->operands[0] == second) ||
+           (term_is(second, OP_NOT) && second->operands[0] == first);
+}
+
+bool guards_exclude(const Guard *first, const Guard *second) {
+    enum { MOST_COMPARISONS = 1024 };
+    const Guard *common = guards_common(first, second);
+    int comparisons = 0;
+    for (const Guard *a = first; a != common; a = a->outer)
+        for (const Guard *b = second; b != common && comparisons < MOST_COMPARISONS; b = b->outer, comparisons++)
+            if (conditions_exclude(a->condition, b->condition))
+                return true;
+    return false;
+}
+
+static bool condition_implies(const Term *given, const Term *wanted) {
+    return given == wanted ||
+           (given->shape.form == FORM_BOOL && term_is(given, OP_AND) &&
+            (condition_implies(given->operands[0], wanted) || condition_implies(given->operands[1], wanted)));
+}
+
+bool guard_implies(const Guard *given, const Guard *wanted) {
+    const Guard *common = guards_common(given, wanted);
+    for (; wanted != common; wanted = wanted->outer) {
+        bool holds = !(wanted->condition->depends_on & ~(unsigned)(ON_INPUT | ON_GRID_SIZE));
+        for (const Guard *known = given; known && !holds; known = known->outer)
+            holds = condition_implies(known->condition, wanted->condition);
+        if (!holds)
+            return false;
+    }
+    return true;
+}
+
+Loop *events_common_loop(const Event *first, const Event *second) {
+    Loop *loop = first->loop;
+    while (loop && !loop_contains(loop, second))
+        loop = loop->outer;
+    return loop;
+}
+
+const char *event_subject(const Event *event) {
+    const Term *address = event->address, *base = address ? address->base : NULL;
+    while (base && base->kind == TERM_SELECT)
+        base = base->operands[1]->base;
+    if (!base)
+        return "memory";
+    const IrField *field = address->field ? address->field : base->field;
+    if (field && field->name[0] && !event->is_in_library && (base->kind != TERM_OBJECT || address->field))
+        return field->name;
+    return base->name && base->name[0] ? base->name : "memory";
+}
+
+const IrVariable *variable_behind(const Trace *trace, const Term *address) {
+    const Term *base = address->base;
+    if (base && base->kind == TERM_OBJECT)
+        return base->object->variable;
+    FOR_EACH (parameter, trace->function->parameters)
+        if (base && base->kind == TERM_INPUT && base->source == *parameter)
+            return *parameter;
+    return NULL;
+}

@@ -1,0 +1,100 @@
+// Calls whose body is not followed. The result depends on the arguments, and what they point at may be overwritten.
+#include "analyzer/base/text.h"
+#include "analyzer/model/trace/builder.h"
+
+static bool may_write_through(const Call *call, size_t index) {
+    return index >= 64 || !(call->function->read_only_parameters >> index & 1);
+}
+
+// The shape of what a pointer argument points at. For a void pointer to a local, that of the whole local.
+static bool pointee_shape(const Call *call, size_t index, Shape *shape) {
+    const Term *address = call->arguments.items[index];
+    const Object *object = term_object(address);
+    const IrType *type = NULL;
+    if (call->expr && call->expr->function && call->expr->operands[index]->type->kind == IR_POINTER)
+        type = call->expr->operands[index]->type->element;
+    if ((!type || type->kind == IR_VOID) && object && object->variable && address->kind == TERM_OBJECT)
+        type = object->variable->type;
+    if (!type || type->kind == IR_VOID || address->shape.form != FORM_POINTER || !address->base)
+        return false;
+    *shape = shape_of_type(type);
+    return true;
+}
+
+static bool is_local(const Term *address) {
+    return term_object(address) && term_object(address)->space == SPACE_LOCAL;
+}
+
+// A local that is passed by address stands for its contents.
+static TermList inputs_of(Builder *builder, const Call *call) {
+    TermList inputs = {0};
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Term *argument = call->arguments.items[i];
+        Shape shape;
+        PUSH(builder->arena, inputs,
+             is_local(argument) && pointee_shape(call, i, &shape) ? peek(builder, argument, shape) : argument);
+    }
+    return inputs;
+}
+
+static Term *call_on_host(Builder *builder, const Call *call) {
+    IrFunction *function = call->function;
+    Event *event = emit(
+        builder, (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
+    bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
+    TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
+    for (size_t i = 0; i < call->arguments.count && event->node; i++) {
+        Term *argument = call->arguments.items[i];
+        Shape shape;
+        if (is_local(argument) && host_function_uses_cuda(builder->context, function))
+            term_object(argument)->is_exposed = true;
+        if (!may_write_through(call, i) || !pointee_shape(call, i, &shape))
+            continue;
+        Term output = {TERM_RESULT,    .shape = shape,         .value = 1 + (int64_t)i,
+                       .event = event, .name = argument->name, .field = argument->field};
+        poke(builder, argument, term_intern(builder->terms, output));
+    }
+    if (is_getter)
+        return term_unknown(builder->terms, TERM_OPAQUE, call->result, function->qualified_name, inputs.items,
+                            inputs.count);
+    return give_result(builder, event, call->result);
+}
+
+// Could a function that nobody has seen reach memory that threads share, or be called for its effect?
+static bool may_touch_shared_state(const Builder *builder, const Call *call) {
+    FOR_EACH (argument, call->arguments) {
+        Space space = space_of_address(builder, *argument);
+        if (space == SPACE_SHARED || space == SPACE_GLOBAL)
+            return true;
+    }
+    return call->is_result_unused;
+}
+
+Term *call_without_body(Builder *builder, const Call *call) {
+    if (builder->trace->is_host)
+        return call_on_host(builder, call);
+    IrFunction *function = call->function;
+    bool is_unknown = function->is_unresolved || function->position.file->origin == IR_PROJECT;
+    if (is_unknown) {
+        emit(builder,
+             (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
+        if (may_touch_shared_state(builder, call) || !function->is_unresolved)
+            mark_incomplete(builder, arena_format(builder->arena, "line %u: the body of '%s' is not visible",
+                                                  current_site(builder).position.line, function->name));
+    }
+    TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
+    TermList inputs = inputs_of(builder, call);
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Shape shape;
+        if (!is_local(call->arguments.items[i]) || !may_write_through(call, i) || !pointee_shape(call, i, &shape))
+            continue;
+        // A constructor or an assignment does not look at what it replaces.
+        size_t skipped = i == 0 && function->role >= IR_CONSTRUCTOR;
+        poke(builder, call->arguments.items[i],
+             term_unknown(builder->terms, kind, shape, function->name, inputs.items + skipped, inputs.count - skipped));
+    }
+    if (function->result && function->result->is_reference && call->arguments.count &&
+        string_starts_with(function->name, "operator") && string_ends_with(function->name, "="))
+        return call->arguments.items[0];
+    return term_unknown(builder->terms, kind, call->result, function->name, inputs.items, inputs.count);
+}

@@ -1,0 +1,25 @@
+#include "rules/rule.h"
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    FOR_EACH (at, kernel->trace->events) {
+        const Event *atomic = *at;
+        if (atomic->access != ACCESS_ATOMIC || atomic->space != SPACE_LOCAL || atomic->scope == SCOPE_THREAD)
+            continue;
+        const Object *object = term_object(atomic->address);
+        const char *name = object && object->variable->name[0] ? object->variable->name : event_subject(atomic);
+        Finding *finding = report(reporter, SEVERITY_ERROR, atomic->site, name,
+                                  "%s acts on '%s', of which every thread has its own copy", atomic->spelling, name);
+        point_at(reporter, finding, atomic->site, "this address is private to the thread");
+        if (object)
+            point_at(reporter, finding, (Site){object->variable->position, atomic->site.frame}, "the copy lives here");
+        finding->witness = "no other thread sees the change, and an atomic on local memory can abort the kernel";
+        finding->fix = "keep the word in global or shared memory, and pass a pointer or a reference to it";
+        finding->actors[0] = "one thread";
+        finding->actors[1] = "another thread";
+        for (int actor = 0; actor < 2; actor++)
+            add_step(reporter, finding, actor, &atomic->site, "updates its own '%s'", name);
+    }
+}
+
+const Rule atomic_on_local_rule = {"atomic-on-local", "An atomic acts on memory that is private to the thread",
+                                   SEVERITY_ERROR, check};

@@ -1,0 +1,34 @@
+#include "rules/rule.h"
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    FOR_EACH (handoff, kernel->sync.handoffs) {
+        const Event *signal = handoff->signal, *write = unawaited_write(kernel, handoff);
+        if (!write || signal->space != SPACE_GLOBAL || !kernel->trace->function->is_kernel)
+            continue;
+        const char *data = event_subject(write), *flag = event_subject(signal);
+        int leader = reach_of(kernel, signal)->first_thread;
+        Finding *finding = report(reporter, SEVERITY_WARNING, signal->site, flag,
+                                  "one thread %s '%s' for its block while the others may still be writing '%s'",
+                                  handoff->lock ? "unlocks" : "signals through", flag, data);
+        point_at(reporter, finding, signal->site, "only thread %d gets here", leader);
+        point_at(reporter, finding, write->site, "other threads write here, and nothing waits for them");
+        point_at(reporter, finding, handoff->observed_at, "another block then takes the data to be complete");
+        finding->witness = say(reporter,
+                               "thread %d can signal before the rest of its block has written; a fence orders only the "
+                               "writes that are already made",
+                               leader);
+        bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
+        finding->fix =
+            say(reporter, "have all threads call %s__syncthreads() after their writes, before the branch that signals",
+                is_fenced ? "" : "__threadfence() and then ");
+        finding->actors[0] = say(reporter, "thread %d", leader);
+        finding->actors[1] = "another thread of the block";
+        add_step(reporter, finding, 0, &signal->site, "signals through '%s'", flag);
+        add_step(reporter, finding, 1, &write->site, "only now writes '%s'", data);
+        kernel->is_explained[signal->index] = true;
+    }
+}
+
+const Rule early_signal_rule = {"early-signal",
+                                "One thread signals for its block before the others have finished writing",
+                                SEVERITY_WARNING, check};

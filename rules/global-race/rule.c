@@ -1,0 +1,28 @@
+#include "rules/rule.h"
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    RaceList all = races_in(kernel, SPACE_GLOBAL), races = {0};
+    // A scatter is nearly always through indices that are known to be unique.
+    FOR_EACH (race, all)
+        if (!race->witness->is_data_indexed || race->first != race->second)
+            PUSH(kernel->trace->arena, races, *race);
+    RaceGroups groups = group_races(kernel, &races);
+    FOR_EACH (group, groups) {
+        const Race *race = group->races.items;
+        bool crosses_blocks = race->distance == OTHER_BLOCK,
+             both_write = event_writes(race->first) && event_writes(race->second);
+        Finding *finding = report_race(reporter, group,
+                                       say(reporter, "%s %s the same element of '%s', and nothing orders them",
+                                           crosses_blocks ? "different blocks" : "threads of a block",
+                                           both_write ? "write" : "read and write", event_subject(race->second)));
+        if (!crosses_blocks || race->first == race->second)
+            finding->fix = suggest_barrier(reporter, race, "__syncthreads()");
+        else
+            finding->fix = "write to a separate buffer, split the kernel between the two accesses, or hold the same "
+                           "lock around both; "
+                           "__syncthreads() does not order blocks";
+    }
+}
+
+const Rule global_race_rule = {"global-race", "Two threads touch the same global memory and nothing orders them",
+                               SEVERITY_WARNING, check};

@@ -1,0 +1,29 @@
+#include "rules/rule.h"
+
+enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
+
+// Older GPUs do run a warp in lockstep, and volatile keeps the compiler from reordering.
+static bool is_safe_in_lockstep(const Kernel *kernel, const Race *race) {
+    return kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING && race->first != race->second &&
+           race->first->access >= ACCESS_VOLATILE && race->second->access >= ACCESS_VOLATILE;
+}
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    RaceList races = races_in(kernel, SPACE_SHARED);
+    RaceGroups groups = group_races(kernel, &races);
+    FOR_EACH (group, groups) {
+        const Race *race = group->races.items;
+        if (!group->is_within_warps || is_safe_in_lockstep(kernel, race))
+            continue;
+        Finding *finding =
+            report_race(reporter, group,
+                        say(reporter, "lanes of a warp %s shared '%s' with no __syncwarp between",
+                            event_reads(race->first) || event_reads(race->second) ? "exchange data through"
+                                                                                  : "write the same element of",
+                            event_subject(race->second)));
+        finding->fix = suggest_barrier(reporter, race, "__syncwarp()");
+    }
+}
+
+const Rule implicit_warp_sync_rule = {"implicit-warp-sync", "Lanes of a warp share memory as if they ran in lockstep",
+                                      SEVERITY_WARNING, check};

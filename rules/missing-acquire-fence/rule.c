@@ -1,0 +1,34 @@
+#include "rules/rule.h"
+
+static void check_access(Reporter *reporter, const Kernel *kernel, const Event *acquire, GuardedAccess guarded,
+                         bool is_flag) {
+    const Event *access = guarded.access;
+    if (!access || guarded.ordering.scope >= SCOPE_BLOCK || kernel->is_explained[acquire->index])
+        return;
+    const char *data = event_subject(access), *flag = event_subject(acquire);
+    bool is_read = access->kind == EVENT_LOAD;
+    Finding *finding =
+        report(reporter, is_flag && is_read ? SEVERITY_WARNING : SEVERITY_NOTE, access->site, data,
+               "'%s' is %s after '%s' is seen, with no fence between", data, is_read ? "read" : "written", flag);
+    point_at(reporter, finding, access->site,
+             is_read ? "this may be served from a stale cache line"
+                     : "nothing orders this after the other side's accesses");
+    point_at(reporter, finding, acquire->site, "the signal is seen here");
+    finding->witness = say(reporter, "a thread can see '%s' change and still get the old '%s'", flag, data);
+    finding->fix = say(reporter, "call __threadfence() after '%s' is seen on line %u, or read it with acquire order",
+                       flag, acquire->site.position.line);
+    tell_stale_handoff(reporter, finding, data, flag);
+}
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    FOR_EACH (lock, kernel->sync.locks)
+        if (kernel_has_many_threads(kernel))
+            check_access(reporter, kernel, lock->acquire, weakest_after_lock(kernel, lock), false);
+    FOR_EACH (observation, kernel->sync.observations)
+        check_access(reporter, kernel, observation->read, weakest_after_observation(kernel, observation),
+                     observation->kind != OBSERVED_BY_TICKET);
+}
+
+const Rule missing_acquire_fence_rule = {"missing-acquire-fence",
+                                         "Guarded data is read after a flag or lock with no fence between",
+                                         SEVERITY_WARNING, check};

@@ -1,0 +1,63 @@
+// How the three race rules tell a race.
+#include "rules/rule.h"
+
+#include <inttypes.h>
+
+static const char *name_round(Reporter *reporter, const Race *race, int which) {
+    if (!race_crosses_rounds(race))
+        return "";
+    if (race->first->loop != race->second->loop)
+        return which ? " in the next round" : "";
+    return say(reporter, " in round %" PRId64, race->witness->threads[which].round + 1);
+}
+
+Finding *report_race(Reporter *reporter, const RaceGroup *group, const char *message) {
+    enum { MOST_FURTHER_RACES = 8 };
+    const Race *race = group->races.items;
+    const Event *first = race->first, *second = race->second;
+    const Witness *witness = race->witness;
+    const char *element = name_element(reporter, second, witness);
+    Finding *finding = report(reporter, severity_of(witness), second->site,
+                              say(reporter, "%s %s", verb_of(second), event_subject(second)), "%s", message);
+    const char *earlier = name_thread(reporter, witness, 0), *later = name_thread(reporter, witness, 1);
+    const char *when = event_writes(first) ? (event_writes(second) ? "while" : "before") : "while";
+    set_witness(reporter, finding, witness, "%s %s %s%s %s %s %s%s it%s", later, verb_of(second), element,
+                name_round(reporter, race, 1), when, earlier, event_writes(first) ? "" : "still ", verb_of(first),
+                name_round(reporter, race, 0));
+    point_at(reporter, finding, second->site, "%s %s here", later, verb_of(second));
+    point_at(reporter, finding, first->site, "%s %s here", earlier, verb_of(first));
+    add_step(reporter, finding, 1, &second->site, "runs ahead and %s %s%s", verb_of(second), element,
+             name_round(reporter, race, 1));
+    add_step(reporter, finding, 0, &first->site, "only now %s %s%s", verb_of(first), element,
+             name_round(reporter, race, 0));
+    for (size_t i = 1; i < group->races.count && i <= MOST_FURTHER_RACES; i++) {
+        const Race *other = &group->races.items[i];
+        if (other->witness->certainty < witness->certainty)
+            break;
+        point_at(reporter, finding, other->second->site, "'%s' races here too", event_subject(other->second));
+        point_at(reporter, finding, other->first->site, "'%s' races here too", event_subject(other->first));
+    }
+    return finding;
+}
+
+const char *suggest_barrier(Reporter *reporter, const Race *race, const char *barrier) {
+    const Event *first = race->first, *second = race->second;
+    bool is_one_statement =
+        first->site.position.line == second->site.position.line && first->site.frame == second->site.frame;
+    if (first == second && !race_crosses_rounds(race))
+        return "let one thread make this write, give each thread its own element, or use an atomic";
+    if (is_one_statement && first->address == second->address && !race_crosses_rounds(race))
+        return "use an atomic, or give each thread its own element";
+    bool is_divergent;
+    const Node *place = place_for_barrier(race, &is_divergent);
+    if (is_one_statement && !race_crosses_rounds(race) && event_writes(second))
+        return say(reporter, "read into a local, then call %s%s, then write", barrier,
+                   is_divergent ? " where all threads pass" : "");
+    if (is_divergent)
+        return say(reporter,
+                   "split the divergent code around the two accesses, so that every thread passes a %s between them",
+                   barrier);
+    Site site = place->site;
+    return say(reporter, "add %s before line %u%s", barrier, site.position.line,
+               site.frame == second->site.frame ? "" : say(reporter, " (in '%s')", site.frame->function->name));
+}

@@ -1,0 +1,75 @@
+// Lists the rules and runs them.
+#include "rules/registry.h"
+
+#include "analyzer/base/embedded.h"
+#include "analyzer/base/text.h"
+#include "rules/rule.h"
+
+// The most specific come first: a rule leaves alone the events that an earlier one has explained.
+#define RULES(RULE)                                                                                                    \
+    RULE(atomic_on_local)                                                                                              \
+    RULE(warp_spin_lock)                                                                                               \
+    RULE(stale_poll)                                                                                                   \
+    RULE(narrow_scope)                                                                                                 \
+    RULE(early_signal)                                                                                                 \
+    RULE(missing_release_fence)                                                                                        \
+    RULE(missing_acquire_fence)                                                                                        \
+    RULE(grid_barrier)                                                                                                 \
+    RULE(divergent_barrier)                                                                                            \
+    RULE(warp_mask)                                                                                                    \
+    RULE(async_copy_wait)                                                                                              \
+    RULE(non_atomic_update)                                                                                            \
+    RULE(shared_race)                                                                                                  \
+    RULE(implicit_warp_sync)                                                                                           \
+    RULE(global_race)
+
+#define DECLARE(name) extern const Rule name##_rule;
+#define ADDRESS(name) &name##_rule,
+RULES(DECLARE)
+static const Rule *const rules[] = {RULES(ADDRESS)};
+
+static int compare_ids(const void *left, const void *right) {
+    return strcmp(((const RuleInfo *)left)->id, ((const RuleInfo *)right)->id);
+}
+
+RuleCatalogue rules_catalogue(Arena *arena) {
+    RuleCatalogue catalogue = {0};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        const EmbeddedFile *page = embedded_file(arena_format(arena, "rules/%s/README.md", rules[i]->id));
+        PUSH(arena, catalogue,
+             (RuleInfo){rules[i]->id, rules[i]->summary, rules[i]->severity, page ? page->bytes : ""});
+    }
+    SORT(catalogue, compare_ids);
+    return catalogue;
+}
+
+static void add_coverage(Arena *arena, Results *results, const char *name, IrPosition position, Coverage coverage,
+                         const char *reason) {
+    PUSH(arena, results->kernels,
+         (KernelCoverage){arena_strdup(arena, name), arena_strdup(arena, position.file->path), (int)position.line,
+                          coverage, arena_strdup(arena, reason ? reason : "")});
+}
+
+void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *settings, Results *results) {
+    Program *program = program_build(module, settings->block_dim, settings->grid_dim);
+    Reporter reporter = {arena};
+    // Rules that are switched off still run, so that their causes do not come back under another name.
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        reporter.rule = rules[i];
+        if (rules[i]->check_program && string_list_contains(&settings->rules, rules[i]->id))
+            rules[i]->check_program(&reporter, program);
+        for (size_t k = 0; rules[i]->check_kernel && k < program->kernels.count; k++)
+            rules[i]->check_kernel(&reporter, program->kernels.items[k]);
+    }
+    FOR_EACH (finding, reporter.findings)
+        if (string_list_contains(&settings->rules, (*finding)->rule))
+            PUSH(arena, results->findings, **finding);
+    FOR_EACH (at, program->definitions) {
+        const Definition *definition = *at;
+        add_coverage(arena, results, definition->function->name, definition->function->position,
+                     definition->incomplete ? COVERAGE_PARTIAL : COVERAGE_FULL, definition->incomplete);
+    }
+    FOR_EACH (lost, module->lost_kernels)
+        add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason);
+    program_destroy(program);
+}

@@ -1,0 +1,61 @@
+// What a rule is, and how it reports.
+#pragma once
+
+#include "analyzer/model/kernel.h"
+#include "reports/finding.h"
+
+typedef struct Reporter Reporter;
+
+typedef struct Rule {
+    const char *id;
+    const char *summary;
+    Severity severity; // the usual one
+    void (*check_kernel)(Reporter *reporter, Kernel *kernel);
+    void (*check_program)(Reporter *reporter, Program *program);
+} Rule;
+
+struct Reporter {
+    Arena *arena; // where findings live
+    const Rule *rule;
+    VECTOR(Finding *) findings;
+    Map finding_at;
+};
+
+// Starts a finding of the current rule. `subject`, such as a variable's name, goes into its id. A place is reported
+// once for each rule, at its highest severity: for a repeat, the finding returned is a scratch one.
+Finding *report(Reporter *reporter, Severity severity, Site site, const char *subject, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+// Labels the finding's own place if it is `site`, and otherwise adds a related place with the calls that lead there.
+void point_at(Reporter *reporter, Finding *finding, Site site, const char *format, ...) PRINTF_LIKE(4, 5);
+void add_step(Reporter *reporter, Finding *finding, int actor, const Site *site, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+const char *say(Reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// wording.c
+
+static inline Severity severity_of(const Witness *witness) {
+    return witness->certainty == CERTAIN ? SEVERITY_WARNING : SEVERITY_NOTE;
+}
+
+// "thread 32", or "thread (0, 1) of block 3" where that says more.
+const char *name_thread(Reporter *reporter, const Witness *witness, int which);
+// Names the finding's two actors after the witness, and gives it the witness text with the launch and any doubt added.
+void set_witness(Reporter *reporter, Finding *finding, const Witness *witness, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+// "256 threads", or "4 blocks of 16 x 16 threads" where the witness spans blocks.
+const char *name_launch(Reporter *reporter, const Witness *witness);
+// "reads", "writes" or "atomically updates".
+const char *verb_of(const Event *event);
+// "tile[4]", where the element can be told.
+const char *name_element(Reporter *reporter, const Event *event, const Witness *witness);
+// Gives the finding the steps of a signal that overtakes its data.
+void tell_stale_handoff(Reporter *reporter, Finding *finding, const char *data, const char *flag);
+// Where a loop tests whether to end.
+Site site_of_exit(const Wait *wait);
+
+// races.c
+
+// Reports a group of races with their witness, steps and places. The rule adds the fix.
+Finding *report_race(Reporter *reporter, const RaceGroup *group, const char *message);
+// Says where `barrier` goes, or how to restructure the code if a barrier there would be divergent.
+const char *suggest_barrier(Reporter *reporter, const Race *race, const char *barrier);

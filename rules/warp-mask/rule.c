@@ -1,0 +1,78 @@
+#include "rules/rule.h"
+
+#include <inttypes.h>
+
+static const char *describe(Reporter *reporter, const Fault *fault) {
+    const char *name = fault->event->spelling;
+    int lane = fault->witness.threads[1].rank % 32;
+    switch (fault->kind) {
+    case FAULT_MASK_OMITS_CALLER:
+        return say(reporter, "the mask of %s leaves out lane %d, which calls it", name, lane);
+    case FAULT_MASK_NAMES_ABSENT:
+        return say(reporter, "the mask of %s names lane %d, which does not get there", name, lane);
+    case FAULT_SOURCE_ABSENT:
+        return say(reporter, "%s reads from lane %d, which takes no part, and the result is used", name, lane);
+    default:
+        return say(reporter, "the width of %s is %" PRId64 ", which is no power of two up to 32", name,
+                   fault->witness.offset);
+    }
+}
+
+static void report_fault(Reporter *reporter, const Fault *fault, Severity severity) {
+    const Event *event = fault->event;
+    const Witness *witness = &fault->witness;
+    const char *caller = name_thread(reporter, witness, 0), *other = name_thread(reporter, witness, 1);
+    Finding *finding = report(reporter, severity, event->site, event->spelling, "%s", describe(reporter, fault));
+    if (fault->kind == FAULT_BAD_WIDTH) {
+        finding->witness = "the result is undefined in every lane";
+        finding->fix = "use a width of 2, 4, 8, 16 or 32";
+        return;
+    }
+    point_at(reporter, finding, event->site, "the mask is 0x%08x", witness->mask);
+    if (fault->branch)
+        point_at(reporter, finding, fault->branch->site, "%s goes the other way here", other);
+    if (fault->other)
+        point_at(reporter, finding, fault->other->site, "the undefined value is stored here");
+    if (fault->kind == FAULT_MASK_OMITS_CALLER)
+        set_witness(reporter, finding, witness, "%s calls it with the mask 0x%08x", other, witness->mask);
+    else
+        set_witness(reporter, finding, witness, "%s calls it with the mask 0x%08x and %s %s", caller, witness->mask,
+                    other, fault->kind == FAULT_SOURCE_ABSENT ? "supplies no value" : "does not call it");
+    add_step(reporter, finding, 0, &event->site, "calls %s with the mask 0x%08x", event->spelling, witness->mask);
+    add_step(reporter, finding, 1, fault->branch ? &fault->branch->site : NULL,
+             fault->kind == FAULT_MASK_OMITS_CALLER ? "calls it too, unnamed" : "takes no part");
+    finding->fix =
+        "let the whole warp make the call, or take the mask from a __ballot_sync of the condition before the branch";
+}
+
+static void check(Reporter *reporter, Kernel *kernel) {
+    Map is_cause_told = {0};
+    for (int severity = SEVERITY_WARNING; severity >= SEVERITY_NOTE; severity--) {
+        FOR_EACH (fault, kernel->seen.faults) {
+            if (fault->kind < FAULT_MASK_OMITS_CALLER || fault->kind > FAULT_BAD_WIDTH ||
+                kernel->is_explained[fault->event->index])
+                continue;
+            bool is_absent = fault->kind == FAULT_MASK_NAMES_ABSENT;
+            if (is_absent && meets_in_other_arm(kernel->trace, fault))
+                continue;
+            // Lanes that go on to exit are not waited for.
+            Severity own =
+                is_absent && !meets_again(kernel->trace, fault) ? SEVERITY_NOTE : severity_of(&fault->witness);
+            // The collectives under one condition, or with one mask in one function, share their cause.
+            const void *cause[] = {fault->branch, fault->branch ? NULL : fault->event->site.frame->function,
+                                   fault->branch ? NULL : fault->event->mask};
+            if ((int)own != severity || map_get(&is_cause_told, (const void *)cause, sizeof cause))
+                continue;
+            *map_slot(kernel->trace->arena, &is_cause_told, (const void *)cause, sizeof cause) = fault;
+            report_fault(reporter, fault, own);
+            for (size_t i = 0; i < kernel->trace->events.count && own == SEVERITY_WARNING; i++) {
+                const Event *other = kernel->trace->events.items[i];
+                kernel->is_explained[i] |= other->kind == EVENT_COLLECTIVE && other->mask == fault->event->mask &&
+                                           other->guard == fault->event->guard;
+            }
+        }
+    }
+}
+
+const Rule warp_mask_rule = {"warp-mask", "The mask or width of a warp collective does not match its lanes",
+                             SEVERITY_WARNING, check};
