@@ -14,6 +14,7 @@ static const char *const fixed_arguments[] = {
     "-nocudainc",
     "-nocudalib",
     "--cuda-path=" VIRTUAL_ROOT, // keeps clang from looking for a toolkit of its own
+    "-fgpu-rdc", // allows launches from device code, and `extern __shared__` with a size
     "-std=c++17",
 
     "-Wno-everything", // clang makes errors of several things that nvcc only warns about

@@ -17,6 +17,8 @@ __global__ void narrow(half2 *pairs, nv_bfloat16 *brains, half *sum) {
     half larger = __hmax(pair.x, __shfl_xor_sync(~0u, pair.y, 1)) * half(2);
     float wide = larger > half(0) ? float(__nv_fp8_e4m3(larger)) : __half22float2(h2exp(pair)).y;
     brains[thread] += __float2bfloat16(wide);
+    __shared__ half spare[1024];
+    ((volatile half *)spare)[threadIdx.x] = larger++;
     atomicAdd(sum, -larger);
 }
 

@@ -7,7 +7,7 @@
 #define CUBLAS_VERSION 130000
 
 #include "cuComplex.h"
-#include "cuda_bf16.h"
+#include <cuda_bf16.h>
 
 typedef struct cublasContext *cublasHandle_t;
 typedef cudaDataType cublasDataType_t;

@@ -181,3 +181,9 @@ __device__ int __isnan(double), __isinf(double), __finite(double), __signbit(dou
 template <class = void> __device__ float saturate(float);
 template <class = void> __device__ float int_as_float(int);
 template <class = void> __device__ int float_as_int(float);
+template <class = void> __device__ bool any(bool vote) { return __any(vote); }
+template <class = void> __device__ bool all(bool vote) { return __all(vote); }
+template <class = void> __device__ unsigned ballot(bool vote) { return __ballot(vote); }
+template <class = void> __device__ int syncthreads_count(bool vote) { return __syncthreads_count(vote); }
+template <class = void> __device__ bool syncthreads_and(bool vote) { return __syncthreads_and(vote); }
+template <class = void> __device__ bool syncthreads_or(bool vote) { return __syncthreads_or(vote); }

@@ -1,2 +1,2 @@
 // The little of pybind11 that a CUDA file uses comes with the macros of PyTorch.
-#include "../cusynccheck_torch_macros.h"
+#include <cusynccheck_torch_macros.h>

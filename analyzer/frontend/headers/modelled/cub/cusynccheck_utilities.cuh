@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "../cusynccheck_iterators.h"
+#include <cusynccheck_iterators.h>
 
 #if __has_include(<limits>)
 #include <functional>

@@ -10,7 +10,7 @@ template <class T> struct device_ptr;
 template <class T> struct device_reference {
     typedef typename __csc_iterators::__value<T>::type value_type;
     __CSC_ANY device_ptr<T> operator&() const { return device_ptr<T>(__address); }
-    operator value_type() const { return cudaStreamSynchronize(0), __csc_unknown<value_type>(); }
+    operator value_type() const { return cudaStreamSynchronize(0), __outcome<value_type>(); }
 #define __CSC_ASSIGN(operation)                                                                                        \
     const device_reference &operator operation(const value_type &) const { return cudaStreamSynchronize(0), *this; }
     __CSC_EACH(__CSC_ASSIGN, =, +=, -=, *=, /=)
@@ -86,7 +86,7 @@ public:
     template <class Vector, class = typename Vector::value_type, class = typename Vector::size_type>
     device_vector(const Vector &other) { __allocate(other.size()); }
     template <class Iterator, class = decltype(*Iterator(__csc_declval<Iterator>()))>
-    device_vector(Iterator, Iterator) { __allocate(__csc_unknown<size_t>()); }
+    device_vector(Iterator, Iterator) { __allocate(__outcome<size_t>()); }
     device_vector &operator=(const device_vector &other) { return resize(other.size()), *this; }
 
     size_t size() const { return __count; }
@@ -103,7 +103,7 @@ public:
     device_reference<T> front() const { return {__data}; }
     device_reference<T> back() const { return {__data + __count - 1}; }
     template <class... Value> void resize(size_t count, const Value &...) { cudaStreamSynchronize(0), __count = count; }
-#define __CSC_RESIZES(name) template <class... Arguments> void name(Arguments &&...) { resize(__csc_unknown<size_t>()); }
+#define __CSC_RESIZES(name) template <class... Arguments> void name(Arguments &&...) { resize(__outcome<size_t>()); }
     __CSC_EACH(__CSC_RESIZES, clear, reserve, shrink_to_fit, push_back, pop_back, assign, insert, erase)
     void swap(device_vector &other) { ::std::swap(__data, other.__data), ::std::swap(__count, other.__count); }
 };

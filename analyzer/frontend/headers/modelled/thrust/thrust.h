@@ -6,7 +6,12 @@
 #define THRUST_MAJOR_VERSION 3
 #define THRUST_MINOR_VERSION 0
 
-#include "../cusynccheck_iterators.h"
+#include <cusynccheck_iterators.h>
+
+namespace thrust {
+// What an algorithm or a copy from the device yields: input data, like any other.
+template <class T> __CSC_ANY T __outcome();
+}
 
 #if __has_include(<vector>)
 #include <algorithm>
@@ -95,7 +100,7 @@ template <int Index, class... Types> struct __argument<Index, __policy, Types...
 #define __CSC_ALGORITHM(name, ...)                                                                                     \
     template <class First, class... Rest> __CSC_ANY __VA_ARGS__ name(First first, Rest...) {                           \
         __finish(first);                                                                                               \
-        return __csc_unknown<__VA_ARGS__>();                                                                           \
+        return __outcome<__VA_ARGS__>();                                                                           \
     }
 #define __CSC_GIVES_NOTHING(name)                                                                                      \
     template <class First, class... Rest> __CSC_ANY void name(First first, Rest...) { __finish(first); }

@@ -71,11 +71,10 @@ struct CUDAStream {
     DeviceIndex device_index() const;
     cudaStream_t __stream;
 };
-// The current stream is one stream throughout, whichever device is named.
-cudaStream_t __current_stream();
-inline CUDAStream getCurrentCUDAStream(int device = -1) { return {__current_stream()}; }
+// The current stream is taken to stay the default one.
 inline CUDAStream getDefaultCUDAStream(int device = -1) { return {nullptr}; }
-inline CUDAStream getStreamFromPool(bool = false, int device = -1) { return {__csc_unknown<cudaStream_t>()}; }
+inline CUDAStream getCurrentCUDAStream(int device = -1) { return {nullptr}; }
+CUDAStream getStreamFromPool(bool = false, int device = -1);
 inline void device_synchronize() { cudaDeviceSynchronize(); }
 DeviceIndex current_device(), device_count();
 void set_device(int), setCurrentCUDAStream(CUDAStream);
@@ -136,18 +135,17 @@ struct DeprecatedTypeProperties {
     template <class Other> Tensor operator sign(const Other &) const;                                                  \
     template <class Other> Tensor &operator sign##=(const Other &);
 
-// A tensor is a handle, and all that is known of it is a function of the handle.
-template <class Result> Result __property(void *tensor, int which, int64_t axis = 0);
 inline void __wait() { c10::cuda::getCurrentCUDAStream().synchronize(); }
+template <class T> T __read_back();
+
+// A tensor is a handle, and all that is known of it is a function of the handle.
 struct Tensor {
-    Tensor() : __handle(__csc_unknown<void *>()) {}
-    template <class T = void> T *data_ptr() const { return (T *)__handle; }
-    template <class T = void> T *mutable_data_ptr() const { return (T *)__handle; }
-    template <class T = void> const T *const_data_ptr() const { return (T *)__handle; }
-    template <class T> T *data() const { return (T *)__handle; }
-    int64_t size(int64_t axis) const { return __property<int64_t>(__handle, 0, axis); }
-    int64_t stride(int64_t axis) const { return __property<int64_t>(__handle, 1, axis); }
-    int64_t numel() const { return __property<int64_t>(__handle, 2); }
+    Tensor();
+    template <class T = void> T *data_ptr() const;
+    template <class T = void> T *mutable_data_ptr() const { return data_ptr<T>(); }
+    template <class T = void> const T *const_data_ptr() const { return data_ptr<T>(); }
+    template <class T> T *data() const { return data_ptr<T>(); }
+    int64_t size(int64_t axis) const, stride(int64_t axis) const, numel() const;
     int64_t dim() const, ndimension() const, element_size() const, itemsize() const, nbytes() const, get_device() const,
         storage_offset() const;
     IntArrayRef sizes() const, strides() const;
@@ -158,7 +156,7 @@ struct Tensor {
     MemoryFormat suggest_memory_format() const;
     bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_floating_point() const,
         requires_grad() const, is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
-    template <class T = Scalar> T item() const { return __wait(), __csc_unknown<T>(); }
+    template <class T = Scalar> T item() const { return __wait(), __read_back<T>(); }
     Tensor operator[](int64_t) const, data() const;
     __CSC_TORCH_ACCESS(accessor, int64_t) __CSC_TORCH_ACCESS(packed_accessor, int64_t)
     __CSC_TORCH_ACCESS(packed_accessor32, int32_t) __CSC_TORCH_ACCESS(packed_accessor64, int64_t)
@@ -176,10 +174,7 @@ typedef Tensor TensorBase;
 typedef ArrayRef<Tensor> TensorList;
 
 #define __CSC_TORCH_FUNCTION(name) __CSC_TORCH_CALL(Tensor, name, )
-// Each call makes a tensor of its own, which a pure function would not.
-#define __CSC_TORCH_FACTORY(name)                                                                                      \
-    template <class... Arguments> Tensor name(IntArrayRef, Arguments &&...) { return Tensor(); }                       \
-    template <class... Arguments> Tensor name##_like(Arguments &&...) { return Tensor(); }
+#define __CSC_TORCH_FACTORY(name) __CSC_TORCH_SHAPED(name, ) __CSC_TORCH_FUNCTION(name##_like)
 __CSC_EACH(__CSC_TORCH_FACTORY, empty, zeros, ones, full, rand, randn)
 __CSC_EACH(__CSC_TORCH_FUNCTION, arange, tensor, sum, mean, cumsum, mm, bmm, matmul, addmm, softmax, where)
 template <class... Arguments> Tensor from_blob(void *, IntArrayRef, Arguments &&...);

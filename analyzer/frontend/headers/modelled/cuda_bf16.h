@@ -25,6 +25,7 @@ __CSC_HALF_OPERATORS(__nv_bfloat16)
 __CSC_HALF_OPERATORS(__nv_bfloat162)
 #endif
 
+#define __CUDA_BF16_TYPES_EXIST__
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)

@@ -25,6 +25,7 @@ __CSC_HALF_OPERATORS(__half)
 __CSC_HALF_OPERATORS(__half2)
 #endif
 
+#define __CUDA_FP16_TYPES_EXIST__
 typedef __half half, nv_half, __nv_half;
 typedef __half2 half2, nv_half2, __nv_half2;
 #define CUDART_ZERO_FP16 __ushort_as_half(0)

@@ -1,4 +1,5 @@
-// What the two 16-bit float formats have in common. Their arithmetic is opaque.
+// What the two 16-bit float formats have in common. Their arithmetic is opaque, but whatever takes a reference has a
+// body, so that an element in shared memory is seen to be read or written.
 #pragma once
 #pragma clang system_header
 
@@ -11,6 +12,8 @@
         __CSC_ANY constexpr T(const T##_raw &raw) : __x(raw.x) {}                                                      \
         __CSC_ANY operator T##_raw() const volatile { return {__x}; }                                                  \
         __CSC_ANY operator T##_raw() const { return {__x}; }                                                           \
+        __CSC_ANY T &operator=(const T##_raw &raw) { return __x = raw.x, *this; }                                      \
+        __CSC_ANY volatile T &operator=(const T##_raw &raw) volatile { return __x = raw.x, *this; }                    \
         __CSC_HALF_CONVERSIONS(T)                                                                                      \
         unsigned short __x;                                                                                            \
     };                                                                                                                 \
@@ -22,7 +25,6 @@
         T x, y;                                                                                                        \
     };
 
-// Conversions read and write the object in bodies, so that one in shared memory is seen to be accessed.
 __CSC_ANY unsigned short __csc_to_half(double);
 __CSC_ANY float __csc_from_half(unsigned short);
 #define __CSC_HALF_NUMBER(T, Number)                                                                                   \
@@ -41,6 +43,9 @@ __CSC_ANY float __csc_from_half(unsigned short);
     __CSC_ANY T __csc_combine(T, T, char);                                                                             \
     inline __CSC_ANY T operator sign(const T &a, const T &b) { return __csc_combine(a, b, (#sign)[0]); }               \
     inline __CSC_ANY T &operator sign##=(T &a, const T &b) { return a = a sign b; }
+#define __CSC_HALF_STEP(T, sign)                                                                                       \
+    inline __CSC_ANY T &operator sign##sign(T &a) { return a = __csc_combine(a, T(), (#sign)[0]); }                    \
+    inline __CSC_ANY T operator sign##sign(T &a, int) { T old = a; return sign##sign a, old; }
 #define __CSC_HALF_COMPARISON(T, sign)                                                                                 \
     __CSC_ANY float __csc_difference(T, T);                                                                            \
     inline __CSC_ANY bool operator sign(const T &a, const T &b) { return __csc_difference(a, b) sign 0; }
@@ -48,6 +53,7 @@ __CSC_ANY float __csc_from_half(unsigned short);
     __CSC_HALF_ARITHMETIC(T, +) __CSC_HALF_ARITHMETIC(T, -) __CSC_HALF_ARITHMETIC(T, *) __CSC_HALF_ARITHMETIC(T, /)    \
     __CSC_HALF_COMPARISON(T, ==) __CSC_HALF_COMPARISON(T, !=) __CSC_HALF_COMPARISON(T, <)                              \
     __CSC_HALF_COMPARISON(T, >) __CSC_HALF_COMPARISON(T, <=) __CSC_HALF_COMPARISON(T, >=)                              \
+    __CSC_HALF_STEP(T, +) __CSC_HALF_STEP(T, -)                                                                        \
     inline __CSC_ANY T operator+(const T &a) { return a; }                                                             \
     inline __CSC_ANY T operator-(const T &a) { return __csc_combine(a, a, 'n'); }
 
@@ -77,6 +83,7 @@ __CSC_ANY float __csc_from_half(unsigned short);
     __CSC_HALF_INTEGER(T, name, short, short) __CSC_HALF_INTEGER(T, name, unsigned short, ushort)                      \
     __CSC_HALF_INTEGER(T, name, int, int) __CSC_HALF_INTEGER(T, name, unsigned, uint)                                  \
     __CSC_HALF_INTEGER(T, name, long long, ll) __CSC_HALF_INTEGER(T, name, __CSC_ULL, ull)                             \
+    __CSC_ANY signed char __##name##2char_rz(T); __CSC_ANY unsigned char __##name##2uchar_rz(T);                       \
     __CSC_ROUNDED(T, __float2##name, float)                                                                            \
     __CSC_ANY T __float2##name(float), __double2##name(double), __low2##name(T2), __high2##name(T2), __hdiv(T, T);     \
     __CSC_ANY T __short_as_##name(short), __ushort_as_##name(unsigned short);                                          \
