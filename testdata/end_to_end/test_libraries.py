@@ -24,7 +24,8 @@ class LibrariesTest(ProjectTest):
         self.check(FILES)
 
     def test_with_the_oldest_standard(self):
-        self.check([path for path in FILES if path.name not in NEEDS_CXX17], "--cuda-path", "builtin", "--", "-std=c++11")
+        files = [path for path in FILES if path.name not in NEEDS_CXX17]
+        self.check(files, "--cuda-path", "builtin", "--std", "c++11")
 
     def test_with_the_newest_standard(self):
-        self.check(FILES, "--cuda-path", "builtin", "--", "-std=c++20")
+        self.check(FILES, "--cuda-path", "builtin", "--std", "c++20")

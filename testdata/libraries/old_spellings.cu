@@ -6,7 +6,8 @@ static __device__ double atomicAdd(double *word, double value) {
     unsigned long long seen = __double_as_longlong(value), before;
     do {
         before = seen;
-        seen = atomicCAS((unsigned long long *)word, before, __double_as_longlong(__longlong_as_double(before) + value));
+        seen = atomicCAS((unsigned long long *)word, before,
+                         __double_as_longlong(__longlong_as_double(before) + value));
     } while (seen != before);
     return __longlong_as_double(seen);
 }

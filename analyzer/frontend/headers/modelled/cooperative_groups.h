@@ -280,7 +280,8 @@ __device__ auto invoke_one_broadcast(const Group &group, Function &&function, Ar
     return group.shfl(result, 0);
 }
 
-// Which thread copies which bytes is unspecified, so no thread may count on having copied its own: the first copies all.
+// Which thread copies which bytes is unspecified, so no thread may count on having copied its own: the first
+// copies all.
 template <class Group, class Bytes>
 __device__ void memcpy_async(const Group &group, void *destination, const void *source, const Bytes &size) {
     if (group.thread_rank() == 0)
@@ -288,7 +289,8 @@ __device__ void memcpy_async(const Group &group, void *destination, const void *
     __csc_async_commit();
 }
 template <class Group, class T, class Room, class Count>
-__device__ void memcpy_async(const Group &group, T *destination, const Room &room, const T *source, const Count &count) {
+__device__ void memcpy_async(const Group &group, T *destination, const Room &room, const T *source,
+                             const Count &count) {
     size_t elements = (size_t)room < (size_t)count ? (size_t)room : (size_t)count;
     memcpy_async(group, destination, source, elements * sizeof(T));
 }

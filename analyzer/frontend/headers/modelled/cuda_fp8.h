@@ -21,7 +21,8 @@ template <class To, class... From> __CSC_ANY To __csc_convert(From...);
         Storage __x;                                                                                                   \
     };
 #define __CSC_FP8(format)                                                                                              \
-    __CSC_TINY_FLOAT(__nv_fp8_##format, __nv_fp8_storage_t) __CSC_TINY_FLOAT(__nv_fp8x2_##format, __nv_fp8x2_storage_t) \
+    __CSC_TINY_FLOAT(__nv_fp8_##format, __nv_fp8_storage_t)                                                            \
+    __CSC_TINY_FLOAT(__nv_fp8x2_##format, __nv_fp8x2_storage_t)                                                        \
     __CSC_TINY_FLOAT(__nv_fp8x4_##format, __nv_fp8x4_storage_t)
 __CSC_EACH(__CSC_FP8, e4m3, e5m2, e8m0)
 

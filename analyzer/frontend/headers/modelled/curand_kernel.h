@@ -25,7 +25,8 @@ template <class Result, class State> __CSC_ANY Result __csc_draw(State *state) {
 }
 
 template <class State>
-__CSC_ANY void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, State *state) {
+__CSC_ANY void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+                           State *state) {
     state->__word = __csc_random<unsigned>(seed, sequence, offset);
 }
 template <class Direction, class State> __CSC_ANY void curand_init(Direction *vectors, size_t offset, State *state) {

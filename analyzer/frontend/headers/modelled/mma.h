@@ -33,9 +33,11 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
 };
 
 template <class Fragment, class T> __device__ void fill_fragment(Fragment &, const T &value);
-template <class Fragment> __device__ void load_matrix_sync(Fragment &, const void *, unsigned, layout_t = mem_row_major);
+template <class Fragment>
+__device__ void load_matrix_sync(Fragment &, const void *, unsigned, layout_t = mem_row_major);
 template <class Fragment> __device__ void store_matrix_sync(void *, const Fragment &, unsigned stride, layout_t);
-template <class D, class A, class B, class C> __device__ void mma_sync(D &, const A &, const B &, const C &, bool = false);
+template <class D, class A, class B, class C>
+__device__ void mma_sync(D &, const A &, const B &, const C &, bool = false);
 template <class D, class A, class B, class C, class... Operations>
 __device__ void bmma_sync(D &, const A &, const B &, const C &, Operations...);
 __device__ float __float_to_tf32(float);

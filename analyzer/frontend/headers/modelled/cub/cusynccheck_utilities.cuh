@@ -113,7 +113,8 @@ template <class T> __device__ auto __load_volatile(const T *address, int) -> dec
 template <class T> __device__ T __load_volatile(const T *address, long) {
     return __csc_atomic_load(address, __ATOMIC_RELAXED, __csc_scope_system);
 }
-template <class T> __device__ auto __store_volatile(T *address, T value, int) -> decltype(void(*(volatile T *)0 = value)) {
+template <class T>
+__device__ auto __store_volatile(T *address, T value, int) -> decltype(void(*(volatile T *)0 = value)) {
     *(volatile T *)address = value;
 }
 template <class T> __device__ void __store_volatile(T *address, T value, long) {
