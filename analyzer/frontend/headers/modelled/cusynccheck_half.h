@@ -63,7 +63,7 @@ __CSC_ANY float __csc_from_half(unsigned short);
 #define __CSC_HALF_SUFFIXED(name, suffix)                                                                              \
     __CSC_ANY __CSC_H __h##name##suffix(__CSC_H, __CSC_H); __CSC_ANY __CSC_H2 __h##name##2##suffix(__CSC_H2, __CSC_H2);
 #define __CSC_HALF_BINARY(name)                                                                                        \
-__CSC_HALF_SUFFIXED(name, ) __CSC_HALF_SUFFIXED(name, _sat) __CSC_HALF_SUFFIXED(name, _rn)
+    __CSC_HALF_SUFFIXED(name, ) __CSC_HALF_SUFFIXED(name, _sat) __CSC_HALF_SUFFIXED(name, _rn)
 #define __CSC_HALF_EXTREME(name) __CSC_HALF_SUFFIXED(name, ) __CSC_HALF_SUFFIXED(name, _nan)
 #define __CSC_HALF_FMA(suffix)                                                                                         \
     __device__ __CSC_H __hfma##suffix(__CSC_H, __CSC_H, __CSC_H);                                                      \
