@@ -196,6 +196,12 @@ static void evaluate_part(Simulator *simulator, const Term *term, Lanes *lanes) 
 static void evaluate_builtin(Simulator *simulator, const Term *term, Lanes *lanes) {
     int axis = (int)(term->value % 3);
     const int64_t *sizes = simulator->block_dim;
+    if (term->value == BUILTIN_BLOCK_RANK) {
+        const int64_t *index = simulator->block.index, *grid = simulator->grid_dim;
+        int64_t rank = index[0] + grid[0] * (index[1] + grid[1] * index[2]);
+        lanes_set_uniform(lanes, rank, rank, 0);
+        return;
+    }
     if (term->value >= 3 && term->value != BUILTIN_RANK) {
         const int64_t *const uniform[] = {NULL, simulator->block.index, sizes, simulator->grid_dim};
         lanes_set_uniform(lanes, uniform[term->value / 3][axis], uniform[term->value / 3][axis], 0);

@@ -99,6 +99,7 @@ void plan_kernel(Simulator *simulator) {
         if ((*term)->kind == TERM_BUILTIN && which < 3 * IR_BLOCK_DIM)
             (which < 3 ? simulator->reads_thread_axis : simulator->reads_block_axis)[which % 3] = true;
         simulator->reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;
+        simulator->reads_block_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_BLOCK_RANK;
     }
     FOR_EACH (event, trace->events) {
         if (event_writes(*event)) {

@@ -44,7 +44,8 @@ typedef enum TermKind {
 } TermKind;
 
 // A thread's number within its block. Unlike threadIdx.y, it does not suggest that the block has a second axis.
-enum { BUILTIN_RANK = 12 };
+// The same goes for a block's number within the grid.
+enum { BUILTIN_RANK = 12, BUILTIN_BLOCK_RANK = 15 };
 
 typedef struct Cell {
     int64_t offset;

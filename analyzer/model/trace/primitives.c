@@ -176,6 +176,11 @@ Term *thread_rank(Builder *builder) {
     return term_intern(builder->terms, (Term){TERM_BUILTIN, .shape = SHAPE_UNSIGNED, .value = BUILTIN_RANK});
 }
 
+static Term *rank(Builder *builder, const Call *call, const Primitive *row) {
+    (void)call;
+    return term_intern(builder->terms, (Term){TERM_BUILTIN, .shape = SHAPE_UNSIGNED, .value = row->detail});
+}
+
 static Term *unknown_value(Builder *builder, const Call *call, const Primitive *row) {
     Term *operands[] = {thread_rank(builder), argument(call, 0)};
     return term_unknown(builder->terms, (TermKind)row->detail, call->result, row->name, operands, 1 + row->arguments);
@@ -343,6 +348,8 @@ static const Primitive primitives[] = {
     {"__ballot", collective, 1, VOTE_BALLOT},
     {"__activemask", collective, 0, ACTIVE_MASK},
     {"__csc_uniform", collective, 2, GROUP_VALUE},
+    {"__csc_thread_rank", rank, 0, BUILTIN_RANK},
+    {"__csc_block_rank", rank, 0, BUILTIN_BLOCK_RANK},
     {"__csc_varying", unknown_value, 1, TERM_OPAQUE},
     {"__csc_unknown", unknown_value, 0, TERM_GUESS},
     {"clock", unknown_value, 0, TERM_GUESS},

@@ -20,6 +20,11 @@ template <class T, class V> __CSC_ANY T __csc_atomic_update(volatile T *word, V 
 template <class T, class V> __CSC_ANY T __csc_atomic_cas(volatile T *word, V expected, V desired, int order, int scope);
 __CSC_ANY void __csc_fence(int order, int scope);
 
+// The thread's number in its block, and the block's in the grid. Unlike a sum over the axes, they do not suggest that a
+// launch which is not in view has more than one.
+__CSC_ANY unsigned __csc_thread_rank();
+__CSC_ANY unsigned __csc_block_rank();
+
 // Barriers. A tile is `size` neighbouring threads; one of at most 32 is a __syncwarp of its lanes.
 __CSC_ANY void __csc_tile_sync(int size);
 __CSC_ANY void __csc_cluster_sync();

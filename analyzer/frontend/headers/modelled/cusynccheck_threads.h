@@ -8,10 +8,6 @@ template <class Any, class T> __device__ T __shfl_xor_sync(unsigned mask, T valu
 template <class Any, class T> __device__ T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width);
 template <class Any, class T> __device__ T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width);
 
-inline __device__ unsigned __csc_thread_rank() {
-    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-}
-inline __device__ unsigned __csc_block_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); }
 inline __device__ unsigned __csc_block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 inline __device__ unsigned __csc_lane() { return __csc_thread_rank() % 32; }
 
