@@ -73,6 +73,8 @@ if(NOT EXISTS ${PROJECT_SOURCE_DIR}/rules/registry.c OR NOT EXISTS ${PROJECT_SOU
     set_target_properties(cusynccheck PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
+add_subdirectory(analyzer/packaging)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(testdata)
