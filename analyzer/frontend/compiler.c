@@ -3,20 +3,20 @@
 
 #include "analyzer/base/path.h"
 #include "analyzer/base/text.h"
+#include "analyzer/frontend/guess.h"
 #include "analyzer/frontend/lower.h"
 #include "analyzer/frontend/respelling.h"
 
 #include <string.h>
 
+// -fgpu-rdc is left out on purpose: under it, libclang 22 takes a launch in any lambda for one from the device.
 static const char *const fixed_arguments[] = {
     "-xcuda",
     "--cuda-device-only",
     "-nocudainc",
     "-nocudalib",
-    "--cuda-path=" VIRTUAL_ROOT, // keeps clang from looking for a toolkit of its own
-    "-fgpu-rdc", // allows launches from device code, and `extern __shared__` with a size
+    ("--cuda-path=" VIRTUAL_ROOT), // keeps clang from looking for a toolkit of its own
     "-std=c++17",
-
     "-Wno-everything", // clang makes errors of several things that nvcc only warns about
     "-ferror-limit=0",
     "-fno-spell-checking", // a misspelling that clang corrected would be analysed as something else
@@ -24,7 +24,7 @@ static const char *const fixed_arguments[] = {
     "-ftemplate-backtrace-limit=0",
     "-D__CSC_JOIN_(a,b)=a##b",
     "-D__CSC_JOIN(a,b)=__CSC_JOIN_(a,b)",
-    "-D" INSTANCE_NAME_MACRO "=__CSC_JOIN(" INSTANTIATION_PREFIX ",__COUNTER__)",
+    ("-D" INSTANCE_NAME_MACRO "=__CSC_JOIN(" INSTANTIATION_PREFIX ",__COUNTER__)"),
 };
 
 // Every supported libclang knows these. Any other target is parsed as the nearest, with its own __CUDA_ARCH__.
@@ -169,6 +169,12 @@ static bool place_in_project(Describer *describer, CXSourceLocation location, Pr
 static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
     Arena *arena = describer->compiler->sources->arena;
     Problem problem = {compiler_string(arena, clang_getDiagnosticSpelling(diagnostic))};
+    if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error) {
+        const char *reason = strstr(problem.message, ": '");
+        if (!reason || !string_ends_with(reason, DOUBT_MESSAGE))
+            return;
+        problem.message = reason + strlen(": ");
+    }
     CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
     CXFile file = NULL;
     clang_getSpellingLocation(location, &file, NULL, NULL, &problem.spelled_offset);
@@ -200,8 +206,7 @@ void compiler_describe(const Compiler *compiler, CXTranslationUnit unit, Reading
     clang_getInclusions(unit, note_file, &describer);
     for (unsigned i = 0, count = clang_getNumDiagnostics(unit); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            note_problem(&describer, diagnostic);
+        note_problem(&describer, diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }
 }

@@ -100,11 +100,6 @@ static bool parse_with_recovery(ParsedUnit *parsed) {
 static ParseErrorList errors_left(const ParsedUnit *parsed) {
     Sources *sources = parsed->compiler.sources;
     ParseErrorList errors = {0};
-    FOR_EACH (doubt, parsed->recovery.doubts) {
-        CXFile file = clang_getFile(parsed->unit, doubt->path);
-        PUSH(sources->arena, errors,
-             (ParseError){clang_getLocation(parsed->unit, file, doubt->line, doubt->column), doubt->message});
-    }
     FOR_EACH (problem, parsed->reading.problems) {
         CXFile file = problem_loses_code(sources, problem) ? clang_getFile(parsed->unit, problem->path) : NULL;
         if (file)

@@ -4,6 +4,10 @@
 #include "analyzer/base/text.h"
 #include "analyzer/frontend/outline.h"
 
+// Some guesses let the code around them be read, but could hide synchronization. They are declared deprecated, with a
+// message that ends so, and each use then counts as an error.
+#define DOUBT_MESSAGE "' is not defined"
+
 typedef struct Guess Guess;
 typedef VECTOR(Guess *) GuessList;
 
@@ -11,7 +15,7 @@ struct Guess {
     const char *name;
     const char *macro; // if not NULL, what follows the name in its #define; nothing else then counts
     bool is_withdrawn; // the real declaration turned up, and they clashed
-    bool is_doubtful;  // the code that uses it can be read, but not be called fully understood
+    bool is_doubtful;  // an unknown function that stands for a macro
 
     bool is_in_real_namespace;
 
@@ -37,7 +41,6 @@ typedef struct Guesses {
 typedef struct Use {
     const Token *token;
     const Declaration *declaration; // NULL in a macro's body
-    const char *path;
 } Use;
 
 Guess *guess_find(const GuessList *list, const char *name, size_t length);
@@ -52,7 +55,7 @@ void guess_read_member(Guesses *guesses, Guess *owner, Use use);
 // Whether the tokens around a name look like its declaration.
 bool guess_is_declared_at(const Token *name);
 // The rest of the #define that would make sense of this use, or NULL if it needs no macro.
-const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful);
+const char *guess_macro(Guesses *guesses, Use use);
 
 // The header that declares everything guessed.
 const char *guesses_text(const Guesses *guesses);

@@ -116,11 +116,11 @@ static const char *dispatch_macro(const Site *site) {
 static const char *unknown_call(Guesses *guesses, const Site *site) {
     const char *name = arena_format(site->arena, "%s_", site->name);
     Guess *function = guess_add(guesses, &guesses->global.scoped, name, strlen(name));
-    function->is_called = function->is_number = true;
+    function->is_called = function->is_number = function->is_doubtful = true;
     return arena_format(site->arena, "%s()", name);
 }
 
-static const char *statement_macro(Guesses *guesses, const Site *site, bool *is_doubtful) {
+static const char *statement_macro(Guesses *guesses, const Site *site) {
     const Token *first = site->token + 2;
     bool names_counter = site->has_arguments && first->kind == TOKEN_WORD && token_is(first + 1, ",");
     const char *parameters = site->has_arguments ? "(...)" : "";
@@ -128,7 +128,6 @@ static const char *statement_macro(Guesses *guesses, const Site *site, bool *is_
         return parameters;
     if (names_counter && guess_name_has(site->name, "KERNEL_LOOP GRID_STRIDE"))
         return "(i, n, ...) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)";
-    *is_doubtful = true;
     const char *call = unknown_call(guesses, site);
     if (names_counter && guess_name_has(site->name, "LOOP FOR EACH"))
         return arena_format(site->arena, "(i, ...) for (int i = %s; %s; i = %s)", call, call, call);
@@ -137,7 +136,7 @@ static const char *statement_macro(Guesses *guesses, const Site *site, bool *is_
     return arena_format(site->arena, "%s %s%s", parameters, call, token_is(site->after, ";") ? "" : ";");
 }
 
-static const char *macro_in_body(Guesses *guesses, const Site *site, bool *is_doubtful) {
+static const char *macro_in_body(Guesses *guesses, const Site *site) {
     const Token *after = site->after;
     const char *dispatch = site->has_arguments ? dispatch_macro(site) : NULL;
     if (dispatch || !site->starts_statement)
@@ -150,7 +149,7 @@ static const char *macro_in_body(Guesses *guesses, const Site *site, bool *is_do
     }
     bool is_alone = after->line > after[-1].line && (after->kind == TOKEN_WORD || token_is_any(after, "} {"));
     if (is_alone || token_is_any(after, "for if while") || token_is(after, site->has_arguments ? "{" : ";"))
-        return statement_macro(guesses, site, is_doubtful);
+        return statement_macro(guesses, site);
     return NULL;
 }
 
@@ -162,7 +161,7 @@ static const char *macro_outside_body(const Site *site) {
     return token_is(site->after, ".") ? NULL : "(...)";
 }
 
-const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful) {
+const char *guess_macro(Guesses *guesses, Use use) {
     const Token *token = use.token, *before = token - 1;
     bool is_reserved = token_starts_with(token, "__") && !token_is(token + 1, "(");
     if ((!token_is_capitals(token) && !is_reserved) || token->length < 2 || token_is_any(before, ":: . ->"))
@@ -178,7 +177,7 @@ const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful) {
                             (token_is(before, ")") && token_is_any(before + before->partner - 1, "if for while")) ||
                             (before->line < token->line && (token_is_any(before, ") :") || token_is_capitals(before)) &&
                              !token_is_any(site.after, "= , )"));
-    const char *macro = site.is_in_body ? macro_in_body(guesses, &site, is_doubtful) : macro_outside_body(&site);
+    const char *macro = site.is_in_body ? macro_in_body(guesses, &site) : macro_outside_body(&site);
     if (macro)
         return macro;
     if (is_qualifier(&site))
@@ -186,9 +185,7 @@ const char *guess_macro(Guesses *guesses, Use use, bool *is_doubtful) {
     // A made-up constant is the same in every thread, which a name like LOCAL_ID is not.
     bool may_vary = string_ends_with(site.name, "_ID") || string_ends_with(site.name, "IDX") ||
                     string_ends_with(site.name, "TID") || guess_name_has(site.name, "THREAD_INDEX LANE_INDEX");
-    if (may_vary && site.is_in_body && !site.has_arguments && !token_is(before, "case")) {
-        *is_doubtful = true;
+    if (may_vary && site.is_in_body && !site.has_arguments && !token_is(before, "case"))
         return arena_format(site.arena, " %s", unknown_call(guesses, &site));
-    }
     return NULL;
 }

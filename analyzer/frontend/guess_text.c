@@ -77,7 +77,16 @@ static const char *result_type(const Writer *writer, const Guess *function) {
                                                        : "__csc_any";
 }
 
+static void write_doubt(Writer *writer, const char *name, size_t length) {
+    text_format(&writer->text, "__attribute__((deprecated(\"'%.*s" DOUBT_MESSAGE "\"))) ", (int)length, name);
+}
+
 static void write_function(Writer *writer, const Guess *function, const char *specifier, const char *qualifier) {
+    if (function->is_doubtful) {
+        write_doubt(writer, function->name, strlen(function->name) - strlen("_"));
+        text_format(&writer->text, "__CSC_ANY int %s();\n", function->name);
+        return;
+    }
     const StringList *forms = &function->template_forms;
     for (size_t i = 0; i <= forms->count; i++) {
         const char *form = i < forms->count ? forms->items[i] : "";
@@ -104,7 +113,14 @@ static const char *object_type(const Guess *object, bool is_in_any) {
 
 static void write_value(Writer *writer, const Guess *value, bool is_in_class) {
     write_template_head(writer, value);
-    if (value->is_assigned || value->is_indexed || value->is_opaque) {
+    const char *name = value->name;
+    bool is_variable = value->is_assigned || value->is_indexed || value->is_opaque;
+    // What is not a constant by its name may well differ between threads, or be shared by them.
+    bool is_constant =
+        isupper((unsigned char)name[0]) || (name[0] == 'k' && name[1] && !islower((unsigned char)name[1]));
+    if ((is_variable || !is_constant) && guess_find(&writer->guesses->global.scoped, name, strlen(name)) == value)
+        write_doubt(writer, name, strlen(name));
+    if (is_variable) {
         text_format(&writer->text, "%s __device__ %s %s;\n", is_in_class ? "static" : "extern",
                     object_type(value, false), value->name);
         return;
@@ -203,6 +219,7 @@ const char *guesses_text(const Guesses *guesses) {
         if ((*guess)->macro)
             text_format(&writer.text, "#ifndef %s\n#define %s%s\n#endif\n", (*guess)->name, (*guess)->name,
                         (*guess)->macro);
+    text_append(&writer.text, "#pragma clang diagnostic warning \"-Wdeprecated-declarations\"\n");
     if (guesses->ignores_execution_spaces)
         text_append(&writer.text, "#pragma clang force_cuda_host_device begin\n");
     return text_string(&writer.text);

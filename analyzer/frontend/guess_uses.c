@@ -38,10 +38,6 @@ bool guess_name_has(const char *name, const char *parts) {
     return false;
 }
 
-static bool same_word(const Token *left, const Token *right) {
-    return left->length == right->length && !memcmp(left->text, right->text, left->length);
-}
-
 static bool starts_statement(const Token *before) {
     return before->kind == TOKEN_END || token_is_any(before, "; { }");
 }
@@ -78,7 +74,7 @@ static bool is_value_argument(const Token *first, const Token *end, const Declar
             return true;
     const Token *word = end - 1;
     for (const Token *at = declaration ? declaration->outermost : first; word == first && at < first; at++) {
-        if (!same_word(at, word))
+        if (!token_equals(at, word))
             continue;
         if (token_is_any(at - 1, "typename class using struct ...") || token_is(at + 1, ";"))
             return false;
@@ -144,7 +140,7 @@ static void read_object(Guesses *guesses, Guess *type, const Token *variable, bo
     for (const Token *at = variable + 1; token_is(at, "["); at = token_skip(at))
         dimensions++;
     for (const Token *at = variable + 1; at < last && at < variable + LONGEST_SEARCH; at++) {
-        if (!same_word(at, variable) || token_is_any(at - 1, ". -> ::"))
+        if (!token_equals(at, variable) || token_is_any(at - 1, ". -> ::"))
             continue;
         if (guess_is_declared_at(at))
             break;

@@ -102,3 +102,34 @@ bool outline_concerns_cuda(const Declaration *declaration) {
             return true;
     return false;
 }
+
+// The name in `#ifndef NAME` or `#if !defined(NAME)`, or NULL.
+static const Token *tested_as_undefined(const Token *hash) {
+    bool is_spelled_out = token_is_directive(hash, "if") && token_is(hash + 2, "!") && token_is(hash + 3, "defined");
+    const Token *name = is_spelled_out ? hash + 4 + token_is(hash + 4, "(") : hash + 2;
+    bool is_test = is_spelled_out || token_is_directive(hash, "ifndef");
+    return is_test && name->kind == TOKEN_WORD && name[1 + token_is(name + 1, ")")].kind == TOKEN_END ? name : NULL;
+}
+
+static const Token *next_directive(const Token *at) {
+    while (at->kind != TOKEN_END)
+        at++;
+    return at + 1;
+}
+
+const Token *outline_guard(const Tokens *tokens) {
+    const Token *first = tokens->directives.items + 1, *end = tokens->directives.items + tokens->directives.count;
+    if (token_is_directive(first, "pragma") && token_is(first + 2, "once"))
+        first = next_directive(first);
+    const Token *name = first->text < tokens->code.items[1].text ? tested_as_undefined(first) : NULL;
+    const Token *define = next_directive(first);
+    if (!name || !token_is_directive(define, "define") || !token_equals(define + 2, name))
+        return NULL;
+    const Token *at = define;
+    for (int depth = 1; depth; at = next_directive(at)) {
+        if (at >= end || (depth == 1 && token_is_directive(at, "else elif")))
+            return NULL;
+        depth += token_is_directive(at, "if ifdef ifndef") - token_is_directive(at, "endif");
+    }
+    return at == end && tokens->code.items[tokens->code.count - 2].text < at[-1].text ? define + 2 : NULL;
+}

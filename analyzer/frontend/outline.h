@@ -19,3 +19,5 @@ const Declaration *outline_at(const Outline *outline, const char *place);
 const Token *outline_function_name(const Token *from);
 // False for a host function that neither launches a kernel nor calls the runtime, whose errors cannot matter.
 bool outline_concerns_cuda(const Declaration *declaration);
+// The macro in the #define of an #ifndef guard around the whole file, or NULL.
+const Token *outline_guard(const Tokens *tokens);

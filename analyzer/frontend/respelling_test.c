@@ -111,7 +111,7 @@ static void no_text_moves_a_line_or_upsets_the_guesses(void **state) {
                 continue;
             Use use = {token, outline_at(&outline, token->text)};
             Guess *guess = guess_add(&guesses, &guesses.global.scoped, token->text, token->length);
-            guess->macro = guess_macro(&guesses, use, &guess->is_doubtful);
+            guess->macro = guess_macro(&guesses, use);
             guess_read_use(&guesses, guess, use);
         }
         assert_non_null(strstr(guesses_text(&guesses), "__csc_any"));

@@ -115,7 +115,8 @@ void search_path_add_shadows(Arena *arena, const SearchPath *path, const StringL
     Map seen = {0};
     FOR_EACH (file, *files) {
         const char *name = included_name(&toolkit, *file);
-        if (!name && !(name = included_name(&path->standard, *file)))
+        name = name ? name : included_name(&path->standard, *file);
+        if (!name)
             continue;
         FOR_EACH (directory, path->project)
             add_shadow(arena, *directory, name, &seen, absent);

@@ -15,13 +15,10 @@ typedef struct Library {
     const char *prefix, *directory, *header;
 } Library;
 
-static const Library modelled_libraries[] = {
+static const Library libraries[] = {
     {"cub/", MODELLED_DIRECTORY, "cub/cub.cuh"},
     {"thrust/", MODELLED_DIRECTORY, "thrust/thrust.h"},
     {"cooperative_groups/", MODELLED_DIRECTORY, "cooperative_groups.h"},
-};
-
-static const Library fallback_libraries[] = {
     {"torch/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"ATen/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"c10/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
@@ -96,18 +93,19 @@ static Source *add_source(Sources *sources, const char *found_path, bool is_thir
     return source;
 }
 
-static const char *stand_in(Sources *sources, const Library *libraries, size_t count, const char *spelling) {
-    for (const Library *library = libraries; library < libraries + count; library++) {
-        const char *target = string_starts_with(spelling, library->prefix)
-                                 ? look_in(sources, library->directory, library->header)
-                                 : NULL;
-        if (target) {
-            const char *path = path_join(sources->arena, library->directory, spelling);
-            sources_add_virtual(sources, path, forwarding_text(sources->arena, target));
-            return target;
-        }
-    }
-    return NULL;
+// Looks in one of the embedded folders, adding a forwarding header if the name belongs to one of its libraries.
+static const char *look_in_embedded(Sources *sources, const char *directory, const char *spelling) {
+    const Library *library = libraries;
+    while (library < libraries + COUNT_OF(libraries) &&
+           !(string_equals(library->directory, directory) && string_starts_with(spelling, library->prefix)))
+        library++;
+    if (library == libraries + COUNT_OF(libraries))
+        return look_in(sources, directory, spelling);
+    const char *path = path_join(sources->arena, directory, spelling);
+    const char *whole = path_join(sources->arena, directory, library->header);
+    const char *text = forwarding_text(sources->arena, whole);
+    sources_add_virtual(sources, path, text);
+    return string_equals(map_get_string(&sources->virtual_text, path), text) ? whole : path;
 }
 
 static void forward(Sources *sources, const char *spelling, const char *target) {
@@ -115,26 +113,32 @@ static void forward(Sources *sources, const char *spelling, const char *target) 
                         forwarding_text(sources->arena, target));
 }
 
-// For a header that no folder on the path has.
-static void find_elsewhere(Sources *sources, const char *directory, Include *include) {
+static bool find_in_project(Sources *sources, const char *directory, Include *include) {
     const char *spelling = include->spelling;
-    if (spelling[0] == '/' || (include->source = map_get_string(&sources->forwarded, spelling)))
-        return;
-    // A project's own .cuh under such a name holds device code. Its other headers need files that a build generates.
-    const char *found = string_ends_with(spelling, ".cuh")
-                            ? project_index_find(sources->arena, &sources->search.index, directory, spelling)
-                            : NULL;
-    if (!found &&
-        ((include->system_file = look_in(sources, FALLBACK_DIRECTORY, spelling)) ||
-         (include->system_file = stand_in(sources, fallback_libraries, COUNT_OF(fallback_libraries), spelling))))
-        return;
-    if (found || (found = project_index_find(sources->arena, &sources->search.index, directory, spelling))) {
+    include->source = map_get_string(&sources->forwarded, spelling);
+    const char *found =
+        include->source ? NULL : project_index_find(sources->arena, &sources->search.index, directory, spelling);
+    if (found) {
         include->source = add_source(sources, found, false);
         map_put_string(sources->arena, &sources->forwarded, spelling, include->source);
         PUSH(sources->arena, sources->searched, spelling);
         forward(sources, spelling, found);
-    } else if (strstr(spelling, "/cub/")) {
-        forward(sources, spelling, include->system_file = MODELLED_DIRECTORY "/cub/cub.cuh");
+    }
+    return include->source;
+}
+
+// For a header that no folder on the path has.
+static void find_elsewhere(Sources *sources, const Source *includer, const char *directory, Include *include) {
+    const char *spelling = include->spelling;
+    bool may_search = spelling[0] != '/' && !includer->is_third_party;
+    // In a library's own tree, a .cuh holds device code, while the other headers need files that a build generates.
+    if (may_search && string_ends_with(spelling, ".cuh") && find_in_project(sources, directory, include))
+        return;
+    include->system_file = look_in_embedded(sources, FALLBACK_DIRECTORY, spelling);
+    if (!include->system_file && may_search && !find_in_project(sources, directory, include) &&
+        strstr(spelling, "/cub/")) {
+        include->system_file = MODELLED_DIRECTORY "/cub/cub.cuh";
+        forward(sources, spelling, include->system_file);
     }
 }
 
@@ -142,52 +146,23 @@ static void resolve(Sources *sources, const Source *includer, Include *include) 
     const SearchPath *search = &sources->search;
     const char *spelling = include->spelling, *directory = path_directory(sources->arena, includer->found_path);
     const char *path = include->is_angled && spelling[0] != '/' ? NULL : look_in(sources, directory, spelling);
+    path = path || include->is_angled ? path : look_in_each(sources, &search->quoted, spelling);
+    include->system_file = path ? NULL : look_in_embedded(sources, MODELLED_DIRECTORY, spelling);
+    if (include->system_file)
+        return;
+    path = path ? path : look_in_each(sources, &search->project, spelling);
+    bool is_third_party = includer->is_third_party || !path;
+    path = path ? path : look_in_each(sources, &search->third_party, spelling);
     if (path) {
-        include->source = add_source(sources, path, includer->is_third_party);
+        include->source = add_source(sources, path, is_third_party);
         return;
     }
-    if (!include->is_angled)
-        path = look_in_each(sources, &search->quoted, spelling);
-    if (!path &&
-        ((include->system_file = look_in(sources, MODELLED_DIRECTORY, spelling)) ||
-         (include->system_file = stand_in(sources, modelled_libraries, COUNT_OF(modelled_libraries), spelling))))
-        return;
-    if (path || (path = look_in_each(sources, &search->project, spelling)))
-        include->source = add_source(sources, path, includer->is_third_party);
-    else if ((path = look_in_each(sources, &search->third_party, spelling)))
-        include->source = add_source(sources, path, true);
-    else if ((path = look_in_each(sources, &search->toolkit, spelling)) ||
-             (path = look_in_each(sources, &search->standard, spelling)))
+    path = look_in_each(sources, &search->toolkit, spelling);
+    path = path ? path : look_in_each(sources, &search->standard, spelling);
+    if (path)
         include->system_file = path_resolve(sources->arena, "/", path);
-    else if (!includer->is_third_party)
-        find_elsewhere(sources, directory, include);
-}
-
-// The macro of an #ifndef and #define that open the file, if their #endif closes it.
-static const Token *find_guard(const Tokens *tokens) {
-    const Token *first = tokens->directives.items + 1, *end = tokens->directives.items + tokens->directives.count;
-    if (first < end && token_is_directive(first, "pragma") && token_is(first + 2, "once"))
-        first += 4;
-    if (first >= end || !token_is_directive(first, "ifndef if") || first->text > tokens->code.items[1].text)
-        return NULL;
-    const Token *name = first + 2;
-    if (token_is(first + 1, "if") && !(token_is(name++, "!") && token_is(name++, "defined")))
-        return NULL;
-    name += token_is(name, "(");
-    const Token *define = name->kind == TOKEN_WORD ? name + 1 + token_is(name + 1, ")") : NULL;
-    if (!define || define->kind != TOKEN_END || ++define >= end || !token_is_directive(define, "define") ||
-        define[2].length != name->length || memcmp(define[2].text, name->text, name->length) != 0)
-        return NULL;
-    int depth = 0;
-    const Token *at = first;
-    for (; at < end && (depth || at == first); at++) {
-        depth += token_is_directive(at, "if ifdef ifndef") - token_is_directive(at, "endif");
-        if (depth == 1 && token_is_directive(at, "else elif"))
-            return NULL;
-    }
-    while (at < end && at->kind != TOKEN_END)
-        at++;
-    return at == end - 1 && tokens->code.items[tokens->code.count - 2].text < at->text ? define + 2 : NULL;
+    else
+        find_elsewhere(sources, includer, directory, include);
 }
 
 static void note_tested_macros(Sources *sources, Source *source, const Token *hash) {
@@ -198,7 +173,7 @@ static void note_tested_macros(Sources *sources, Source *source, const Token *ha
 }
 
 static void scan_directives(Sources *sources, Source *source, const Tokens *tokens) {
-    const Token *guard = find_guard(tokens);
+    const Token *guard = outline_guard(tokens);
     source->guard = guard ? token_string(sources->arena, guard) : NULL;
     source->is_guarded = guard;
     bool is_leading = true;

@@ -233,6 +233,10 @@ bool token_is(const Token *token, const char *text) {
     return token->text[0] == text[0] && token->length == strlen(text) && !memcmp(token->text, text, token->length);
 }
 
+bool token_equals(const Token *left, const Token *right) {
+    return left->length == right->length && !memcmp(left->text, right->text, left->length);
+}
+
 bool token_is_any(const Token *token, const char *choices) {
     for (const char *at = choices; token->length && (at = strchr(at, token->text[0])); at++)
         if ((at == choices || at[-1] == ' ') && !strncmp(at, token->text, token->length) &&
@@ -311,7 +315,8 @@ const Token *token_statement_start(const Token *token) {
 const Token *token_name_start(const Token *end) {
     for (const Token *at = end - 1;; at -= 2) {
         if (token_is(at, ">")) {
-            if (!(at = token_opening_angle(at)))
+            at = token_opening_angle(at);
+            if (!at)
                 return NULL;
             at--;
         }

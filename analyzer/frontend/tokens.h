@@ -42,6 +42,7 @@ const Token *tokens_at(const Tokens *tokens, size_t offset);
 unsigned token_column(const Tokens *tokens, const Token *token);
 
 bool token_is(const Token *token, const char *text);
+bool token_equals(const Token *left, const Token *right);
 // `choices` are separated by spaces.
 bool token_is_any(const Token *token, const char *choices);
 bool token_starts_with(const Token *token, const char *prefix);

@@ -4,7 +4,6 @@
 //         -std=c++11 or later (nvcc's default is c++17)
 //         -I HEADERS/modelled         before every other folder, the project's too
 //         -include HEADERS/prelude.h
-//         -fgpu-rdc                   allows launches from device code, and `extern __shared__` with a size
 //         -Wno-everything             clang makes errors of several things that nvcc only warns about
 // and, with a toolkit:   -DCUSYNCCHECK_TOOLKIT -isystem TOOLKIT/include -isystem TOOLKIT/include/cccl
 // or, without one:       -isystem HEADERS/builtin

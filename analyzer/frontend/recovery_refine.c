@@ -1,0 +1,91 @@
+// Corrects the guesses of earlier rounds, from the errors that show where the code does not fit them.
+#include "analyzer/frontend/recovery_round.h"
+
+#include <string.h>
+
+// Marks the made-up functions and members in the statement as giving more than a number.
+static void make_opaque(Guess *scope, const Token *start) {
+    const GuessList *lists[] = {&scope->members, &scope->scoped};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        FOR_EACH (guess, *lists[i]) {
+            for (const Token *at = start; at->kind != TOKEN_END && !token_is_any(at, "; { ,"); at = token_skip(at))
+                (*guess)->is_opaque |= token_is(at, (*guess)->name) && (i == 0 || (*guess)->is_called) &&
+                                       !token_is_any(at + 1, ". ->") &&
+                                       (at[-1].kind != TOKEN_SIGN || !token_is_any(at - 1, "+ *"));
+            make_opaque(*guess, start);
+        }
+    }
+}
+
+static void withdraw(Guess *scope, const Token *name, bool is_global) {
+    FOR_EACH (guess, scope->scoped) {
+        (*guess)->is_withdrawn |= (is_global || (*guess)->is_in_real_namespace) && token_is(name, (*guess)->name);
+        withdraw(*guess, name, false);
+    }
+}
+
+static bool has_missing_headers(const Round *round) {
+    FOR_EACH (problem, round->reading->problems)
+        if (problem_missing_header(round->arena, problem))
+            return true;
+    return false;
+}
+
+// A made-up class, unlike a number, converts to and from pointers and other classes.
+static void refine_conversion(Round *round, const char *message) {
+    if (!string_starts_with(message, "cannot initialize") && !string_starts_with(message, "no viable conversion") &&
+        !string_starts_with(message, "cast from pointer"))
+        return;
+    for (const char *end = message; (end = strstr(end, "' (aka '")); end++) {
+        const char *open = memrchr(message, '\'', (size_t)(end - message));
+        Guess *type =
+            open ? round_find_scope(round, arena_strndup(round->arena, open + 1, (size_t)(end - open - 1)), false)
+                 : NULL;
+        if (type && !type->is_integer && !guess_name_has(type->name, "2 3 4"))
+            type->is_class |= end[-1] != '*';
+    }
+}
+
+static void refine_type(Round *round, Guess *type, const char *message, Use use) {
+    if (string_starts_with(message, "member reference "))
+        guess_read_member(round->guesses, strstr(message, "not a pointer") ? &round->guesses->global : type,
+                          (Use){use.token + token_is_any(use.token, ". ->"), use.declaration});
+    if (strstr(message, "is not a class, namespace"))
+        guess_read_use(round->guesses, type, use);
+    type->is_class |= strstr(message, "not a pointer") || strstr(message, "subscripted value") ||
+                      strstr(message, "not a function or function pointer");
+    type->is_integer |= string_starts_with(message, "invalid operands");
+}
+
+// A class that the project only declares is defined by a header that is missing.
+static void complete_class(Round *round, const char *name) {
+    if (strpbrk(name, "<(") || !strstr(name, "::") || strstr(name, "std::") || !has_missing_headers(round))
+        return;
+    Guess *type = round_find_scope(round, name, true);
+    if (type)
+        type->is_type = type->is_class = type->is_in_real_namespace = true;
+}
+
+void round_refine(Round *round, const char *message, Use use) {
+    Guesses *guesses = round->guesses;
+    const char *first = problem_quotation(round->arena, message, "");
+    Guess *named = first ? round_find_scope(round, first, false) : NULL;
+    named = named || !first ? named : round_aliased_guess(round, unqualified_name(first));
+    if (named && named != &guesses->global && !named->is_called)
+        refine_type(round, named, message, use);
+    refine_conversion(round, message);
+    if (strstr(message, "redefinition") || strstr(message, "conflicts with") ||
+        string_starts_with(message, "reference to '"))
+        withdraw(&guesses->global, use.token, true);
+    else if (strstr(message, ": call to __"))
+        guesses->ignores_execution_spaces = true;
+    else if (strstr(message, " incomplete type '"))
+        complete_class(round, first);
+    else if (strstr(message, "invalid operands") || strstr(message, "no viable overloaded '") ||
+             strstr(message, "to unary expression"))
+        guesses->needs_vector_operators |=
+            guess_name_has(message, "float2' float3' float4' double2' double3' double4' int2' int3' int4'") ||
+            (strstr(message, "overloaded") && !strstr(message, "'='"));
+    else if (strstr(message, " 'int'") && !string_starts_with(message, "no matching"))
+        make_opaque(&guesses->global, use.token);
+}
