@@ -23,7 +23,7 @@ struct Guess {
     bool is_number;  // takes part in arithmetic
     bool is_opaque;  // does what a number cannot
     bool is_indexed; // for a type, its objects are
-    bool is_pointer, is_assigned, is_case_label, is_integer, is_real;
+    bool is_pointer, is_assigned, is_case_label, is_integer, is_constexpr;
     StringList template_forms; // one letter for each argument: 't' for a type and 'v' for a value
     GuessList scoped;          // after "::"
     GuessList members;         // after "." or "->"

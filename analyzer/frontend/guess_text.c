@@ -1,5 +1,5 @@
-// Writes the declarations that the guesses call for. Functions get no body, so that lowering treats them as unknown,
-// and constants get a value only because array bounds need one: lowering makes symbols of them.
+// Writes the declarations that the guesses call for. Constants have a value, and constexpr functions a body, only
+// because array bounds need one: lowering treats whatever is declared here as unknown.
 #include "analyzer/frontend/guess.h"
 
 #include <ctype.h>
@@ -44,7 +44,7 @@ static GuessKind kind_of(const Guess *guess, bool is_in_class) {
 }
 
 static const char *number_type(const Guess *guess, const char *real_names) {
-    return !guess->is_integer && (guess->is_real || guess_name_has(guess->name, real_names)) ? "float" : "int";
+    return !guess->is_integer && guess_name_has(guess->name, real_names) ? "float" : "int";
 }
 
 static void write_parameters(Writer *writer, const char *form) {
@@ -99,8 +99,12 @@ static void write_function(Writer *writer, const Guess *function, const char *sp
             continue;
         text_append(&writer->text, "template <");
         write_parameters(writer, form);
-        text_format(&writer->text, "class... A> %s__CSC_ANY %s %s(A...)%s;\n", specifier, result_type(writer, function),
-                    function->name, qualifier);
+        if (function->is_constexpr && !function->is_opaque)
+            text_format(&writer->text, "class... A> %s__CSC_ANY constexpr int %s(A...)%s { return %d; }\n", specifier,
+                        function->name, qualifier, USUAL_CONSTANT);
+        else
+            text_format(&writer->text, "class... A> %s__CSC_ANY %s %s(A...)%s;\n", specifier,
+                        result_type(writer, function), function->name, qualifier);
     }
 }
 

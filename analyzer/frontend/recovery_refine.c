@@ -3,16 +3,30 @@
 
 #include <string.h>
 
-// Marks the made-up functions and members in the statement as giving more than a number.
-static void make_opaque(Guess *scope, const Token *start) {
+typedef enum Demand { DEMAND_OPAQUE, DEMAND_NUMBER, DEMAND_CONSTANT } Demand;
+
+// A wrong type is the fault of an outermost call or member, while the other demands reach those nested deeper.
+static bool is_operand(const Guess *guess, const Token *start, Demand demand) {
+    for (const Token *at = start; at->kind != TOKEN_END && !token_is_any(at, demand == DEMAND_OPAQUE ? "; { ," : "; {");
+         at = demand == DEMAND_OPAQUE ? token_skip(at) : at + 1)
+        if (token_is(at, guess->name) && !token_is_any(at + 1, ". ->") &&
+            (demand != DEMAND_OPAQUE || !token_is_any(at - 1, "+ *")))
+            return true;
+    return false;
+}
+
+// Asks something more of the made-up functions and members in the expression at `start`.
+static void make_demand(Guess *scope, const Token *start, Demand demand) {
     const GuessList *lists[] = {&scope->members, &scope->scoped};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        FOR_EACH (guess, *lists[i]) {
-            for (const Token *at = start; at->kind != TOKEN_END && !token_is_any(at, "; { ,"); at = token_skip(at))
-                (*guess)->is_opaque |= token_is(at, (*guess)->name) && (i == 0 || (*guess)->is_called) &&
-                                       !token_is_any(at + 1, ". ->") &&
-                                       (at[-1].kind != TOKEN_SIGN || !token_is_any(at - 1, "+ *"));
-            make_opaque(*guess, start);
+        FOR_EACH (item, *lists[i]) {
+            Guess *guess = *item;
+            if ((lists[i] == &scope->members || guess->is_called) && is_operand(guess, start, demand)) {
+                guess->is_opaque |= demand == DEMAND_OPAQUE;
+                guess->is_number |= demand != DEMAND_OPAQUE;
+                guess->is_constexpr |= demand == DEMAND_CONSTANT;
+            }
+            make_demand(guess, start, demand);
         }
     }
 }
@@ -86,6 +100,10 @@ void round_refine(Round *round, const char *message, Use use) {
         guesses->needs_vector_operators |=
             guess_name_has(message, "float2' float3' float4' double2' double3' double4' int2' int3' int4'") ||
             (strstr(message, "overloaded") && !strstr(message, "'='"));
+    else if (strstr(message, "constant expression") || string_starts_with(message, "variable length array"))
+        make_demand(&guesses->global, use.token, DEMAND_CONSTANT);
+    else if (strstr(message, "is ambiguous") || strstr(message, "'__csc_any'"))
+        make_demand(&guesses->global, use.token, DEMAND_NUMBER);
     else if (strstr(message, " 'int'") && !string_starts_with(message, "no matching"))
-        make_opaque(&guesses->global, use.token);
+        make_demand(&guesses->global, use.token, DEMAND_OPAQUE);
 }
