@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { MOST_RECOVERY_ROUNDS = 3, MOST_DISCOVERY_ROUNDS = 3 };
+enum { MOST_DISCOVERY_ROUNDS = 3 };
 
 struct ParsedUnit {
     Compiler compiler;
@@ -37,7 +37,8 @@ static size_t usable_layers(const ParsedUnit *parsed) {
     return parsed->layers.count;
 }
 
-static void begin_round(ParsedUnit *parsed, int round) {
+static void begin_round(ParsedUnit *parsed) {
+    int round = parsed->recovery.rounds;
     Sources *sources = parsed->compiler.sources;
     parsed->recovery_file = arena_format(sources->arena, VIRTUAL_ROOT "round%d/" RECOVERY_FILE_SUFFIX, round);
     sources_add_virtual(sources, parsed->recovery_file, parsed->recovery.text);
@@ -83,11 +84,11 @@ static bool discover_sources(ParsedUnit *parsed) {
 
 static bool parse_with_recovery(ParsedUnit *parsed) {
     Sources *sources = parsed->compiler.sources;
-    for (int discoveries = 0, recoveries = 0; parse(parsed);) {
+    for (int discoveries = 0; parse(parsed);) {
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;
-        } else if (recoveries < MOST_RECOVERY_ROUNDS && recovery_learn(&parsed->recovery, &parsed->reading)) {
-            begin_round(parsed, ++recoveries);
+        } else if (recovery_learn(&parsed->recovery, &parsed->reading)) {
+            begin_round(parsed);
         } else if (discoveries++ >= MOST_DISCOVERY_ROUNDS ||
                    !respell_refused_code(sources, &parsed->reading.problems)) {
             // Rewriting comes last, because an unknown name gives some of the same errors.

@@ -7,7 +7,18 @@
 
 #include <string.h>
 
+enum { GENERAL_ROUNDS = 3, MOST_ROUNDS = 5 };
+
+static bool is_device_function(const Declaration *declaration) {
+    for (const Token *at = declaration->first; declaration->body && at < declaration->body; at++)
+        if (token_is_any(at, "__global__ __device__"))
+            return true;
+    return false;
+}
+
 static bool is_relevant(Round *round, const Declaration *declaration) {
+    if (round->recovery->rounds >= GENERAL_ROUNDS)
+        return round->recovery->rounds < MOST_ROUNDS && declaration && is_device_function(declaration);
     if (!declaration)
         return true;
     void **answer = map_slot(round->arena, &round->relevance, (const void *)&declaration, sizeof declaration);
@@ -193,5 +204,6 @@ bool recovery_learn(Recovery *recovery, const Reading *reading) {
     if (string_equals(before, after))
         return false;
     recovery->text = after;
+    recovery->rounds++;
     return true;
 }

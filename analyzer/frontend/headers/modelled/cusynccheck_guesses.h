@@ -64,6 +64,14 @@ __CSC_UPDATE(|=)
 __CSC_UPDATE(&=)
 #undef __CSC_UPDATE
 
+// A value that converts to anything would fit all of CUDA's overloads of these equally well.
+#define __CSC_EXTREME(name)                                                                                            \
+    template <class T> __CSC_ANY __csc_if_real<T, T> name(T, const __csc_made_up &) { return __csc_unknown<T>(); }     \
+    template <class T> __CSC_ANY __csc_if_real<T, T> name(const __csc_made_up &, T) { return __csc_unknown<T>(); }
+__CSC_EXTREME(min)
+__CSC_EXTREME(max)
+#undef __CSC_EXTREME
+
 // Arithmetic on CUDA's vector types, which projects define in a header of their own. As templates, these give way to
 // any that the project does define.
 #ifdef __CSC_VECTOR_OPERATORS
