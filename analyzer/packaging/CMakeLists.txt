@@ -13,8 +13,9 @@ endforeach()
 list(TRANSFORM filled PREPEND filled/)
 add_custom_target(manual_and_completion ALL DEPENDS ${filled})
 
-# A libclang outside the loader's own folders must still be found after installation.
-set_target_properties(cusynccheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# A libclang outside the loader's own folders must still be found after installation. Linking with the final
+# search path keeps CMake from padding it with an empty entry, which would load libraries from the checked project.
+set_target_properties(cusynccheck PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS cusynccheck)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/filled/cusynccheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/filled/completion.bash RENAME cusynccheck

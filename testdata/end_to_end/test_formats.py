@@ -61,6 +61,19 @@ class FormatTest(RepositoryTest):
                               capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
 
+    def test_merged_shards_give_every_finding_though_none_is_new(self):
+        for name in "abc":
+            self.write(f"{name}.cu", buggy(name))
+        self.commit()
+        for shard in (1, 2):
+            self.run_checker("--base", "HEAD", "--shard", f"{shard}/2", "--db", f"shard-{shard}.db", ".", status=0)
+        self.run_checker("merge", "shard-1.db", "shard-2.db", status=0)
+        for name in ("sarif", "gitlab"):
+            merged, whole = (json.loads(self.run_checker(*command, "--format", name).stdout)
+                             for command in (["findings"], ["--no-db", "."]))
+            self.assertEqual(merged, whole)
+        self.assertEqual(len(merged), 3)
+
     def test_github_has_one_annotation_a_finding(self):
         lines = self.output("github").splitlines()
         self.assertEqual(len(lines), 3)

@@ -27,6 +27,10 @@ class InstallTest(RepositoryTest):
     def test_the_binary_runs_wherever_it_is_moved(self):
         self.assert_does_its_job(self.install())
 
+    def test_no_library_is_loaded_from_the_checked_project(self):
+        self.write("libsqlite3.so.0", "not a library\n")
+        self.assertIn("cusynccheck", self.run_checker("--version", status=0).stdout)
+
     def test_the_manual_has_every_option_and_no_warnings(self):
         page = self.install() / "share/man/man1/cusynccheck.1"
         self.assertEqual(self.run_program("groff", "-man", "-ww", "-z", page), "")
