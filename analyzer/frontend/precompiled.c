@@ -60,11 +60,9 @@ static const char *layer_text(Arena *arena, const Layer *layer, const Reading *b
     Text text = {.arena = arena};
     FOR_EACH (item, layer->includes) {
         const Include *include = *item;
-        if (include->source && (!include->source->is_third_party || layer->is_required))
-            text_format(&text, "#include \"%s\"\n", include->source->found_path);
-        else if (include->source)
-            text_format(&text, "#include \"%s\"\n",
-                        include->is_angled ? include->spelling : include->source->found_path);
+        // Only the search path makes a system header of a third party's.
+        if (include->source && !(include->source->is_third_party && !layer->is_required))
+            text_append(&text, include_directive(arena, include->source->found_path));
         else if (!include->system_file || !string_list_contains(&below->files, include->system_file))
             text_format(&text, "#include <%s>\n", include->spelling);
     }

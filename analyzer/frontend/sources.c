@@ -32,8 +32,8 @@ void sources_add_virtual(Sources *sources, const char *path, const char *text) {
     PUSH(sources->arena, sources->virtual_files, (struct CXUnsavedFile){path, text, strlen(text)});
 }
 
-static const char *forwarding_text(Arena *arena, const char *target) {
-    return arena_format(arena, "#include \"%s\"\n", target);
+const char *include_directive(Arena *arena, const char *path) {
+    return arena_format(arena, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
 }
 
 // Clang finds a file in memory only by its exact name, so each path with ".." needs a file of its own.
@@ -43,7 +43,7 @@ static void add_relative_includes(Sources *sources, const char *path, const char
         at = strchr(at, '"') + 1;
         const char *spelled =
             path_join(arena, path_directory(arena, path), arena_strndup(arena, at, strcspn(at, "\"")));
-        sources_add_virtual(sources, spelled, forwarding_text(arena, path_absolute(arena, "/", spelled)));
+        sources_add_virtual(sources, spelled, include_directive(arena, path_absolute(arena, "/", spelled)));
     }
 }
 
@@ -103,14 +103,14 @@ static const char *look_in_embedded(Sources *sources, const char *directory, con
         return look_in(sources, directory, spelling);
     const char *path = path_join(sources->arena, directory, spelling);
     const char *whole = path_join(sources->arena, directory, library->header);
-    const char *text = forwarding_text(sources->arena, whole);
+    const char *text = include_directive(sources->arena, whole);
     sources_add_virtual(sources, path, text);
     return string_equals(map_get_string(&sources->virtual_text, path), text) ? whole : path;
 }
 
 static void forward(Sources *sources, const char *spelling, const char *target) {
     sources_add_virtual(sources, arena_format(sources->arena, FOUND_DIRECTORY "/%s", spelling),
-                        forwarding_text(sources->arena, target));
+                        include_directive(sources->arena, target));
 }
 
 static bool find_in_project(Sources *sources, const char *directory, Include *include) {
@@ -253,7 +253,7 @@ Sources *sources_load(Arena *arena, const ParseRequest *request, const char **er
     sources->entry = request->path;
     // Clang ignores `#pragma once` in the file that it is given, and would read it again when a header includes it.
     if (sources->main->is_guarded && source_is_cyclic(sources->main))
-        sources_add_virtual(sources, sources->entry = VIRTUAL_ROOT "entry.cu", forwarding_text(arena, request->path));
+        sources_add_virtual(sources, sources->entry = VIRTUAL_ROOT "entry.cu", include_directive(arena, request->path));
     *error = sources->main->refusal;
     return *error ? NULL : sources;
 }

@@ -63,6 +63,8 @@ Sources *sources_load(Arena *arena, const ParseRequest *request, const char **er
 bool sources_add_file(Sources *sources, const char *path);
 bool sources_add_include(Sources *sources, Source *includer, const char *spelling);
 
+// A line that includes an absolute path.
+const char *include_directive(Arena *arena, const char *path);
 void sources_add_virtual(Sources *sources, const char *path, const char *text);
 // Everything that clang is to take from memory.
 UnsavedFiles sources_for_clang(const Sources *sources);
