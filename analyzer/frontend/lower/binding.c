@@ -1,0 +1,171 @@
+// Bindings of template parameters. A pattern that is used with known arguments is lowered once more under them,
+// which stands in for the instantiation that clang never made.
+#include "analyzer/frontend/lower/internal.h"
+
+#include <string.h>
+
+// A template that recurs on a symbolic argument never ends. Past these it is read with its parameters unknown.
+enum { MAX_GENERATION = 16, MAX_BINDINGS = 20000 };
+
+void lower_append_key(Text *key, const IrExpr *expr) {
+    text_format(key, "(%d %d %lld %a %s %p", expr->kind, expr->op, (long long)expr->integer, expr->real,
+                expr->name ? expr->name : "", (const void *)expr->function);
+    for (size_t i = 0; i < expr->operand_count; i++)
+        lower_append_key(key, expr->operands[i]);
+    text_append_char(key, ')');
+}
+
+const TemplateArgument *lower_argument_named(TemplateArguments arguments, const char *name) {
+    FOR_EACH(argument, arguments)
+        if (string_equals(argument->name, name))
+            return argument;
+    return NULL;
+}
+
+const TemplateArgument *lower_bound(const Binding *binding, const char *name) {
+    for (; binding; binding = binding->parent) {
+        const TemplateArgument *argument = lower_argument_named(binding->arguments, name);
+        if (argument)
+            return argument;
+    }
+    return NULL;
+}
+
+const char *lower_pack_element_name(Lowerer *lw, const char *pack, size_t index) {
+    return arena_format(lw->unit->scratch, "%s#%zu", pack, index);
+}
+
+// `T` for T, or `N` for N, is what an unbound parameter lowers to anyway.
+static bool says_nothing(const TemplateArgument *argument) {
+    if (argument->type)
+        return argument->type->kind == IR_OPAQUE && string_equals(argument->type->name, argument->name);
+    return !*argument->name || !argument->value ||
+           (argument->value->kind == IR_SYMBOL && string_equals(argument->value->name, argument->name));
+}
+
+static const Binding *intern(Lowerer *lw, Binding wanted) {
+    Text key = {.arena = lw->unit->scratch};
+    text_format(&key, "%p %p %p", (const void *)wanted.parent, wanted.owner, (const void *)wanted.instance);
+    TemplateArguments telling = {0};
+    FOR_EACH(argument, wanted.arguments) {
+        if (says_nothing(argument))
+            continue;
+        PUSH(lw->unit->scratch, telling, *argument);
+        text_format(&key, " %s=%p", argument->name, (const void *)argument->type);
+        if (argument->value)
+            lower_append_key(&key, argument->value);
+    }
+    if (!telling.count && !wanted.instance)
+        return wanted.parent;
+    Binding *binding = map_get_string(&lw->unit->bindings, text_string(&key));
+    if (binding)
+        return binding;
+    wanted.generation = wanted.instance || !lw->binding ? 0 : lw->binding->generation + 1;
+    if (!wanted.instance && (wanted.generation > MAX_GENERATION || lw->unit->bindings.count > MAX_BINDINGS))
+        return NULL;
+    binding = arena_copy(lw->arena, &wanted, sizeof wanted);
+    binding->arguments = (TemplateArguments){0};
+    FOR_EACH(argument, telling)
+        PUSH(lw->arena, binding->arguments,
+             (TemplateArgument){arena_strdup(lw->arena, argument->name), argument->type, argument->value});
+    map_put_string(lw->arena, &lw->unit->bindings, text_string(&key), binding);
+    return binding;
+}
+
+const Binding *lower_bind(Lowerer *lw, CXCursor owner, const Binding *parent, TemplateArguments arguments) {
+    return intern(lw, (Binding){.parent = parent, .owner = ast_identity(owner), .arguments = arguments});
+}
+
+static TemplateArgument instance_argument(Lowerer *lw, CXCursor instance, unsigned index, const char *name) {
+    TemplateArgument argument = {.name = name};
+    enum CXTemplateArgumentKind kind = clang_Cursor_getTemplateArgumentKind(instance, index);
+    if (kind == CXTemplateArgumentKind_Type)
+        argument.type = lower_type(lw, clang_Cursor_getTemplateArgumentType(instance, index));
+    else if (kind == CXTemplateArgumentKind_Integral)
+        argument.value = ir_integer(lw, lw->unit->long_type, clang_Cursor_getTemplateArgumentValue(instance, index),
+                                    lw->frame->position);
+    return argument;
+}
+
+const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType *type, const Binding *parent) {
+    CXCursor pattern = ast_template_of(instance);
+    Binding wanted = {.parent = parent, .owner = ast_identity(pattern), .instance = type};
+    // The arguments are those of the primary template, and say nothing of a partial specialization's parameters.
+    if (pattern.kind == CXCursor_ClassTemplate || pattern.kind == CXCursor_FunctionTemplate) {
+        Cursors parameters = ast_template_parameters(lw, pattern);
+        for (unsigned i = 0; i < parameters.count; i++)
+            PUSH(lw->unit->scratch, wanted.arguments,
+                 instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));
+    }
+    return intern(lw, wanted);
+}
+
+const Binding *lower_binding_for(const Binding *binding, CXCursor declaration) {
+    for (; binding && clang_isDeclaration(declaration.kind); declaration = clang_getCursorSemanticParent(declaration)) {
+        const void *identity = ast_identity(declaration);
+        for (const Binding *link = binding; link; link = link->parent)
+            if (link->owner == identity)
+                return link;
+    }
+    return NULL;
+}
+
+static TemplateArgument default_argument(Lowerer *lw, CXCursor parameter) {
+    TemplateArgument argument = {.name = ast_name(lw, parameter)};
+    Written written = {ast_text_at(lw, clang_getCursorLocation(parameter)), ast_children(lw, parameter)};
+    written.at += scan_name_length(written.at);
+    if (!scan_word(&written.at, "="))
+        return argument;
+    if (parameter.kind == CXCursor_TemplateTypeParameter)
+        argument.type = lower_parse_type(lw, &written);
+    else if (written.children.count && clang_isExpression(written.children.items[written.children.count - 1].kind))
+        argument.value = lower_constant_expression(lw, written.children.items[written.children.count - 1]);
+    return argument;
+}
+
+void lower_default_template_arguments(Lowerer *lw, CXCursor owner, const Binding *parent,
+                                      TemplateArguments *arguments) {
+    Cursors parameters = ast_template_parameters(lw, owner);
+    FOR_EACH(parameter, parameters) {
+        const char *name = ast_name(lw, *parameter);
+        if (!*name || lower_argument_named(*arguments, name))
+            continue;
+        Lowerer inner = *lw;
+        inner.binding = lower_bind(lw, owner, parent, *arguments);
+        PUSH(lw->unit->scratch, *arguments, default_argument(&inner, *parameter));
+    }
+}
+
+static bool has_arguments(Lowerer *lw, CXCursor instance, Cursors parameters, TemplateArguments arguments) {
+    for (unsigned i = 0; i < parameters.count; i++) {
+        const TemplateArgument *given = lower_argument_named(arguments, ast_name(lw, parameters.items[i]));
+        TemplateArgument wanted = instance_argument(lw, instance, i, "");
+        bool is_equal = given && (wanted.type ? given->type == wanted.type
+                                              : wanted.value && given->value &&
+                                                    given->value->kind == IR_INTEGER_CONSTANT &&
+                                                    given->value->integer == wanted.value->integer);
+        if (!is_equal)
+            return false;
+    }
+    return true;
+}
+
+// The project's explicit specialization for these arguments. For a template that is only declared, the best guess is
+// its first partial specialization.
+CXCursor lower_specialization(Lowerer *lw, CXCursor owner, TemplateArguments arguments) {
+    Cursors namesakes = lower_project_names(lw, ast_name(lw, owner));
+    CXCursor chosen = owner;
+    FOR_EACH(namesake, namesakes) {
+        CXCursor primary = clang_getSpecializedCursorTemplate(*namesake);
+        if (!ast_exists(primary) || ast_identity(primary) != ast_identity(owner) ||
+            !clang_isCursorDefinition(*namesake))
+            continue;
+        if (namesake->kind != CXCursor_ClassTemplatePartialSpecialization) {
+            if (has_arguments(lw, *namesake, ast_template_parameters(lw, owner), arguments))
+                return *namesake;
+        } else if (!clang_isCursorDefinition(chosen)) {
+            chosen = *namesake;
+        }
+    }
+    return chosen;
+}

@@ -1,0 +1,290 @@
+// How objects come to be: initialisation, copies, braced lists, new and delete.
+#include "analyzer/frontend/lower/internal.h"
+
+Operand cxx_construction(Lowerer *lw, const IrType *type, IrPosition position) {
+    IrExpr *target = ir_node(lw, IR_UNKNOWN, lower_pointer_type(lw, type), position, 0, NULL);
+    target->name = "object";
+    return (Operand){.kind = CONSTRUCTION, .type = type, .position = position, .target = target};
+}
+
+// The address may be evaluated more than once.
+const IrExpr *cxx_initialize(Lowerer *lw, const IrExpr *address, const IrType *type, Operand operand) {
+    if (!type->is_reference) {
+        operand = cxx_convert(lw, operand, type);
+        if (operand.kind == PLACE && (operand.type->kind == IR_RECORD || type->kind == IR_ARRAY))
+            operand = cxx_copy(lw, operand);
+        if (operand.kind == CONSTRUCTION) {
+            // The address may itself be the target of an enclosing construction, and not yet filled in.
+            *operand.target = *IR_NODE(lw, IR_CAST, operand.target->type, address->position, address);
+            if (address->kind == IR_ADDRESS || address->kind == IR_FIELD)
+                *operand.target = *address;
+            return operand.expr;
+        }
+    }
+    return ir_store(lw, address, cxx_passed(lw, operand, type), type, address->position);
+}
+
+const IrExpr *cxx_default_initialize(Lowerer *lw, const IrExpr *address, const IrType *type) {
+    return lower_special_call(lw, IR_CONSTRUCTOR, type, address, NULL);
+}
+
+static CXCursor member_initializer(Lowerer *lw, const IrField *field) {
+    CXCursor declaration = field_info(field)->declaration;
+    if (!ast_exists(declaration))
+        return clang_getNullCursor();
+    CXCursor initializer = lower_field_initializer(lw, declaration);
+    if (ast_exists(initializer) || !type_info(field->owner)->binding)
+        return initializer;
+    // clang instantiates an initializer only where it sees it used.
+    Cursors written = lower_own_members(lw, field->owner, field->name);
+    return written.count ? lower_field_initializer(lw, written.items[0]) : initializer;
+}
+
+const IrExpr *cxx_default_member(Lowerer *lw, const IrExpr *address, const IrField *field) {
+    IrPosition position = address->position;
+    CXCursor initializer = member_initializer(lw, field);
+    if (!ast_exists(initializer))
+        return type_info(field->owner)->is_union
+                   ? NULL
+                   : cxx_default_initialize(lw, ir_field(lw, address, field, position), field->type);
+    Lowerer inner = *lw;
+    inner.binding = type_info(field->owner)->binding;
+    return cxx_initialize(&inner, ir_field(lw, address, field, position), field->type,
+                          lower_initializer(&inner, initializer, field->type));
+}
+
+Operand cxx_default_value(Lowerer *lw, const IrType *type, bool is_zeroed, IrPosition position) {
+    Operand object = cxx_construction(lw, type, position);
+    const IrExpr *construct = cxx_default_initialize(lw, object.target, type);
+    if (is_zeroed && !construct)
+        return cxx_rvalue(ir_zero(lw, type, position));
+    const IrExpr *zero = NULL;
+    if (is_zeroed && (!construct->function || function_info(construct->function)->is_synthesised))
+        zero = ir_store(lw, object.target, ir_zero(lw, type, position), type, position);
+    object.expr = ir_sequence(lw, NULL, EXPRS(zero, construct), position);
+    return object;
+}
+
+Operand cxx_copy(Lowerer *lw, Operand source) {
+    IrRole role = source.is_expiring ? IR_MOVE_CONSTRUCTOR : IR_COPY_CONSTRUCTOR;
+    if (lower_special_member(lw, source.type, role)) {
+        Operand object = cxx_construction(lw, source.type, source.position);
+        object.expr = lower_special_call(lw, role, source.type, object.target, cxx_address(lw, source));
+        return object;
+    }
+    const IrExpr *value = cxx_value(lw, source);
+    if (source.type->kind != IR_RECORD || value->kind == IR_AGGREGATE)
+        return cxx_rvalue(value);
+    IrExpr *load = value->kind == IR_LOAD ? ir_moved(lw, value, source.position)
+                                          : IR_NODE(lw, IR_LOAD, source.type, source.position, cxx_address(lw, source));
+    load->is_copy = true;
+    return cxx_rvalue(load);
+}
+
+static Operand unknown_object(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position) {
+    ExprList values = {0};
+    FOR_EACH(argument, arguments)
+        PUSH(lw->unit->scratch, values,
+             cxx_is_in_shared(*argument) && argument->expr->kind == IR_ADDRESS ? argument->expr
+                                                                               : cxx_decayed(lw, *argument));
+    return cxx_rvalue(ir_unknown(lw, "construction", type, position, values));
+}
+
+static bool has_constructors(Lowerer *lw, const IrType *type) {
+    Cursors constructors = lower_own_members(lw, type, CONSTRUCTORS);
+    FOR_EACH(constructor, constructors)
+        if (!clang_CXXMethod_isDefaulted(*constructor) && !clang_CXXMethod_isDeleted(*constructor))
+            return true;
+    return false;
+}
+
+// `type(arguments)`, where clang did not say which constructor that is.
+Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position) {
+    if (!arguments.count)
+        return cxx_default_value(lw, type, true, position);
+    Operand first = arguments.items[0];
+    if (arguments.count == 1 && type->kind == IR_OPAQUE && first.kind != BRACED_LIST &&
+        !(first.type->kind == IR_OPAQUE && first.type != type && type_info(first.type)->is_in_shared &&
+          first.expr->kind == IR_ADDRESS))
+        return cxx_rvalue(ir_cast(lw, cxx_decayed(lw, first), type));
+    if (arguments.count == 1 && (type->kind == IR_RECORD ? first.kind == BRACED_LIST ||
+                                                               cxx_derives_from(lw, first.type, type)
+                                                         : type->kind != IR_OPAQUE || first.kind == BRACED_LIST)) {
+        first = cxx_convert(lw, first, type);
+        return first.kind == PLACE ? cxx_copy(lw, first) : first;
+    }
+    OpenCall call = {.candidates = {lower_own_members(lw, type, CONSTRUCTORS), type}, .arguments = arguments,
+                     .position = position};
+    Resolution resolution = lower_resolve(lw, &call);
+    if (resolution.function && resolution.score >= 0)
+        return cxx_invoke(lw, resolution, &call);
+    return unknown_object(lw, type, arguments, position);
+}
+
+// Braced lists. libclang shows them as written, so braces that were left out are put back here.
+
+typedef struct ListReader {
+    Operands items;
+    size_t next;
+    IrPosition position;
+} ListReader;
+
+static Operand read_aggregate(Lowerer *lw, ListReader *reader, const IrType *type);
+
+static bool is_aggregate(Lowerer *lw, const IrType *type) {
+    return type->kind == IR_ARRAY || (type->kind == IR_RECORD && type->fields.count && !has_constructors(lw, type));
+}
+
+static const IrExpr *read_element(Lowerer *lw, ListReader *reader, const IrType *type) {
+    Operand *item = &reader->items.items[reader->next];
+    bool is_whole = item->kind == BRACED_LIST || item->type->kind == IR_OPAQUE ||
+                    (type->kind == IR_ARRAY ? item->type == type || (item->kind == RVALUE && item->expr->name)
+                                            : cxx_derives_from(lw, item->type, type));
+    item->designator = NULL;
+    if (is_whole || !is_aggregate(lw, type) || !lower_enter(lw)) {
+        reader->next++;
+        return cxx_passed(lw, *item, type);
+    }
+    const IrExpr *value = cxx_value(lw, read_aggregate(lw, reader, type));
+    lower_leave(lw);
+    return value;
+}
+
+static const IrExpr *omitted_member(Lowerer *lw, const IrField *field, IrPosition position) {
+    CXCursor initializer = member_initializer(lw, field);
+    if (!ast_exists(initializer))
+        return cxx_value(lw, cxx_default_value(lw, field->type, true, position));
+    Lowerer inner = *lw;
+    inner.binding = type_info(field->owner)->binding;
+    return cxx_passed(&inner, lower_initializer(&inner, initializer, field->type), field->type);
+}
+
+static Operand read_union(Lowerer *lw, ListReader *reader, const IrType *type) {
+    Operand object = cxx_construction(lw, type, reader->position);
+    Operand member = cxx_place(object.target, reader->position);
+    const char *designator = reader->items.items[reader->next].designator;
+    if (!designator || !cxx_member(lw, &member, clang_getNullCursor(), designator, reader->position))
+        member = cxx_field(lw, member, type->fields.items[0], reader->position);
+    object.expr = ir_store(lw, member.expr, read_element(lw, reader, member.type), member.type, reader->position);
+    return object;
+}
+
+static Operand read_aggregate(Lowerer *lw, ListReader *reader, const IrType *type) {
+    if (type_info(type)->is_union && reader->next < reader->items.count)
+        return read_union(lw, reader, type);
+    ExprList values = {0};
+    for (size_t before = SIZE_MAX; type->kind == IR_ARRAY && reader->next < reader->items.count &&
+                                   reader->next != before && (type->count < 0 || (int64_t)values.count < type->count);) {
+        before = reader->next;
+        PUSH(lw->unit->scratch, values, read_element(lw, reader, type->element));
+    }
+    FOR_EACH(field, type->fields) {
+        const Operand *item = reader->next < reader->items.count ? &reader->items.items[reader->next] : NULL;
+        bool is_given = item && (!item->designator || string_equals(item->designator, (*field)->name));
+        PUSH(lw->unit->scratch, values,
+             is_given ? read_element(lw, reader, (*field)->type) : omitted_member(lw, *field, reader->position));
+    }
+    return cxx_rvalue(ir_node(lw, IR_AGGREGATE, type, reader->position, values.count, values.items));
+}
+
+Operand cxx_from_list(Lowerer *lw, Operand list, const IrType *type) {
+    Operands items = *list.items;
+    if (!items.count)
+        return cxx_default_value(lw, type, true, list.position);
+    bool is_copy = items.count == 1 && items.items[0].type == type && items.items[0].kind != BRACED_LIST;
+    if (is_copy || !is_aggregate(lw, type))
+        return cxx_construct(lw, type, items, list.position);
+    ListReader reader = {items, 0, list.position};
+    Operand object = read_aggregate(lw, &reader, type);
+    if (reader.next == items.count)
+        return object;
+    Operands rest = {0};
+    PUSH(lw->unit->scratch, rest, object);
+    while (reader.next < items.count)
+        PUSH(lw->unit->scratch, rest, items.items[reader.next++]);
+    return unknown_object(lw, type, rest, list.position);
+}
+
+Operand lower_list(Lowerer *lw, CXCursor cursor) {
+    Operands *items = NEW(lw->unit->scratch, Operands);
+    *items = lower_expressions(lw, ast_expressions(lw, cursor));
+    Operand list = {.kind = BRACED_LIST, .position = ast_position(lw, cursor), .items = items};
+    CXType type = clang_getCursorType(cursor);
+    bool is_typed = type.kind != CXType_Void && !lower_is_dependent(type);
+    list.type = is_typed ? lower_type(lw, type) : lower_opaque_type(lw, "auto");
+    return is_typed ? cxx_from_list(lw, list, list.type) : list;
+}
+
+// In a template, the arguments of `T x(a, b)` are a node with no type.
+Operand lower_initializer(Lowerer *lw, CXCursor cursor, const IrType *type) {
+    if (cursor.kind != CXCursor_UnexposedExpr || clang_getCursorType(cursor).kind != CXType_Invalid)
+        return lower_expression(lw, cursor);
+    Operands arguments = lower_expressions(lw, ast_expressions(lw, cursor));
+    if (arguments.count == 1 && (!type || type->is_reference))
+        return arguments.items[0];
+    return cxx_construct(lw, type ? type : lower_opaque_type(lw, "auto"), arguments, ast_position(lw, cursor));
+}
+
+static bool is_new_initializer(Lowerer *lw, CXCursor cursor, CXCursor last) {
+    if (last.kind == CXCursor_InitListExpr || clang_getCursorType(last).kind == CXType_Invalid ||
+        (last.kind == CXCursor_CallExpr && clang_getCursorReferenced(last).kind == CXCursor_Constructor))
+        return true;
+    const char *spelling = ast_spelling(lw, cursor);
+    return string_ends_with(spelling, ")") || string_ends_with(spelling, "}");
+}
+
+Operand lower_new(Lowerer *lw, CXCursor cursor) {
+    IrPosition position = ast_position(lw, cursor);
+    const IrType *pointer = lower_written_type(lw, clang_getCursorType(cursor), ast_children(lw, cursor), NULL);
+    if (pointer->kind != IR_POINTER)
+        pointer = lower_pointer_type(lw, pointer);
+    Cursors parts = ast_expressions(lw, cursor);
+    CXCursor initializer = clang_getNullCursor();
+    if (parts.count && is_new_initializer(lw, cursor, parts.items[parts.count - 1]))
+        initializer = parts.items[--parts.count];
+
+    const IrExpr *memory = NULL, *size = ir_integer(lw, lw->unit->size_type, pointer->element->size, position);
+    bool is_array = false;
+    FOR_EACH(part, parts) {
+        Operand operand = lower_expression(lw, *part);
+        if (operand.type->kind == IR_POINTER || operand.type->kind == IR_ARRAY) {
+            memory = cxx_decayed(lw, operand);
+        } else if (ast_character_before(lw, clang_getRangeStart(clang_getCursorExtent(*part))) == '[') {
+            size = ir_binary(lw, IR_MULTIPLY, size, cxx_passed(lw, operand, size->type), position);
+            is_array = true;
+        }
+    }
+    if (!memory) {
+        const IrType *raw = lower_pointer_type(lw, lw->unit->void_type);
+        memory = ir_call(lw, lower_named_function(lw, "operator new", raw, false), EXPRS(size), position);
+    }
+    memory = ir_cast(lw, memory, pointer);
+    if (is_array)
+        return cxx_rvalue(memory);
+    Variable *object = lower_new_variable(lw, "", pointer, position);
+    IrStmt *declare = ir_statement(lw, IR_DECLARE, NULL, position);
+    declare->variable = &object->ir;
+    const IrExpr *address = ir_read(lw, &object->ir, position);
+    const IrExpr *construct =
+        ast_exists(initializer)
+            ? cxx_initialize(lw, address, pointer->element, lower_initializer(lw, initializer, pointer->element))
+            : cxx_default_initialize(lw, address, pointer->element);
+    const IrExpr *keep = ir_store(lw, ir_address(lw, &object->ir, position), memory, pointer, position);
+    return cxx_rvalue(construct ? ir_sequence(lw, declare, EXPRS(keep, construct, address), position) : memory);
+}
+
+Operand lower_delete(Lowerer *lw, CXCursor cursor) {
+    IrPosition position = ast_position(lw, cursor);
+    Operands operands = lower_expressions(lw, ast_expressions(lw, cursor));
+    if (!operands.count)
+        return cxx_rvalue(ir_zero(lw, lw->unit->void_type, position));
+    const IrExpr *pointer = cxx_decayed(lw, operands.items[0]), *destroy = NULL;
+    if (pointer->type->kind == IR_POINTER && pointer->type->element->destructor) {
+        const IrExpr *kept = cxx_address(lw, cxx_rvalue(pointer));
+        const IrType *type = pointer->type;
+        destroy = ir_call(lw, type->element->destructor, EXPRS(IR_NODE(lw, IR_LOAD, type, position, kept)), position);
+        pointer = IR_NODE(lw, IR_LOAD, type, position, kept->operands[kept->operand_count - 1]);
+    }
+    IrFunction *release = lower_named_function(lw, "operator delete", lw->unit->void_type, false);
+    return cxx_rvalue(ir_sequence(lw, NULL, EXPRS(destroy, ir_call(lw, release, EXPRS(pointer), position)), position));
+}
