@@ -59,6 +59,14 @@ const IrExpr *ir_address(Lowerer *lw, const IrVariable *variable, IrPosition pos
     return expr;
 }
 
+const IrExpr *ir_function_address(Lowerer *lw, IrFunction *function, IrPosition position) {
+    const IrType *type = lower_pointer_type(lw, lower_opaque_type(lw, "function"));
+    IrExpr *address = ir_node(lw, IR_FUNCTION_ADDRESS, type, position, 0, NULL);
+    address->function = function;
+    lower_note_reference(lw, function);
+    return address;
+}
+
 const IrExpr *ir_read(Lowerer *lw, const IrVariable *variable, IrPosition position) {
     return IR_NODE(lw, IR_LOAD, variable->type, position, ir_address(lw, variable, position));
 }

@@ -24,6 +24,11 @@ static Cursors children_where(Lowerer *lw, CXCursor cursor, unsigned (*accepts)(
     return collector.cursors;
 }
 
+// libclang numbers a bit cast among the statements.
+static unsigned is_expression(enum CXCursorKind kind) {
+    return clang_isExpression(kind) || kind == CXCursor_BuiltinBitCastExpr;
+}
+
 static unsigned is_parameter(enum CXCursorKind kind) {
     return kind == CXCursor_ParmDecl;
 }
@@ -37,7 +42,7 @@ Cursors ast_children(Lowerer *lw, CXCursor cursor) {
 }
 
 Cursors ast_expressions(Lowerer *lw, CXCursor cursor) {
-    return children_where(lw, cursor, clang_isExpression);
+    return children_where(lw, cursor, is_expression);
 }
 
 Cursors ast_template_parameters(Lowerer *lw, CXCursor cursor) {
@@ -112,6 +117,16 @@ const void *ast_identity(CXCursor declaration) {
 
 const void *ast_node(CXCursor statement) {
     return statement.data[1];
+}
+
+bool ast_is_expression(CXCursor cursor) {
+    return is_expression(cursor.kind);
+}
+
+bool ast_names_function(CXCursor expression) {
+    CXCursor target = clang_getCursorReferenced(expression);
+    return expression.kind == CXCursor_DeclRefExpr &&
+           (ast_is_function(target) || target.kind == CXCursor_OverloadedDeclRef);
 }
 
 bool ast_is_function(CXCursor cursor) {

@@ -248,7 +248,9 @@ CXCursor ast_template_of(CXCursor cursor);
 const void *ast_identity(CXCursor declaration);
 const void *ast_node(CXCursor statement);
 bool ast_exists(CXCursor cursor);
+bool ast_is_expression(CXCursor cursor);
 bool ast_is_function(CXCursor cursor);
+bool ast_names_function(CXCursor expression);
 bool ast_is_record(CXCursor cursor);
 bool ast_is_in_template(CXCursor declaration);
 const char *ast_string(Arena *arena, CXString string);
@@ -267,7 +269,6 @@ const char *ast_text(Lowerer *lw, CXCursor cursor);
 const char *ast_spelling(Lowerer *lw, CXCursor cursor); // all of it, or "" if macros split it
 char ast_character_before(Lowerer *lw, CXSourceLocation location);
 const char *ast_trailing_name(Lowerer *lw, CXCursor cursor); // where the member's name is spelled, or NULL
-const char *ast_first_token(Lowerer *lw, CXCursor cursor);
 bool ast_is_declared_with(Lowerer *lw, CXCursor declaration, const char *word);
 const char *scan_blank(const char *text);
 const char *scan_item(const char *text);     // past one literal, comment, bracketed group or character
@@ -288,6 +289,7 @@ const IrExpr *ir_symbol(Lowerer *lw, const char *name, const IrType *type, IrPos
 const IrExpr *ir_unknown(Lowerer *lw, const char *what, const IrType *type, IrPosition position, ExprList operands);
 const IrExpr *ir_unknown_of(Lowerer *lw, const char *what, const IrType *type, const IrExpr *operand);
 const IrExpr *ir_address(Lowerer *lw, const IrVariable *variable, IrPosition position);
+const IrExpr *ir_function_address(Lowerer *lw, IrFunction *function, IrPosition position);
 const IrExpr *ir_read(Lowerer *lw, const IrVariable *variable, IrPosition position);
 const IrExpr *ir_field(Lowerer *lw, const IrExpr *address, const IrField *field, IrPosition position);
 const IrExpr *ir_index(Lowerer *lw, const IrExpr *pointer, const IrExpr *index, IrPosition position);
@@ -363,8 +365,7 @@ const IrType *lower_parse_qualifier(Lowerer *lw, Written *written); // stops at 
 TemplateArguments lower_parse_arguments(Lowerer *lw, Written *written, CXCursor owner);
 
 // printed.c
-const char *lower_printed_member_name(Lowerer *lw, CXCursor member); // or NULL
-const char *lower_printed_assembly(Lowerer *lw, CXCursor statement); // or NULL
+const char *lower_printed_place(Lowerer *lw, CXCursor cursor); // a member's name, or what follows `asm`; or NULL
 const IrExpr *lower_launch_bound(Lowerer *lw, CXCursor function);
 
 // assembly.c
@@ -436,12 +437,16 @@ Operands lower_expressions(Lowerer *lw, Cursors cursors); // expands packs
 Operand lower_unary(Lowerer *lw, CXCursor cursor);
 Operand lower_binary(Lowerer *lw, CXCursor cursor);
 Operand lower_conditional(Lowerer *lw, CXCursor cursor);
+Operand cxx_assign(Lowerer *lw, Operand target, Operand source, IrPosition position);
 Operand cxx_operator(Lowerer *lw, const char *spelling, Operands operands, IrPosition position);
 #define OPERANDS(...)                                                                                                  \
     ((Operands){(Operand[]){__VA_ARGS__}, COUNT_OF(((Operand[]){__VA_ARGS__})), COUNT_OF(((Operand[]){__VA_ARGS__}))})
 
-// call.c, overload.c
+// call.c, invoke.c, overload.c
 Operand lower_call(Lowerer *lw, CXCursor cursor);
+Operand lower_call_of(Lowerer *lw, CXCursor cursor, CXCursor callee, Cursors arguments);
+void cxx_pass_arguments(Lowerer *lw, Resolution resolution, const OpenCall *call, ExprList *values);
+Operand cxx_call_value(Lowerer *lw, Operand callee, const OpenCall *call, const IrType *result);
 Operand cxx_invoke(Lowerer *lw, Resolution resolution, const OpenCall *call);
 Operand cxx_call(Lowerer *lw, const OpenCall *call);
 bool cxx_call_member(Lowerer *lw, Operand object, const char *name, Operands arguments, IrPosition position,
@@ -455,10 +460,10 @@ bool lower_captured(Lowerer *lw, const Variable *variable, IrPosition position, 
 
 // function.c, body.c
 IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *binding);
-IrFunction *lower_named_function(Lowerer *lw, const char *qualified_name, const IrType *result, bool is_unresolved);
+IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *result, bool is_unresolved);
 IrRole lower_role(CXCursor declaration);
 bool lower_is_pack(CXCursor parameter);
-TypeList lower_signature(Lowerer *lw, Cursors parameters);
+size_t lower_parameter_count(Lowerer *lw, CXCursor parameter); // 1, or the length of a pack
 TypeList lower_parameter_types(Lowerer *lw, IrFunction *function); // without `this`
 void lower_note_reference(Lowerer *lw, IrFunction *function);
 void lower_body(Lowerer *outer, IrFunction *function);
@@ -467,6 +472,7 @@ void lower_return(Lowerer *lw, CXCursor cursor);
 // statement.c, loop.c, jump.c
 typedef struct OpenBlock {
     IrStmt *block, *outer_block, *outer_scope;
+    StmtList outer_temporaries;
 } OpenBlock;
 
 OpenBlock lower_open(Lowerer *lw, IrStmtKind kind, IrPosition position, bool is_scope);
@@ -476,7 +482,6 @@ void lower_emit_expression(Lowerer *lw, const IrExpr *expr);
 void lower_statement(Lowerer *lw, CXCursor cursor);
 void lower_contents(Lowerer *lw, CXCursor cursor); // a statement, without a block for its braces
 Operand lower_statement_expression(Lowerer *lw, CXCursor cursor);
-unsigned lower_head_parts(Lowerer *lw, CXCursor statement, unsigned *semicolons);
 void lower_loop(Lowerer *lw, CXCursor cursor);
 void lower_range_loop(Lowerer *lw, CXCursor cursor);
 void lower_sequence(Lowerer *lw, Cursors statements);

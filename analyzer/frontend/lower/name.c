@@ -102,14 +102,6 @@ static const IrExpr *value_parameter(Lowerer *lw, CXCursor declaration, IrPositi
     return is_arithmetic(type) ? ir_cast(lw, value, type) : value;
 }
 
-static const IrExpr *function_address(Lowerer *lw, IrFunction *function, IrPosition position) {
-    const IrType *type = lower_pointer_type(lw, lower_opaque_type(lw, "function"));
-    IrExpr *address = ir_node(lw, IR_FUNCTION_ADDRESS, type, position, 0, NULL);
-    address->function = function;
-    lower_note_reference(lw, function);
-    return address;
-}
-
 Operand lower_declaration_use(Lowerer *lw, CXCursor declaration, IrPosition position) {
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return cxx_rvalue(enumerator(lw, declaration, position));
@@ -117,7 +109,7 @@ Operand lower_declaration_use(Lowerer *lw, CXCursor declaration, IrPosition posi
         return cxx_rvalue(value_parameter(lw, declaration, position));
     if (ast_is_function(declaration)) {
         IrFunction *function = lower_function(lw, declaration, lower_binding_for(lw->binding, declaration));
-        return cxx_place(function_address(lw, function, position), position);
+        return cxx_place(ir_function_address(lw, function, position), position);
     }
     Variable *variable = lower_known_variable(lw, declaration);
     if (variable)
@@ -163,7 +155,7 @@ void lower_look_up(Lowerer *lw, CXCursor cursor, Cursors children, OpenCall *cal
         written.next = ast_exists(lower_member_base(cursor, children));
         written.at = ast_trailing_name(lw, cursor);
         if (!written.at)
-            written.at = lower_printed_member_name(lw, cursor);
+            written.at = lower_printed_place(lw, cursor);
         if (!written.at) {
             lower_mark_incomplete(lw, call->position, "a macro hides the name of a dependent member");
             written.at = "member";
@@ -188,7 +180,7 @@ static Operand unresolved_name(Lowerer *lw, CXCursor cursor, const OpenCall *nam
     const Candidates *found = &name->candidates;
     IrFunction *function = lower_resolve_address(lw, name);
     if (function)
-        return cxx_place(function_address(lw, function, name->position), name->position);
+        return cxx_place(ir_function_address(lw, function, name->position), name->position);
     if (found->cursors.count && found->owner && !name->explicit_arguments) {
         Lowerer inner = *lw;
         inner.binding = type_info(found->owner)->binding;

@@ -181,16 +181,6 @@ const char *ast_trailing_name(Lowerer *lw, CXCursor cursor) {
     return follows_access ? name : NULL;
 }
 
-const char *ast_first_token(Lowerer *lw, CXCursor cursor) {
-    CXSourceLocation location = clang_getCursorLocation(cursor);
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    clang_tokenize(lw->unit->clang, clang_getRange(location, location), &tokens, &count);
-    const char *token = count ? ast_string(lw->unit->scratch, clang_getTokenSpelling(lw->unit->clang, tokens[0])) : "";
-    clang_disposeTokens(lw->unit->clang, tokens, count);
-    return token;
-}
-
 bool ast_is_declared_with(Lowerer *lw, CXCursor declaration, const char *word) {
     IrPosition name = ast_point(lw, clang_getCursorLocation(declaration));
     IrPosition start = ast_point(lw, clang_getRangeStart(clang_getCursorExtent(declaration)));

@@ -1,0 +1,175 @@
+// Reads the many things that libclang shows as a call: functions, methods, operators, constructors and launches.
+#include "analyzer/frontend/lower/internal.h"
+
+#include <string.h>
+
+// A default argument is a node with no children and no place in the source.
+static bool is_defaulted(CXCursor argument) {
+    return argument.kind == CXCursor_UnexposedExpr && clang_Range_isNull(clang_getCursorExtent(argument));
+}
+
+static Cursors written_arguments(Lowerer *lw, CXCursor call) {
+    Cursors arguments = {0};
+    for (int i = 0, count = clang_Cursor_getNumArguments(call); i < count; i++) {
+        CXCursor argument = clang_Cursor_getArgument(call, (unsigned)i);
+        if (is_defaulted(argument))
+            break;
+        PUSH(lw->unit->scratch, arguments, argument);
+    }
+    return arguments;
+}
+
+static CXCursor unwrapped(Lowerer *lw, CXCursor cursor) {
+    while (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr) {
+        Cursors inner = ast_expressions(lw, cursor);
+        if (inner.count != 1)
+            break;
+        cursor = inner.items[0];
+    }
+    return cursor;
+}
+
+static Resolution resolved(Lowerer *lw, CXCursor declaration, const Operand *object) {
+    const Binding *binding = lower_binding_for(lw->binding, declaration);
+    if (object && !binding)
+        binding = lower_binding_for(type_info(object->type)->binding, declaration);
+    return (Resolution){lower_function(lw, declaration, binding), declaration};
+}
+
+static bool are_constants(Operands operands) {
+    FOR_EACH (operand, operands)
+        if (!operand->constant && !operand->is_literal && (operand->kind != RVALUE || !ir_is_closed(operand->expr, false)))
+            return false;
+    return true;
+}
+
+static Operand resolved_call(Lowerer *lw, CXCursor cursor, CXCursor declaration, const OpenCall *call) {
+    Resolution resolution = resolved(lw, declaration, call->object);
+    IrFunction *function = resolution.function;
+    bool is_assignment = function->role == IR_COPY_ASSIGNMENT || function->role == IR_MOVE_ASSIGNMENT;
+    if (is_assignment && clang_CXXMethod_isDefaulted(declaration) && call->object && call->arguments.count == 1)
+        return cxx_assign(lw, *call->object, call->arguments.items[0], call->position);
+    // A constexpr function of constants: clang knows the answer even where we cannot see the body.
+    if (is_arithmetic(function->result) && !function->is_unresolved && are_constants(call->arguments) &&
+        (!call->object || call->object->is_literal || !call->object->type->fields.count)) {
+        const IrExpr *value = lower_evaluate(lw, cursor, function->result, call->position);
+        if (value)
+            return cxx_rvalue(value);
+    }
+    return cxx_invoke(lw, resolution, call);
+}
+
+static Operand construction(Lowerer *lw, CXCursor cursor, CXCursor constructor) {
+    OpenCall call = {.arguments = lower_expressions(lw, written_arguments(lw, cursor)),
+                     .position = ast_position(lw, cursor)};
+    const IrType *type = lower_type(lw, clang_getCursorType(cursor));
+    if (type->kind == IR_ARRAY)
+        return cxx_default_value(lw, type, false, call.position);
+    if (ast_exists(constructor) && !clang_CXXMethod_isDefaulted(constructor))
+        return cxx_invoke(lw, resolved(lw, constructor, NULL), &call);
+    if (call.arguments.count)
+        return cxx_construct(lw, type, call.arguments, call.position);
+    const char *spelling = ast_spelling(lw, cursor);
+    return cxx_default_value(lw, type, string_ends_with(spelling, ")") || string_ends_with(spelling, "}"),
+                             call.position);
+}
+
+// `T(arguments)` in a template. The expressions in the type come first among the children.
+static Operand unresolved_construction(Lowerer *lw, CXCursor cursor) {
+    CXType clang_type = clang_getCursorType(cursor);
+    Written written = {ast_string(lw->unit->scratch, clang_getTypeSpelling(clang_type)), ast_children(lw, cursor)};
+    const IrType *type = lower_written_type(lw, clang_type, written.children, NULL);
+    if (strpbrk(written.at, "<("))
+        lower_parse_type(lw, &written);
+    Cursors arguments = {0};
+    for (size_t i = written.next; i < written.children.count; i++)
+        if (ast_is_expression(written.children.items[i]))
+            PUSH(lw->unit->scratch, arguments, written.children.items[i]);
+    return cxx_construct(lw, type, lower_expressions(lw, arguments), ast_position(lw, cursor));
+}
+
+static Operand operator_call(Lowerer *lw, CXCursor cursor, CXCursor callee, Cursors arguments) {
+    Operands operands = lower_expressions(lw, arguments);
+    OpenCall call = {.arguments = operands, .position = ast_position(lw, cursor)};
+    CXCursor declaration = clang_getCursorReferenced(callee);
+    if (!ast_is_function(declaration)) {
+        lower_look_up(lw, callee, ast_children(lw, callee), &call);
+        const char *spelling = string_starts_with(call.name, "operator") ? call.name + strlen("operator") : "?";
+        return cxx_operator(lw, spelling, operands, call.position);
+    }
+    if (declaration.kind != CXCursor_FunctionDecl && operands.count) {
+        call.object = operands.items;
+        call.arguments = (Operands){operands.items + 1, operands.count - 1};
+    }
+    return resolved_call(lw, cursor, declaration, &call);
+}
+
+// Fills in the call's object and candidates. Returns false if the callee is a value, such as a functor.
+static bool read_callee(Lowerer *lw, CXCursor callee, OpenCall *call) {
+    CXCursor declaration = clang_getCursorReferenced(callee);
+    bool is_member = callee.kind == CXCursor_MemberRefExpr;
+    bool is_substituted = !is_member && !ast_exists(declaration) && !lower_is_dependent(clang_getCursorType(callee));
+    if ((!is_member && callee.kind != CXCursor_DeclRefExpr) || is_substituted ||
+        (clang_isDeclaration(declaration.kind) && !ast_is_function(declaration)))
+        return false;
+    Cursors children = ast_children(lw, callee);
+    if (is_member) {
+        Operand object = lower_member_object(lw, callee, children);
+        call->object = arena_copy(lw->unit->scratch, &object, sizeof object);
+    }
+    if (!ast_is_function(declaration))
+        lower_look_up(lw, callee, children, call);
+    return true;
+}
+
+Operand lower_call_of(Lowerer *lw, CXCursor cursor, CXCursor callee, Cursors arguments) {
+    callee = unwrapped(lw, callee);
+    OpenCall call = {.position = ast_position(lw, cursor)};
+    bool is_named = read_callee(lw, callee, &call);
+    Operand value = is_named ? (Operand){0} : lower_expression(lw, callee);
+    call.arguments = lower_expressions(lw, arguments);
+    if (!is_named)
+        return cxx_call_value(lw, value, &call, lower_type(lw, clang_getCursorType(cursor)));
+    CXCursor declaration = clang_getCursorReferenced(callee);
+    return ast_is_function(declaration) ? resolved_call(lw, cursor, declaration, &call) : cxx_call(lw, &call);
+}
+
+static const IrExpr *launched_kernel(Lowerer *lw, CXCursor callee, OpenCall *call, Resolution *resolution) {
+    CXCursor declaration = clang_getCursorReferenced(callee);
+    if (!read_callee(lw, callee, call))
+        return cxx_decayed(lw, lower_expression(lw, callee));
+    *resolution = ast_is_function(declaration) ? resolved(lw, declaration, NULL) : lower_resolve(lw, call);
+    if (resolution->function)
+        return ir_function_address(lw, resolution->function, call->position);
+    return ir_unknown(lw, call->name, lower_pointer_type(lw, lw->unit->void_type), call->position, (ExprList){0});
+}
+
+static Operand launch(Lowerer *lw, CXCursor cursor, CXCursor callee, CXCursor configuration) {
+    OpenCall call = {.arguments = lower_expressions(lw, written_arguments(lw, cursor)),
+                     .position = ast_position(lw, cursor)};
+    Resolution resolution = {0};
+    ExprList operands = {0};
+    PUSH(lw->unit->scratch, operands, launched_kernel(lw, unwrapped(lw, callee), &call, &resolution));
+    Operands given = lower_expressions(lw, written_arguments(lw, unwrapped(lw, configuration)));
+    for (size_t i = 0; i < IR_LAUNCH_ARGUMENTS - IR_LAUNCH_GRID; i++)
+        PUSH(lw->unit->scratch, operands,
+             i < given.count ? cxx_decayed(lw, given.items[i]) : ir_zero(lw, lw->unit->size_type, call.position));
+    cxx_pass_arguments(lw, resolution, &call, &operands);
+    return cxx_rvalue(ir_node(lw, IR_LAUNCH, lw->unit->void_type, call.position, operands.count, operands.items));
+}
+
+Operand lower_call(Lowerer *lw, CXCursor cursor) {
+    int count = clang_Cursor_getNumArguments(cursor);
+    if (count < 0)
+        return unresolved_construction(lw, cursor);
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    Cursors parts = ast_expressions(lw, cursor);
+    // A copy that may be elided names no constructor.
+    if (declaration.kind == CXCursor_Constructor || parts.count <= (size_t)count)
+        return construction(lw, cursor, declaration);
+    if (count && ast_node(parts.items[0]) == ast_node(clang_Cursor_getArgument(cursor, 0)))
+        return operator_call(lw, cursor, unwrapped(lw, parts.items[1]), written_arguments(lw, cursor));
+    if (parts.count == (size_t)count + 2)
+        return launch(lw, cursor, parts.items[0], parts.items[1]);
+    return lower_call_of(lw, cursor, parts.items[0], written_arguments(lw, cursor));
+}

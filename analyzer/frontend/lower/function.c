@@ -1,0 +1,219 @@
+// Functions as their callers see them: identity, attributes and signature.
+#include "analyzer/frontend/lower/internal.h"
+
+#include <string.h>
+
+static enum CXCursorKind function_kind(CXCursor declaration) {
+    return declaration.kind == CXCursor_FunctionTemplate ? clang_getTemplateCursorKind(declaration) : declaration.kind;
+}
+
+IrRole lower_role(CXCursor declaration) {
+    switch (function_kind(declaration)) {
+    case CXCursor_Constructor:
+        if (declaration.kind == CXCursor_FunctionTemplate)
+            return IR_CONSTRUCTOR;
+        return clang_CXXConstructor_isCopyConstructor(declaration)   ? IR_COPY_CONSTRUCTOR
+               : clang_CXXConstructor_isMoveConstructor(declaration) ? IR_MOVE_CONSTRUCTOR
+                                                                     : IR_CONSTRUCTOR;
+    case CXCursor_Destructor:
+        return IR_DESTRUCTOR;
+    case CXCursor_CXXMethod:
+    case CXCursor_ConversionFunction:
+        return clang_CXXMethod_isStatic(declaration)                   ? IR_PLAIN_FUNCTION
+               : clang_CXXMethod_isCopyAssignmentOperator(declaration) ? IR_COPY_ASSIGNMENT
+               : clang_CXXMethod_isMoveAssignmentOperator(declaration) ? IR_MOVE_ASSIGNMENT
+                                                                       : IR_METHOD;
+    default:
+        return IR_PLAIN_FUNCTION;
+    }
+}
+
+bool lower_is_pack(CXCursor parameter) {
+    CXType type = clang_getCursorType(parameter);
+    if (type.kind != CXType_Unexposed)
+        return false;
+    CXString spelling = clang_getTypeSpelling(type);
+    bool is_pack = string_ends_with(clang_getCString(spelling), "...");
+    clang_disposeString(spelling);
+    return is_pack;
+}
+
+size_t lower_parameter_count(Lowerer *lw, CXCursor parameter) {
+    const TemplateArgument *length = lower_is_pack(parameter) ? lower_bound(lw->binding, ast_name(lw, parameter)) : NULL;
+    return length && length->value ? (size_t)length->value->integer : 1;
+}
+
+static const IrType *parameter_type(Lowerer *lw, CXCursor parameter, size_t element) {
+    const IrType *type = lower_declared_type(lw, parameter, NULL);
+    bool is_pack = lw->binding && lower_is_pack(parameter);
+    if (is_pack || (lw->binding && without_reference(type)->kind == IR_OPAQUE)) {
+        const char *name = ast_name(lw, parameter);
+        const TemplateArgument *taken =
+            lower_argument_named(lw->binding->arguments, is_pack ? lower_pack_element_name(lw, name, element) : name);
+        if (taken && taken->type)
+            return taken->type;
+    }
+    if (type->kind == IR_ARRAY)
+        return lower_indirect_type(lw, type->element, false, lower_is_volatile(clang_getCursorType(parameter)));
+    return type == lower_opaque_type(lw, "function") ? lower_pointer_type(lw, type) : type;
+}
+
+TypeList lower_parameter_types(Lowerer *lw, IrFunction *function) {
+    FunctionInfo *info = function_info(function);
+    if (info->knows_parameter_types)
+        return info->parameter_types;
+    info->knows_parameter_types = true;
+    Lowerer inside = lower_detached(lw, info->binding);
+    Cursors parameters = ast_parameters(lw, info->signature);
+    FOR_EACH (parameter, parameters)
+        for (size_t i = 0, count = lower_parameter_count(&inside, *parameter); i < count; i++)
+            PUSH(lw->arena, info->parameter_types, parameter_type(&inside, *parameter, i));
+    return info->parameter_types;
+}
+
+void lower_note_reference(Lowerer *lw, IrFunction *function) {
+    if (map_get_pointer(&lw->frame->referenced, function))
+        return;
+    map_put_pointer(lw->unit->scratch, &lw->frame->referenced, function, function);
+    PUSH(lw->arena, lw->frame->function->ir.referenced, function);
+}
+
+IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *result, bool is_unresolved) {
+    const char *key = arena_format(lw->unit->scratch, "the function named %s", name);
+    FunctionInfo *info = map_get_string(&lw->unit->functions, key);
+    if (!info) {
+        info = NEW(lw->arena, FunctionInfo);
+        name = arena_strdup(lw->arena, name);
+        info->ir = (IrFunction){name, name, {lw->unit->no_file}, .is_device = true, .is_host = true,
+                                .is_unresolved = is_unresolved, .result = result, .is_lowered = true};
+        info->knows_parameter_types = true;
+        map_put_string(lw->arena, &lw->unit->functions, key, info);
+    }
+    return &info->ir;
+}
+
+typedef struct AttributeSearch {
+    Lowerer *lw;
+    IrFunction *function;
+} AttributeSearch;
+
+// Attributes are the first children.
+static enum CXChildVisitResult read_attribute(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    const AttributeSearch *search = data;
+    IrFunction *function = search->function;
+    function->is_kernel |= cursor.kind == CXCursor_CUDAGlobalAttr;
+    function->is_device |= cursor.kind == CXCursor_CUDAGlobalAttr || cursor.kind == CXCursor_CUDADeviceAttr;
+    function->is_host |= cursor.kind == CXCursor_CUDAHostAttr;
+    if (cursor.kind == CXCursor_UnexposedAttr && function->result->kind == IR_VOID && function->role == IR_PLAIN_FUNCTION)
+        function->is_noreturn |= string_starts_with(ast_text(search->lw, cursor), "noreturn");
+    return clang_isAttribute(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+static void read_attributes(Lowerer *lw, FunctionInfo *info) {
+    IrFunction *function = &info->ir;
+    clang_visitChildren(info->declaration, read_attribute, &(AttributeSearch){lw, function});
+    // The attributes of a template are those of the function in it, which no cursor names.
+    if (info->declaration.kind == CXCursor_FunctionTemplate && !function->is_device) {
+        Cursors children = ast_children(lw, info->declaration);
+        FOR_EACH (child, children)
+            read_attribute(*child, *child, &(AttributeSearch){lw, function});
+    }
+    if (function->result->kind == IR_VOID && !function->is_kernel)
+        function->is_noreturn |=
+            strstr(ast_string(lw->unit->scratch, clang_getTypeSpelling(clang_getCursorType(info->signature))),
+                   "noreturn") != NULL;
+    if (function->role == IR_LAMBDA) {
+        CXCursor around = clang_getCursorSemanticParent(type_info(info->owner)->declaration);
+        const IrFunction *outer =
+            ast_is_function(around) ? lower_function(lw, around, lower_binding_for(info->binding, around)) : NULL;
+        function->name = function->qualified_name = outer ? outer->name : "lambda";
+        function->position = ast_name_position(lw, type_info(info->owner)->declaration);
+        if (outer && !function->is_device && !function->is_host) {
+            function->is_device = outer->is_device;
+            function->is_host = outer->is_host;
+        }
+    }
+    function->is_host |= !function->is_device;
+}
+
+static uint64_t read_only_parameters(Lowerer *lw, const FunctionInfo *info) {
+    uint64_t mask = info->has_this && clang_CXXMethod_isConst(info->signature);
+    Cursors parameters = ast_parameters(lw, info->signature);
+    for (size_t i = 0; i < parameters.count && i + info->has_this < 64; i++) {
+        CXType pointee = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(parameters.items[i])));
+        if (pointee.kind != CXType_Invalid && clang_isConstQualifiedType(pointee))
+            mask |= UINT64_C(1) << (i + info->has_this);
+    }
+    return mask;
+}
+
+static void find_result(Lowerer *lw, FunctionInfo *info) {
+    CXType type = clang_getCursorResultType(info->signature);
+    Cursors written = {0};
+    if (lower_is_dependent(type)) {
+        Cursors children = ast_children(lw, info->signature);
+        FOR_EACH (child, children)
+            if (clang_isReference(child->kind) || ast_is_expression(*child))
+                PUSH(lw->unit->scratch, written, *child);
+        while (clang_getPointeeType(type).kind == CXType_Auto)
+            type = clang_getPointeeType(type);
+        info->has_deduced_result = type.kind == CXType_Auto || type.kind == CXType_Dependent;
+        type = clang_getCursorResultType(info->signature);
+    }
+    info->ir.result = lower_written_type(lw, type, written, NULL);
+}
+
+// An instantiation that clang did not complete is read from its template.
+static void borrow_template(Lowerer *lw, FunctionInfo *info, CXCursor pattern) {
+    CXCursor parent = clang_getCursorSemanticParent(info->signature);
+    const Binding *outer = ast_is_record(parent) ? type_info(lower_named_type(lw, parent))->binding : NULL;
+    info->binding =
+        pattern.kind == CXCursor_FunctionTemplate ? lower_bind_instance(lw, info->signature, NULL, outer) : outer;
+    info->declaration = pattern;
+}
+
+static void describe(Lowerer *lw, FunctionInfo *info) {
+    IrFunction *function = &info->ir;
+    CXCursor declaration = info->declaration, pattern = ast_template_of(declaration);
+    bool has_body = clang_isCursorDefinition(declaration);
+    if (!has_body && ast_exists(pattern) && clang_isCursorDefinition(pattern) && ast_origin(lw, pattern) != IR_SYSTEM)
+        borrow_template(lw, info, pattern);
+    // An explicit specialization is a function of its own.
+    else if (has_body && !clang_equalLocations(clang_getCursorLocation(declaration), clang_getCursorLocation(pattern)))
+        pattern = clang_getNullCursor();
+    function->name = ast_bare_name(lw, declaration);
+    function->qualified_name = ast_qualified_name(lw, declaration);
+    function->position = ast_name_position(lw, info->declaration);
+    function->role = lower_role(declaration);
+    function->is_dependent = !info->binding && ast_is_in_template(declaration);
+    function->is_unresolved = ast_is_recovered(lw, declaration);
+    info->has_this = function->role != IR_PLAIN_FUNCTION;
+
+    Lowerer inside = lower_detached(lw, info->binding);
+    if (info->has_this)
+        info->owner = lower_named_type(&inside, clang_getCursorSemanticParent(declaration));
+    if (info->has_this && type_info(info->owner)->is_closure && string_equals(function->name, "operator()"))
+        function->role = IR_LAMBDA;
+    find_result(&inside, info);
+    read_attributes(&inside, info);
+    function->read_only_parameters = read_only_parameters(lw, info);
+    if (function->position.file->origin == IR_PROJECT && (info->binding || ast_exists(pattern)))
+        function->pattern = lower_function(lw, ast_exists(pattern) ? pattern : declaration, NULL);
+}
+
+IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *binding) {
+    if (binding && !ast_is_in_template(declaration))
+        binding = NULL;
+    const void *key[] = {ast_identity(declaration), binding};
+    FunctionInfo *info = map_get(&lw->unit->functions, (const void *)key, sizeof key);
+    if (info)
+        return &info->ir;
+    info = NEW(lw->arena, FunctionInfo);
+    *map_slot(lw->arena, &lw->unit->functions, (const void *)key, sizeof key) = info;
+    info->declaration = info->signature = ast_definition(declaration);
+    info->binding = binding;
+    info->ir.result = lw->unit->void_type;
+    describe(lw, info);
+    return &info->ir;
+}
