@@ -156,7 +156,7 @@ static void find_result(Lowerer *lw, FunctionInfo *info) {
         FOR_EACH (child, children)
             if (clang_isReference(child->kind) || ast_is_expression(*child))
                 PUSH(lw->unit->scratch, written, *child);
-        while (clang_getPointeeType(type).kind == CXType_Auto)
+        while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference || type.kind == CXType_RValueReference)
             type = clang_getPointeeType(type);
         info->has_deduced_result = type.kind == CXType_Auto || type.kind == CXType_Dependent;
         type = clang_getCursorResultType(info->signature);
