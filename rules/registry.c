@@ -21,7 +21,9 @@
     RULE(non_atomic_update)                                                                                            \
     RULE(shared_race)                                                                                                  \
     RULE(implicit_warp_sync)                                                                                           \
-    RULE(global_race)
+    RULE(global_race)                                                                                                  \
+    RULE(owner_passed_by_value)                                                                                        \
+    RULE(stream_race)
 
 #define DECLARE(name) extern const Rule name##_rule;
 #define ADDRESS(name) &name##_rule,

@@ -27,7 +27,8 @@ struct Program {
     Arena *arena;
     IrModule *module;
     TraceContext context;
-    VECTOR(Trace *) hosts; // one for each host function that uses CUDA and that nothing in sight calls
+    VECTOR(Trace *) hosts;        // one for each host function that uses CUDA and that nothing in sight calls
+    VECTOR(Trace *) spare_traces; // built for the host model, and kept because its answers point into them
     VECTOR(Kernel *) kernels;
     VECTOR(Kernel *) observers; // those that have observations
     VECTOR(Definition *) definitions;

@@ -229,5 +229,7 @@ void program_destroy(Program *program) {
         trace_destroy((*kernel)->trace);
     FOR_EACH (host, program->hosts)
         trace_destroy(*host);
+    FOR_EACH (spare, program->spare_traces)
+        trace_destroy(*spare);
     arena_destroy(program->arena);
 }

@@ -46,7 +46,7 @@ static Term *extract(Terms *terms, Term *whole, int64_t offset, Shape shape, int
     if (whole->kind == TERM_INPUT && (whole->shape.form == FORM_BYTES || whole->shape.form == FORM_ANY) &&
         !whole->is_compile_time)
         return term_intern(terms, (Term){TERM_INPUT, .shape = shape, .value = whole->value + offset,
-                                         .source = whole->source, .name = whole->name});
+                                         .source = whole->source, .name = whole->name, .latest = whole->latest});
     if (offset == 0 && whole->shape.form == FORM_ANY)
         return term_convert(terms, shape, whole);
     if (whole->kind == TERM_PART)

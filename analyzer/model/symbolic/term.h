@@ -17,7 +17,7 @@ typedef struct Object {
     Space space;
     const IrVariable *variable; // NULL for the memory behind a host pointer
     Term *initial;              // its contents before the trace writes it; NULL for a local
-    bool is_exposed;            // a host local whose address went to the runtime
+    bool is_exposed;            // a host local whose address went to the runtime, or that took part in an EVENT_COPY
 } Object;
 
 // A value that one round of a loop hands to the next.

@@ -92,6 +92,8 @@ void store(Builder *builder, Term *address, Term *value, Shape shape, Access acc
 Term *peek(Builder *builder, Term *address, Shape shape);
 // Stores to such memory with no event.
 void poke(Builder *builder, Term *address, Term *value);
+// Makes events of the later accesses to a host local.
+void expose(const Builder *builder, const Term *address);
 Event *emit_access(Builder *builder, Event event);
 
 // calls.c

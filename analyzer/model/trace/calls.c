@@ -161,6 +161,25 @@ static bool launch_with_configuration(Builder *builder, const Call *call) {
     return true;
 }
 
+// What a copy constructor or an assignment has made of its two objects shows whether the copy is deep.
+static void emit_copy(Builder *builder, const Call *call) {
+    const IrFunction *function = call->function;
+    if (!builder->trace->is_host || function->role < IR_COPY_CONSTRUCTOR || function->role > IR_MOVE_ASSIGNMENT ||
+        call->arguments.count < 2 || call->arguments.items[1]->shape.form != FORM_POINTER)
+        return;
+    const IrType *type = function->parameters.items[0]->type->element;
+    if (!type || !type->destructor)
+        return;
+    Term *copy = call->arguments.items[0], *original = call->arguments.items[1];
+    if (copy == original)
+        return;
+    emit(builder,
+         (Event){EVENT_COPY, .address = original, .value = peek(builder, copy, shape_of_type(type)),
+                 .expected = peek(builder, original, shape_of_type(type)), .arguments = call->arguments, .type = type});
+    expose(builder, copy);
+    expose(builder, original);
+}
+
 Term *perform_call(Builder *builder, const Call *call) {
     IrFunction *function = call->function;
     bool is_own = function->position.file->origin == IR_PROJECT && !function->is_unresolved &&
@@ -176,7 +195,11 @@ Term *perform_call(Builder *builder, const Call *call) {
         emit_stop(builder);
         return term_constant(builder->terms, call->result, 0);
     }
-    return should_inline(builder, function) ? inline_call(builder, call) : call_without_body(builder, call);
+    if (!should_inline(builder, function))
+        return call_without_body(builder, call);
+    Term *result = inline_call(builder, call);
+    emit_copy(builder, call);
+    return result;
 }
 
 static Term *call_through_pointer(Builder *builder, Call call, Term *callee, int depth) {

@@ -148,14 +148,18 @@ static Term *evaluate_load(Builder *builder, const IrExpr *expr, Shape shape) {
         value->field = place->field;
     if (is_unnamed_pointer && !value->name && address->base)
         value->name = address->base->name;
-    if (expr->is_copy && expr->type->destructor)
+    if (expr->is_copy && expr->type->destructor) {
         emit(builder, (Event){EVENT_COPY, .address = address, .value = value, .type = expr->type});
+        expose(builder, address);
+    }
     return value;
 }
 
 static Term *evaluate_store(Builder *builder, const IrExpr *expr, Shape shape) {
     Term *value = evaluate(builder, expr->operands[1]), *address = evaluate(builder, expr->operands[0]);
     builder->position = expr->position;
+    if (expr->type->destructor)
+        expose(builder, address);
     store(builder, address, term_convert(builder->terms, shape, value), shape, access_of(expr));
     return address;
 }

@@ -34,6 +34,9 @@ static Term *background(Term *contents) {
 static void find_changes(Builder *builder, void *changes, Object *object, Term *before, Term *after) {
     if (!before || !after || before == after)
         return;
+    // The memory behind a pointer that differs from round to round is a new object in every pass.
+    if (!object->variable && object->initial && !loop_is_invariant(builder->loop, object->initial))
+        return;
     if (background(before) == background(after) && after->kind == TERM_RECORD) {
         for (uint32_t i = 0; i < after->cell_count; i++) {
             const Cell *cell = &after->cells[i];

@@ -1,5 +1,6 @@
 // Loads and stores. Locals live in the state and leave no event; all other memory is accessed through events.
 // Host code has one thread, so there the state also remembers what was stored behind pointers.
+#include "analyzer/base/text.h"
 #include "analyzer/model/trace/builder.h"
 
 // A local array of up to this many integers or pointers is followed exactly when its index is not a constant.
@@ -84,6 +85,7 @@ static Location locate(Builder *builder, Term *address) {
     if (is_new) {
         location.object->space = SPACE_HOST;
         location.object->initial = term_input(builder->terms, (Shape){FORM_BYTES, ALL_MEMORY}, root, root->name);
+        location.object->initial->latest = root->latest;
     }
     return location;
 }
@@ -179,6 +181,11 @@ static bool is_observable(const Builder *builder, const Object *object) {
     return !object || (builder->trace->is_host && (object->space != SPACE_LOCAL || object->is_exposed));
 }
 
+void expose(const Builder *builder, const Term *address) {
+    if (builder->trace->is_host && term_object(address))
+        term_object(address)->is_exposed = true;
+}
+
 static bool is_shallow(Term *address, int depth) {
     int64_t offset;
     const Term *root = term_split_offset(address, &offset);
@@ -199,6 +206,17 @@ static Term *choice_of_locals(Term *address, int64_t *offset) {
     return root->kind == TERM_SELECT && is_shallow(root, DEEPEST_CHOICE) && may_be_local(root) ? root : NULL;
 }
 
+// Kernels and copies write managed and pinned memory behind the host's back, though rarely its pointers.
+static bool may_change_unseen(const Term *address, Shape shape) {
+    const Term *base = address->base;
+    if (!base || shape.form == FORM_POINTER || shape.form == FORM_BYTES)
+        return false;
+    if (base->kind == TERM_OBJECT)
+        return base->object->space == SPACE_GLOBAL;
+    return base->kind == TERM_RESULT && base->event->kind == EVENT_CALL &&
+           string_starts_with(base->event->spelling, "cuda");
+}
+
 Term *load(Builder *builder, Term *address, Shape shape, Access access) {
     int64_t offset;
     Term *choice = choice_of_locals(address, &offset);
@@ -216,8 +234,9 @@ Term *load(Builder *builder, Term *address, Shape shape, Access access) {
     if (is_table || is_observable(builder, location.object)) {
         Event *event =
             emit_access(builder, (Event){EVENT_LOAD, .address = address, .size = shape.size, .access = access});
-        if (is_table || !location.object)
+        if (is_table || !location.object || access == ACCESS_VOLATILE || may_change_unseen(address, shape))
             return give_result(builder, event, shape);
+        return event->value = read_location(builder, location, address, shape);
     }
     return read_location(builder, location, address, shape);
 }

@@ -40,7 +40,7 @@ typedef enum EventKind {
     EVENT_OPAQUE_SYNC,
     EVENT_CALL,   // of a function whose body is not followed; in host code, the runtime API
     EVENT_LAUNCH, // arguments are laid out as IR_LAUNCH_KERNEL describes
-    EVENT_COPY,   // an implicit copy of value, an object of a type with a destructor
+    EVENT_COPY,   // of the object at address, whose type has a destructor; value is what the copy holds
     EVENT_STOP,   // a trap, a failed assertion or assumption, exit()
 } EventKind;
 
@@ -101,8 +101,8 @@ struct Event {
     Action action;
     Scope scope;
     Order order;
-    Term *value;    // stored, added, voted or shuffled
-    Term *expected; // by a compare-and-swap
+    Term *value;    // stored, added, voted or shuffled; for a host load with no result, what it found
+    Term *expected; // by a compare-and-swap; what the original holds after a copy that a function made
     Term *mask;     // NULL for a collective that takes none
     Term *lane;     // a shuffle's source or distance
     Term *width;    // of a shuffle, or of the tile that a barrier joins

@@ -47,7 +47,7 @@ static Term *call_on_host(Builder *builder, const Call *call) {
         Term *argument = call->arguments.items[i];
         Shape shape;
         if (is_local(argument) && host_function_uses_cuda(builder->context, function))
-            term_object(argument)->is_exposed = true;
+            expose(builder, argument);
         if (!may_write_through(call, i) || !pointee_shape(call, i, &shape))
             continue;
         Term output = {TERM_RESULT,    .shape = shape,         .value = 1 + (int64_t)i,

@@ -1,0 +1,260 @@
+// Which memory a launch uses, read from its kernel's trace; and what a loop on the host does, in the same form.
+#include "analyzer/model/host/run.h"
+
+// Of a kernel's accesses of one kind through one pointer, the first few stand for all.
+enum { MOST_ALIKE = 6, MOST_CONDITIONS = 24 };
+
+typedef struct Footprint {
+    Trace *trace; // NULL for a kernel with no visible body
+    bool polls;
+    EventList accesses;
+} Footprint;
+
+// An access, with what its terms are to be read in.
+typedef struct Spread {
+    Run *run;
+    Trace *trace;
+    const Event *access;
+    const Work *launch;    // for a kernel
+    const Loop *outermost; // for the host
+    Term *pointer;         // the value of the address's base, if that is known already
+} Spread;
+
+static void collect_accesses(Arena *arena, Footprint *footprint) {
+    Map alike = {0};
+    FOR_EACH (at, footprint->trace->events) {
+        Event *event = *at;
+        bool is_shared_with_host = event->space == SPACE_GLOBAL || event->space == SPACE_CONSTANT;
+        if (!is_shared_with_host || !(event_reads(event) || event_writes(event)) || !event->address->base)
+            continue;
+        footprint->polls |= event->loop && event_reads(event) && event->access >= ACCESS_VOLATILE &&
+                            event->action != ATOMIC_ADD && loop_is_invariant(event->loop, event->address);
+        uintptr_t key[] = {(uintptr_t)event->address->base, event_writes(event), event->access >= ACCESS_VOLATILE};
+        int **count = (int **)map_slot(arena, &alike, key, sizeof key);
+        *count = *count ? *count : NEW(arena, int);
+        if (++**count <= MOST_ALIKE)
+            PUSH(arena, footprint->accesses, event);
+    }
+}
+
+// Not every instantiation keeps its trace. One that is built here joins those that the program destroys.
+static Trace *trace_of_kernel(Program *program, IrFunction *function) {
+    FOR_EACH (kernel, program->kernels)
+        if ((*kernel)->trace->function == function)
+            return (*kernel)->trace;
+    if (!ir_function_body(program->module, function))
+        return NULL;
+    Trace *trace = trace_build(&program->context, function, false);
+    PUSH(program->arena, program->spare_traces, trace);
+    return trace;
+}
+
+static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
+    Arena *arena = survey->program->arena;
+    Footprint *footprint = map_get_pointer(survey->footprints, kernel);
+    if (!footprint) {
+        footprint = NEW(arena, Footprint);
+        footprint->trace = trace_of_kernel(survey->program, kernel);
+        if (footprint->trace)
+            collect_accesses(arena, footprint);
+        map_put_pointer(arena, survey->footprints, kernel, footprint);
+    }
+    return footprint;
+}
+
+static Term *launch_size(Run *run, const Work *launch, int operand, int axis) {
+    Term *given = launch->arguments.items[operand];
+    if (given->shape.form == FORM_BYTES)
+        given = term_extract(&run->terms, given, 4 * axis, SHAPE_UNSIGNED);
+    else if (axis)
+        given = term_constant(&run->terms, SHAPE_LONG, 1);
+    return term_convert(&run->terms, SHAPE_UNSIGNED, given);
+}
+
+static Term *builtin_value(const Spread *spread, int64_t number) {
+    Run *run = spread->run;
+    int axis = (int)(number % 3);
+    if (number / 3 == IR_BLOCK_DIM || number / 3 == IR_GRID_DIM)
+        return launch_size(run, spread->launch, number / 3 == IR_GRID_DIM ? IR_LAUNCH_GRID : IR_LAUNCH_BLOCK, axis);
+    // A rank is followed along x only, which covers less than the threads do but nothing else.
+    bool is_thread = number / 3 == IR_THREAD_INDEX || number == BUILTIN_RANK;
+    return term_convert(&run->terms, SHAPE_UNSIGNED, run->axes[(is_thread ? THREAD_AXES : BLOCK_AXES) + axis]);
+}
+
+// The innermost loops around the access each have an axis, and the others stay in their first round.
+static Term *carried_value(Substitution *substitution, const Carried *carried) {
+    const Spread *spread = substitution->context;
+    Run *run = spread->run;
+    Shape shape = carried->self->shape;
+    if (!loop_contains(carried->loop, spread->access))
+        return lost_value(run, shape);
+    int axis = ROUND_AXES;
+    for (const Loop *loop = spread->access->loop; loop && loop != carried->loop; loop = loop->outer)
+        axis++;
+    Term *initial = substitute(substitution, carried->initial), *step = carried_step(&spread->trace->terms, carried);
+    if (!step || axis >= AXIS_COUNT)
+        return initial;
+    step = term_convert(&run->terms, SHAPE_LONG, substitute(substitution, step));
+    return term_binary(&run->terms, OP_ADD, shape, initial,
+                       term_binary(&run->terms, OP_MULTIPLY, SHAPE_LONG, run->axes[axis], step));
+}
+
+static Term *parameter_value(const Spread *spread, const Term *input) {
+    const IrFunction *kernel = spread->trace->function;
+    const TermList *arguments = &spread->launch->arguments;
+    for (size_t i = 0; i < kernel->parameters.count && IR_LAUNCH_ARGUMENTS + i < arguments->count; i++) {
+        if (input->source != kernel->parameters.items[i])
+            continue;
+        Term *argument = arguments->items[IR_LAUNCH_ARGUMENTS + i];
+        return argument->shape.form == FORM_BYTES
+                   ? term_extract(&spread->run->terms, argument, input->value, input->shape)
+                   : term_convert(&spread->run->terms, input->shape, argument);
+    }
+    return input->is_compile_time ? NULL : lost_value(spread->run, input->shape);
+}
+
+// A __device__ variable is one object in the host's trace and another in each kernel's.
+static Term *variable_address(Run *run, const Term *address) {
+    const IrVariable *variable = address->object->variable;
+    Term *known = map_get_pointer(&run->survey->address_of, variable);
+    return known ? value_of(run, known) : term_input(&run->terms, SHAPE_POINTER, variable, variable->name);
+}
+
+static Term *replace_in_kernel(Substitution *substitution, Term *term) {
+    const Spread *spread = substitution->context;
+    Run *run = spread->run;
+    run->steps++;
+    if (spread->pointer && term == spread->access->address->base)
+        return spread->pointer;
+    switch (term->kind) {
+    case TERM_BUILTIN:
+        return builtin_value(spread, term->value);
+    case TERM_INPUT:
+        return parameter_value(spread, term);
+    case TERM_CARRIED:
+        return carried_value(substitution, term->carried);
+    case TERM_OBJECT:
+        return term->object->space == SPACE_GLOBAL || term->object->space == SPACE_CONSTANT
+                   ? variable_address(run, term)
+                   : lost_value(run, term->shape);
+    case TERM_RESULT:
+        if (term->event->kind == EVENT_LOAD && term->shape.form == FORM_POINTER) {
+            Term *address = substitute(substitution, term->event->address);
+            int64_t offset;
+            if (term_split_offset(address, &offset) == address->base)
+                return recall(run, address, term->shape);
+        }
+        return lost_value(run, term->shape);
+    case TERM_OPAQUE:
+        return lost_value(run, term->shape);
+    default:
+        return NULL;
+    }
+}
+
+static void add_conditions(Substitution *substitution, Extent *extent, Term *condition) {
+    if (extent->conditions.count >= MOST_CONDITIONS)
+        return;
+    if (term_is(condition, OP_AND) && condition->shape.form == FORM_BOOL) {
+        add_conditions(substitution, extent, condition->operands[0]);
+        add_conditions(substitution, extent, condition->operands[1]);
+        return;
+    }
+    // A test of data can go either way.
+    Term *value = substitute(substitution, condition);
+    if (!(value->depends_on & ON_GUESS))
+        PUSH(substitution->terms->arena, extent->conditions, value);
+}
+
+static Extent spread_access(Substitution *substitution, const Guard *outside) {
+    const Event *access = ((const Spread *)substitution->context)->access;
+    Extent extent = {substitute(substitution, access->address),
+                     term_constant(substitution->terms, SHAPE_LONG, access->size)};
+    for (const Guard *guard = access->guard; guard && guard != outside; guard = guard->outer)
+        add_conditions(substitution, &extent, guard->condition);
+    return extent;
+}
+
+void complete_extent(Run *run, Use *use) {
+    if (!use->kernel_access)
+        return;
+    Spread spread = {run, use->kernel, use->kernel_access, use->work, .pointer = use->extent.address};
+    use->extent = spread_access(&(Substitution){&run->terms, replace_in_kernel, &spread}, NULL);
+    for (int axis = 0; axis < 3; axis++) {
+        use->extent.counts[THREAD_AXES + axis] = launch_size(run, use->work, IR_LAUNCH_BLOCK, axis);
+        use->extent.counts[BLOCK_AXES + axis] = launch_size(run, use->work, IR_LAUNCH_GRID, axis);
+    }
+    use->kernel_access = NULL;
+}
+
+// The trace's term for the argument behind a kernel's pointer, which knows the host's name for the buffer.
+static const Term *named_argument(Run *run, const Work *work, const Term *pointer) {
+    for (size_t i = IR_LAUNCH_ARGUMENTS; i < work->arguments.count; i++) {
+        Term *argument = work->event->arguments.items[i];
+        if (work->arguments.items[i]->base == pointer->base)
+            return argument;
+        for (uint32_t k = 0; k < argument->cell_count; k++)
+            if (value_of(run, argument->cells[k].value)->base == pointer->base)
+                return argument->cells[k].value;
+    }
+    return NULL;
+}
+
+static void use_arguments(Run *run, Work *work) {
+    const IrFunction *kernel = work->event->function;
+    for (size_t i = 0; IR_LAUNCH_ARGUMENTS + i < work->arguments.count && i < 64; i++) {
+        Extent extent = {work->arguments.items[IR_LAUNCH_ARGUMENTS + i], term_constant(&run->terms, SHAPE_LONG, 1)};
+        use_buffer(run,
+                   (Use){work, work->event, kernel->read_only_parameters >> i & 1 ? DEED_READ : DEED_WRITE,
+                         .doubt = "the kernel's body is not visible", .extent = extent},
+                   work->event->arguments.items[IR_LAUNCH_ARGUMENTS + i]);
+    }
+}
+
+void perform_launch(Run *run, const Event *launch) {
+    if (run->captures || !launch->function)
+        return;
+    Work *work = enqueue(run, launch, stream_of(run, launch, launch->arguments.items[IR_LAUNCH_STREAM]));
+    FOR_EACH (argument, launch->arguments)
+        PUSH(run->arena, work->arguments, value_of(run, *argument));
+    const Footprint *footprint = footprint_of(run->survey, launch->function);
+    work->polls = footprint->polls;
+    if (!footprint->trace)
+        use_arguments(run, work);
+    FOR_EACH (at, footprint->accesses) {
+        const Event *access = *at;
+        Spread spread = {run, footprint->trace, access, work};
+        Term *pointer = substitute(&(Substitution){&run->terms, replace_in_kernel, &spread}, access->address->base);
+        use_buffer(run,
+                   (Use){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ, access->access >= ACCESS_VOLATILE,
+                         .extent = {pointer}, .kernel_access = access, .kernel = footprint->trace},
+                   named_argument(run, work, pointer));
+    }
+}
+
+static Term *replace_in_loop(Substitution *substitution, Term *term) {
+    const Spread *spread = substitution->context;
+    Run *run = spread->run;
+    run->steps++;
+    if (term == spread->access->address->base)
+        return value_of(run, term);
+    if (term->kind == TERM_CARRIED && !loop_is_invariant(spread->outermost, term))
+        return carried_value(substitution, term->carried);
+    if (term->operands[0])
+        return NULL;
+    return loop_is_invariant(spread->outermost, term) ? value_of(run, term) : lost_value(run, term->shape);
+}
+
+Extent extent_over_loops(Run *run, const Event *access) {
+    Spread spread = {run, run->survey->trace, access};
+    for (const Loop *loop = access->loop; loop; loop = loop->outer) {
+        Tally tally = tally_of(run->survey, loop->node, loop->node);
+        if (tally.work || tally.waits)
+            break;
+        spread.outermost = loop;
+    }
+    if (!spread.outermost)
+        return (Extent){0};
+    Extent extent = spread_access(&(Substitution){&run->terms, replace_in_loop, &spread}, spread.outermost->guard);
+    return extent.address->depends_on & ON_GUESS ? (Extent){0} : extent;
+}

@@ -1,0 +1,182 @@
+// One run of a host trace: along one path, round by round, keeping track of what the streams have yet to finish.
+// Private to this folder.
+//
+// A *value* is a term in the run's own table, in which counters, handles and choices have been filled in, and only
+// what the run cannot know is left symbolic.
+#pragma once
+
+#include "analyzer/model/host/api.h"
+#include "analyzer/model/host/host.h"
+#include "analyzer/model/host/substitute.h"
+
+enum { MOST_STREAMS = 80 };
+
+// How many pieces of work of each stream come before some point.
+typedef struct Clock {
+    uint32_t ticks[MOST_STREAMS];
+} Clock;
+
+typedef struct Stream {
+    int index;
+    StreamKind kind;
+    const char *name;
+    Term *handle;
+    Clock clock; // at its end
+} Stream;
+
+typedef struct Work {
+    const Event *event;
+    Stream *stream;
+    uint32_t tick;
+    const char *doubt;      // why it may be over after all
+    const char *host_doubt; // the same, but only where the host is the other side
+    TermList arguments;     // of a launch, as values
+    bool polls;             // a kernel that waits on memory, and so may keep an order of its own
+} Work;
+
+// The threads of a launch and the rounds of loops, along which the address of an access varies.
+enum { THREAD_AXES = 0, BLOCK_AXES = 3, ROUND_AXES = 6, AXIS_COUNT = 9 };
+
+// The bytes that an access covers, as values over the run's axes.
+typedef struct Extent {
+    Term *address;
+    Term *size;               // NULL for the whole buffer
+    Term *counts[AXIS_COUNT]; // NULL where only the conditions end an axis
+    TermList conditions;
+} Extent;
+
+typedef struct Use {
+    Work *work; // NULL for the host
+    const Event *event;
+    Deed deed;
+    bool is_atomic;
+    const char *doubt;
+    Extent extent;
+    const Event *kernel_access; // if set, the extent has only the pointer so far; see complete_extent
+    Trace *kernel;
+    struct Span *first_span; // a cache of spans.c
+} Use;
+
+typedef struct Buffer {
+    Memory memory;
+    const char *name;
+    Term *size;          // may be NULL
+    uint32_t generation; // how often work has written it
+    VECTOR(Use *) uses;  // by work that may be unfinished
+} Buffer;
+
+// What a stretch of the trace holds.
+typedef struct Tally {
+    uint32_t work, waits;
+} Tally;
+
+// What the runs of one trace share.
+typedef struct Survey {
+    Program *program;
+    Trace *trace;
+    const Api **apis;    // by event index; NULL unless it is a call
+    Tally *tally_before; // by node id
+    uint32_t *visits;    // by node id
+    Map is_trace_term;
+    Map address_of;  // a variable to the trace's term for its address
+    Map *footprints; // a kernel's IrFunction to what it accesses
+    StreamRaceList *races;
+} Survey;
+
+// What one execution of a call gave.
+typedef struct Outcome {
+    uint32_t serial;
+    Term *returned, *handed_back; // NULL where that is unknown
+} Outcome;
+
+typedef struct Run {
+    Survey *survey;
+    Arena *arena;
+    int number;
+    int64_t steps;
+    bool is_over, has_chosen;
+    struct Round *round; // of the innermost loop
+
+    Terms terms;
+    Substitution values;
+    Outcome *outcomes; // by event index
+    uint32_t serial;
+    Map bindings, memory, storage_of, buffer_of;
+    Map verdicts, ranges;
+    Term *axes[AXIS_COUNT];
+    VECTOR(struct Sampled) sampled;
+    uint32_t sample_stamp;
+
+    VECTOR(Stream *) streams;
+    Map stream_of, clock_of_event;
+    Clock host;          // what the host has waited for
+    Clock floor;         // what all later work comes after
+    Clock unknown_event; // recorded into events that could not be told apart
+    VECTOR(Work *) pending;
+    int captures;
+} Run;
+
+// walk.c
+// Returns whether the run made a choice, so that another could go differently.
+bool run_trace(Survey *survey, int number);
+Tally tally_of(const Survey *survey, const Node *first, const Node *last);
+
+// values.c
+void values_begin(Run *run);
+Term *value_of(Run *run, Term *term);
+void bind_term(Run *run, const Term *term, Term *value);
+// A value that equals no other: made by a call, or lost track of.
+Term *fresh_result(Run *run, const Event *event, Shape shape);
+Term *lost_value(Run *run, Shape shape);
+void note_load(Run *run, const Event *load, Term *address);
+void note_store(Run *run, Term *address, Term *value);
+// What the host's memory holds at an address.
+Term *recall(Run *run, Term *address, Shape shape);
+// For a value that was in memory before the run began: its address. Otherwise NULL.
+Term *origin_in_memory(const Term *value);
+const char *name_of_pointer(const Term *term);
+
+// choices.c
+// The truth of a value on this path. What is still open is settled as `wanted`, for the rest of the run.
+bool decide(Run *run, Term *condition, bool wanted);
+
+// streams.c; handles are terms of the trace, and NULL is the default stream.
+Stream *stream_of(Run *run, const Event *event, Term *handle);
+void create_stream(Run *run, Term *value, StreamKind kind, const char *name);
+void create_event(Run *run, Term *value);
+Work *enqueue(Run *run, const Event *event, Stream *stream);
+// What work that is put in the stream now would come after.
+Clock stream_clock(Run *run, const Stream *stream);
+Clock device_clock(const Run *run);
+Clock event_clock(Run *run, Term *handle);
+void record_event(Run *run, Term *handle, const Stream *stream);
+void clock_join(Clock *clock, const Clock *other);
+void host_wait(Run *run, Clock clock);
+void doubt_work(Run *run, Clock clock, const char *doubt, bool only_for_host);
+
+static inline bool clock_covers(const Clock *clock, const Work *work) {
+    return clock->ticks[work->stream->index] >= work->tick;
+}
+
+// calls.c
+void perform_host_call(Run *run, const Event *call);
+
+// buffers.c
+// NULL if it is not known what the address, a value, points into.
+Buffer *buffer_at(Run *run, Term *address);
+// Reports the earlier use that this one races with, if any. `named` is the trace's term for the pointer.
+void use_buffer(Run *run, Use use, const Term *named);
+void perform_host_access(Run *run, const Event *access);
+
+// footprints.c
+void perform_launch(Run *run, const Event *launch);
+void complete_extent(Run *run, Use *use);
+// What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
+// none.
+Extent extent_over_loops(Run *run, const Event *access);
+
+// spans.c
+// The number that a value has when the unknowns in it are given the made-up sizes of one of many samples.
+int64_t sample_value(Run *run, Term *value, int sample);
+bool uses_overlap(Run *run, Use *first, Use *second);
+bool covers_buffer(Run *run, Use *use, const Buffer *buffer);
