@@ -61,10 +61,10 @@ typedef struct Variable Variable;
 struct Variable {
     IrVariable ir;
     CXCursor declaration;
-    IrStmt *declare;         // NULL until its declaration is lowered
-    const IrExpr *constant;  // what a read of it folds to
-    bool is_literal;         // a const object whose parts clang may be able to evaluate
-    bool is_pack;            // stands for the variables in `pack`
+    IrStmt *declare;        // NULL until its declaration is lowered
+    const IrExpr *constant; // what a read of it folds to
+    bool is_literal;        // a const object whose parts clang may be able to evaluate
+    bool is_pack;           // stands for the variables in `pack`
     VECTOR(Variable *) pack;
 };
 
@@ -396,6 +396,7 @@ const IrExpr *cxx_initialize(Lowerer *lw, const IrExpr *address, const IrType *t
 const IrExpr *cxx_default_initialize(Lowerer *lw, const IrExpr *address, const IrType *type); // or NULL
 const IrExpr *cxx_default_member(Lowerer *lw, const IrExpr *address, const IrField *field);   // or NULL
 Operand cxx_default_value(Lowerer *lw, const IrType *type, bool is_zeroed, IrPosition position);
+void lower_mark_copy(Lowerer *lw, IrExpr *load);
 Operand cxx_copy(Lowerer *lw, Operand source);
 Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position);
 Operand cxx_from_list(Lowerer *lw, Operand list, const IrType *type);
@@ -463,7 +464,7 @@ IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *bin
 IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *result, bool is_unresolved);
 IrRole lower_role(CXCursor declaration);
 bool lower_is_pack(CXCursor parameter);
-size_t lower_parameter_count(Lowerer *lw, CXCursor parameter); // 1, or the length of a pack
+size_t lower_parameter_count(Lowerer *lw, CXCursor parameter);     // 1, or the length of a pack
 TypeList lower_parameter_types(Lowerer *lw, IrFunction *function); // without `this`
 void lower_note_reference(Lowerer *lw, IrFunction *function);
 void lower_body(Lowerer *outer, IrFunction *function);

@@ -65,6 +65,13 @@ Operand cxx_default_value(Lowerer *lw, const IrType *type, bool is_zeroed, IrPos
     return object;
 }
 
+// The copy will be destroyed somewhere, so a function that makes one has to do with its destructor.
+void lower_mark_copy(Lowerer *lw, IrExpr *load) {
+    load->is_copy = true;
+    if (load->type->destructor)
+        lower_note_reference(lw, load->type->destructor);
+}
+
 Operand cxx_copy(Lowerer *lw, Operand source) {
     IrRole role = source.is_expiring ? IR_MOVE_CONSTRUCTOR : IR_COPY_CONSTRUCTOR;
     if (lower_special_member(lw, source.type, role)) {
@@ -77,13 +84,13 @@ Operand cxx_copy(Lowerer *lw, Operand source) {
         return cxx_rvalue(value);
     IrExpr *load = value->kind == IR_LOAD ? ir_moved(lw, value, source.position)
                                           : IR_NODE(lw, IR_LOAD, source.type, source.position, cxx_address(lw, source));
-    load->is_copy = true;
+    lower_mark_copy(lw, load);
     return cxx_rvalue(load);
 }
 
 static Operand unknown_object(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position) {
     ExprList values = {0};
-    FOR_EACH(argument, arguments)
+    FOR_EACH (argument, arguments)
         PUSH(lw->unit->scratch, values,
              cxx_is_in_shared(*argument) && argument->expr->kind == IR_ADDRESS ? argument->expr
                                                                                : cxx_decayed(lw, *argument));
@@ -92,7 +99,7 @@ static Operand unknown_object(Lowerer *lw, const IrType *type, Operands argument
 
 static bool has_constructors(Lowerer *lw, const IrType *type) {
     Cursors constructors = lower_own_members(lw, type, CONSTRUCTORS);
-    FOR_EACH(constructor, constructors)
+    FOR_EACH (constructor, constructors)
         if (!clang_CXXMethod_isDefaulted(*constructor) && !clang_CXXMethod_isDeleted(*constructor))
             return true;
     return false;
@@ -107,14 +114,14 @@ Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPos
         !(first.type->kind == IR_OPAQUE && first.type != type && type_info(first.type)->is_in_shared &&
           first.expr->kind == IR_ADDRESS))
         return cxx_rvalue(ir_cast(lw, cxx_decayed(lw, first), type));
-    if (arguments.count == 1 && (type->kind == IR_RECORD ? first.kind == BRACED_LIST ||
-                                                               cxx_derives_from(lw, first.type, type)
-                                                         : type->kind != IR_OPAQUE || first.kind == BRACED_LIST)) {
+    if (arguments.count == 1 &&
+        (type->kind == IR_RECORD ? first.kind == BRACED_LIST || cxx_derives_from(lw, first.type, type)
+                                 : type->kind != IR_OPAQUE || first.kind == BRACED_LIST)) {
         first = cxx_convert(lw, first, type);
         return first.kind == PLACE ? cxx_copy(lw, first) : first;
     }
-    OpenCall call = {.candidates = {lower_own_members(lw, type, CONSTRUCTORS), type}, .arguments = arguments,
-                     .position = position};
+    OpenCall call = {
+        .candidates = {lower_own_members(lw, type, CONSTRUCTORS), type}, .arguments = arguments, .position = position};
     Resolution resolution = lower_resolve(lw, &call);
     if (resolution.function && resolution.score >= 0)
         return cxx_invoke(lw, resolution, &call);
@@ -174,11 +181,12 @@ static Operand read_aggregate(Lowerer *lw, ListReader *reader, const IrType *typ
         return read_union(lw, reader, type);
     ExprList values = {0};
     for (size_t before = SIZE_MAX; type->kind == IR_ARRAY && reader->next < reader->items.count &&
-                                   reader->next != before && (type->count < 0 || (int64_t)values.count < type->count);) {
+                                   reader->next != before &&
+                                   (type->count < 0 || (int64_t)values.count < type->count);) {
         before = reader->next;
         PUSH(lw->unit->scratch, values, read_element(lw, reader, type->element));
     }
-    FOR_EACH(field, type->fields) {
+    FOR_EACH (field, type->fields) {
         const Operand *item = reader->next < reader->items.count ? &reader->items.items[reader->next] : NULL;
         bool is_given = item && (!item->designator || string_equals(item->designator, (*field)->name));
         PUSH(lw->unit->scratch, values,
@@ -245,7 +253,7 @@ Operand lower_new(Lowerer *lw, CXCursor cursor) {
 
     const IrExpr *memory = NULL, *size = ir_integer(lw, lw->unit->size_type, pointer->element->size, position);
     bool is_array = false;
-    FOR_EACH(part, parts) {
+    FOR_EACH (part, parts) {
         Operand operand = lower_expression(lw, *part);
         if (operand.type->kind == IR_POINTER || operand.type->kind == IR_ARRAY) {
             memory = cxx_decayed(lw, operand);

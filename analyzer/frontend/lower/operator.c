@@ -5,10 +5,10 @@
 
 static bool find_operator(const char *spelling, size_t length, IrOperator *op) {
     static const char *const spellings[] = {
-        [IR_ADD] = "+",         [IR_SUBTRACT] = "-",    [IR_MULTIPLY] = "*",     [IR_DIVIDE] = "/",
-        [IR_REMAINDER] = "%",   [IR_SHIFT_LEFT] = "<<", [IR_SHIFT_RIGHT] = ">>", [IR_BIT_AND] = "&",
-        [IR_BIT_OR] = "|",      [IR_BIT_XOR] = "^",     [IR_EQUAL] = "==",       [IR_NOT_EQUAL] = "!=",
-        [IR_LESS] = "<",        [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",      [IR_GREATER_EQUAL] = ">=",
+        [IR_ADD] = "+",          [IR_SUBTRACT] = "-",    [IR_MULTIPLY] = "*",     [IR_DIVIDE] = "/",
+        [IR_REMAINDER] = "%",    [IR_SHIFT_LEFT] = "<<", [IR_SHIFT_RIGHT] = ">>", [IR_BIT_AND] = "&",
+        [IR_BIT_OR] = "|",       [IR_BIT_XOR] = "^",     [IR_EQUAL] = "==",       [IR_NOT_EQUAL] = "!=",
+        [IR_LESS] = "<",         [IR_LESS_EQUAL] = "<=", [IR_GREATER] = ">",      [IR_GREATER_EQUAL] = ">=",
         [IR_LOGICAL_AND] = "&&", [IR_LOGICAL_OR] = "||"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         if (strlen(spellings[i]) == length && !strncmp(spellings[i], spelling, length)) {
@@ -76,7 +76,7 @@ Operand cxx_assign(Lowerer *lw, Operand target, Operand source, IrPosition posit
     const IrExpr *value = cxx_decayed(lw, source);
     if (type->kind == IR_RECORD && value->kind == IR_LOAD) {
         IrExpr *copy = ir_moved(lw, value, value->position);
-        copy->is_copy = true;
+        lower_mark_copy(lw, copy);
         value = copy;
     }
     IrExpr *store = ir_store(lw, address, value, type, position);
@@ -228,8 +228,9 @@ Operand lower_conditional(Lowerer *lw, CXCursor cursor) {
         if (is_known)
             return condition->integer ? first : second;
         const IrExpr *address = cxx_address(lw, first);
-        Operand place = cxx_place(
-            IR_NODE(lw, IR_CONDITIONAL, address->type, position, condition, address, cxx_address(lw, second)), position);
+        Operand place =
+            cxx_place(IR_NODE(lw, IR_CONDITIONAL, address->type, position, condition, address, cxx_address(lw, second)),
+                      position);
         place.items = arena_copy(lw->unit->scratch, &(Operands){parts.items + 1, 2, 2}, sizeof(Operands));
         return place;
     }

@@ -32,13 +32,16 @@ static Cursors methods_for(Lowerer *lw, const IrType *type, IrRole role) {
     }
 #endif
     return lower_own_members(lw, type,
-                             role == IR_DESTRUCTOR ? DESTRUCTORS : is_assignment(role) ? "operator=" : CONSTRUCTORS);
+                             role == IR_DESTRUCTOR ? DESTRUCTORS
+                             : is_assignment(role) ? "operator="
+                                                   : CONSTRUCTORS);
 }
 
 static CXCursor declared_member(Lowerer *lw, const IrType *type, IrRole role) {
     Cursors methods = methods_for(lw, type, role);
-    FOR_EACH(method, methods)
-        if (lower_role(*method) == role && (role != IR_CONSTRUCTOR || clang_CXXConstructor_isDefaultConstructor(*method)))
+    FOR_EACH (method, methods)
+        if (lower_role(*method) == role &&
+            (role != IR_CONSTRUCTOR || clang_CXXConstructor_isDefaultConstructor(*method)))
             return ast_definition(*method);
     return clang_getNullCursor();
 }
@@ -50,7 +53,7 @@ static bool is_user_provided(CXCursor method) {
 static bool members_have_work(Lowerer *lw, const IrType *type, IrRole role) {
     if (type->kind == IR_ARRAY)
         return lower_special_member(lw, type->element, role) != NULL;
-    FOR_EACH(field, type->fields) {
+    FOR_EACH (field, type->fields) {
         Cursors written = role == IR_CONSTRUCTOR ? lower_own_members(lw, type, (*field)->name) : (Cursors){0};
         if (written.count && written.items[0].kind == CXCursor_FieldDecl &&
             ast_exists(lower_field_initializer(lw, written.items[0])))
@@ -69,11 +72,18 @@ static IrFunction *synthesise(Lowerer *lw, const IrType *type, IrRole role) {
     if (role == IR_DESTRUCTOR || is_assignment(role))
         name = role == IR_DESTRUCTOR ? arena_format(lw->arena, "~%s", name) : "operator=";
     FunctionInfo *info = NEW(lw->arena, FunctionInfo);
-    *info = (FunctionInfo){.binding = type_info(record)->binding, .owner = type, .has_this = true,
-                           .is_synthesised = true, .knows_parameter_types = true};
-    info->ir = (IrFunction){.name = name, .qualified_name = arena_format(lw->arena, "%s::%s", record->name, name),
-                            .position = ast_name_position(lw, type_info(record)->declaration), .role = role,
-                            .is_device = true, .is_host = true, .result = lw->unit->void_type,
+    *info = (FunctionInfo){.binding = type_info(record)->binding,
+                           .owner = type,
+                           .has_this = true,
+                           .is_synthesised = true,
+                           .knows_parameter_types = true};
+    info->ir = (IrFunction){.name = name,
+                            .qualified_name = arena_format(lw->arena, "%s::%s", record->name, name),
+                            .position = ast_name_position(lw, type_info(record)->declaration),
+                            .role = role,
+                            .is_device = true,
+                            .is_host = true,
+                            .result = lw->unit->void_type,
                             .is_dependent = type_info(record)->is_dependent};
     if (takes_source(role))
         PUSH(lw->arena, info->parameter_types, lower_indirect_type(lw, type, true, false));
@@ -150,7 +160,7 @@ static void each_element(Lowerer *lw, IrRole role, Operand object, const IrExpr 
 static bool may_own_pointer(const IrType *type) {
     if (!type->destructor || function_info(type->destructor)->is_synthesised)
         return false;
-    FOR_EACH(field, type->fields)
+    FOR_EACH (field, type->fields)
         if ((*field)->type->kind == IR_POINTER)
             return true;
     return false;
@@ -167,16 +177,17 @@ void lower_memberwise(Lowerer *lw, IrRole role) {
     }
     if (source && may_own_pointer(object.type)) {
         IrExpr *whole = IR_NODE(lw, IR_LOAD, object.type, position, source);
-        whole->is_copy = true;
+        lower_mark_copy(lw, whole);
         lower_emit_expression(lw, whole);
     }
     size_t count = role == IR_DESTRUCTOR && type_info(object.type)->is_union ? 0 : object.type->fields.count;
     for (size_t i = 0; i < count; i++) {
         const IrField *field = object.type->fields.items[role == IR_DESTRUCTOR ? count - 1 - i : i];
-        lower_emit_expression(lw, role == IR_CONSTRUCTOR
-                                      ? cxx_default_member(lw, object.expr, field)
-                                      : member_step(lw, role, ir_field(lw, object.expr, field, position),
-                                                    source ? ir_field(lw, source, field, position) : NULL, field->type));
+        lower_emit_expression(lw,
+                              role == IR_CONSTRUCTOR
+                                  ? cxx_default_member(lw, object.expr, field)
+                                  : member_step(lw, role, ir_field(lw, object.expr, field, position),
+                                                source ? ir_field(lw, source, field, position) : NULL, field->type));
     }
 }
 
@@ -246,9 +257,9 @@ void lower_member_initializers(Lowerer *lw, Cursors children) {
         return;
     }
     Operand object = lower_this(lw, lw->frame->function->ir.position);
-    FOR_EACH(field, object.type->fields) {
+    FOR_EACH (field, object.type->fields) {
         bool is_written = type_info(object.type)->is_union && entries.count;
-        FOR_EACH(entry, entries) {
+        FOR_EACH (entry, entries) {
             if (entry->field == *field)
                 run_entry(lw, entry);
             is_written |= entry->field == *field;

@@ -30,14 +30,6 @@ Buffer *buffer_at(Run *run, Term *address) {
     return buffer;
 }
 
-static bool is_kernel(const Use *use) {
-    return use->work && use->work->event->kind == EVENT_LAUNCH;
-}
-
-static bool is_scattered(const Use *use) {
-    return is_kernel(use) && use->extent.address->depends_on & ON_GUESS;
-}
-
 static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *second) {
     const Work *work = first->work;
     if (first->doubt || second->doubt)
@@ -48,14 +40,14 @@ static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *
         return work->host_doubt;
     if (run->survey->trace->has_lost_code)
         return "some of the host code could not be read";
-    if (!is_kernel(first) && buffer->memory == MEMORY_PAGEABLE)
+    if (!is_kernel_use(first) && buffer->memory == MEMORY_PAGEABLE)
         return "in practice, a copy to pageable memory is over when its call returns";
-    if (!is_kernel(first) && buffer->memory == MEMORY_UNKNOWN && !second->work)
+    if (!is_kernel_use(first) && buffer->memory == MEMORY_UNKNOWN && !second->work)
         return "that holds only if the memory is pinned or managed";
-    if (is_kernel(first) && is_kernel(second) && (work->polls || second->work->polls))
+    if (is_kernel_use(first) && is_kernel_use(second) && (work->polls || second->work->polls))
         return "the kernels may wait for each other through memory";
-    if (second->work && ((is_scattered(first) && !covers_buffer(run, second, buffer)) ||
-                         (is_scattered(second) && !covers_buffer(run, first, buffer))))
+    if ((second->work || buffer->is_split) && ((is_scattered(first) && !covers_buffer(run, second, buffer)) ||
+                                               (is_scattered(second) && !covers_buffer(run, first, buffer))))
         return "the kernel's index comes from memory, and may lie elsewhere";
     return NULL;
 }
@@ -83,7 +75,7 @@ static void add_race(Run *run, const Buffer *buffer, const Use *first, const Use
 static bool may_conflict(const Buffer *buffer, const Use *first, const Use *second) {
     // A copy from pageable memory takes its bytes before the call returns.
     if (first->deed == DEED_READ &&
-        (second->deed == DEED_READ || (buffer->memory == MEMORY_PAGEABLE && !is_kernel(first))))
+        (second->deed == DEED_READ || (buffer->memory == MEMORY_PAGEABLE && !is_kernel_use(first))))
         return false;
     return !(first->is_atomic && second->is_atomic) &&
            !(second->work && clock_covers(&second->work->stream->clock, first->work));
@@ -128,6 +120,7 @@ void use_buffer(Run *run, Use use, const Term *named) {
     drop_finished_uses(run, buffer);
     find_race(run, buffer, &use);
     if (use.work) {
+        buffer->is_split |= use.extent.address != use.extent.address->base;
         buffer->generation += use.deed == DEED_WRITE;
         PUSH(run->arena, buffer->uses, arena_copy(run->arena, &use, sizeof use));
     }

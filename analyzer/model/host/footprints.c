@@ -37,6 +37,25 @@ static void collect_accesses(Arena *arena, Footprint *footprint) {
     }
 }
 
+// Reads of constant memory at a fixed place leave no event. Their value is an input, which says where they are.
+static void collect_constants(Arena *arena, Footprint *footprint) {
+    Terms *terms = &footprint->trace->terms;
+    Map address_of = {0};
+    FOR_EACH (at, terms->all) {
+        if ((*at)->kind == TERM_OBJECT && (*at)->object->space == SPACE_CONSTANT)
+            map_put_pointer(arena, &address_of, (*at)->object->variable, *at);
+    }
+    for (size_t i = 0, count = terms->all.count; i < count; i++) {
+        const Term *input = terms->all.items[i];
+        Term *address = input->kind == TERM_INPUT ? map_get_pointer(&address_of, input->source) : NULL;
+        if (!address || (input->shape.form == FORM_BYTES && address->object->variable->type->kind == IR_ARRAY))
+            continue;
+        Event *read = NEW(arena, Event);
+        *read = (Event){EVENT_LOAD, .address = term_offset(terms, address, input->value), .size = input->shape.size};
+        PUSH(arena, footprint->accesses, read);
+    }
+}
+
 // Not every instantiation keeps its trace. One that is built here joins those that the program destroys.
 static Trace *trace_of_kernel(Program *program, IrFunction *function) {
     FOR_EACH (kernel, program->kernels)
@@ -55,8 +74,10 @@ static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
     if (!footprint) {
         footprint = NEW(arena, Footprint);
         footprint->trace = trace_of_kernel(survey->program, kernel);
-        if (footprint->trace)
+        if (footprint->trace) {
             collect_accesses(arena, footprint);
+            collect_constants(arena, footprint);
+        }
         map_put_pointer(arena, survey->footprints, kernel, footprint);
     }
     return footprint;

@@ -141,20 +141,34 @@ static const char *member_at(const IrType *type, int64_t offset) {
     return "";
 }
 
+static Term *deny_self_assignment(Substitution *substitution, Term *term) {
+    const Event *copy = substitution->context;
+    if (!term_is(term, OP_EQUAL))
+        return NULL;
+    const Term *left = term->operands[0], *right = term->operands[1], *destination = argument_at(copy, 1);
+    bool is_test = (left == destination && right == copy->address) || (left == copy->address && right == destination);
+    return is_test ? term_constant(substitution->terms, SHAPE_BOOL, false) : term;
+}
+
 static void judge_copy(Program *program, Trace *trace, const Event *copy, const Owner *owner, ShallowCopyList *found) {
     Terms terms = {.arena = program->arena};
     Map imported = {0};
+    Term *contents = copy->value, *original = copy->value;
+    if (copy->expected && owner->releases.count) {
+        Substitution distinct = {&trace->terms, deny_self_assignment, (Event *)copy};
+        contents = substitute(&distinct, copy->value);
+        original = substitute(&distinct, copy->expected);
+    }
     FOR_EACH (at, owner->releases) {
         const Event *release = *at;
         Trial trial = {owner, .imported = &imported};
         if (!find_member(owner, term_without_conversions(release->arguments.items[0]), &trial.freed_offset))
             continue;
-        Term *original = copy->expected ? copy->expected : copy->value;
-        Term *pointer = term_extract(&trace->terms, copy->value, trial.freed_offset, SHAPE_POINTER);
+        Term *pointer = term_extract(&trace->terms, contents, trial.freed_offset, SHAPE_POINTER);
         PUSH(program->arena, trial.offsets, trial.freed_offset);
         if (term_is_constant(pointer) ||
             pointer != term_extract(&trace->terms, original, trial.freed_offset, SHAPE_POINTER) ||
-            !would_free(&terms, &trial, release, copy->value) || !would_free(&terms, &trial, release, original) ||
+            !would_free(&terms, &trial, release, contents) || !would_free(&terms, &trial, release, original) ||
             is_disowned(program, trace, copy, &trial, pointer))
             continue;
         PUSH(program->arena, *found,

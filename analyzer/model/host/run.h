@@ -61,6 +61,7 @@ typedef struct Buffer {
     Memory memory;
     const char *name;
     Term *size;          // may be NULL
+    bool is_split;       // some work was given a pointer into its middle
     uint32_t generation; // how often work has written it
     VECTOR(Use *) uses;  // by work that may be unfinished
 } Buffer;
@@ -156,6 +157,15 @@ void doubt_work(Run *run, Clock clock, const char *doubt, bool only_for_host);
 
 static inline bool clock_covers(const Clock *clock, const Work *work) {
     return clock->ticks[work->stream->index] >= work->tick;
+}
+
+static inline bool is_kernel_use(const Use *use) {
+    return use->work && use->work->event->kind == EVENT_LAUNCH;
+}
+
+// Is it a kernel's access at an index that comes from memory?
+static inline bool is_scattered(const Use *use) {
+    return is_kernel_use(use) && use->extent.address->depends_on & ON_GUESS;
 }
 
 // calls.c

@@ -173,13 +173,14 @@ static Span span_of(Run *run, Use *use, int sample) {
     complete_extent(run, use);
     if (!use->extent.size)
         return (Span){-INT64_MAX / 4, INT64_MAX / 4};
-    if (sample)
-        return span_of_extent(run, &use->extent, sample);
-    if (!use->first_span) {
-        use->first_span = NEW(run->arena, Span);
-        *use->first_span = span_of_extent(run, &use->extent, 0);
-    }
-    return *use->first_span;
+    if (!sample && use->first_span)
+        return *use->first_span;
+    Span span = span_of_extent(run, &use->extent, sample);
+    if (is_scattered(use) && span.start < span.end)
+        span = (Span){span.start, INT64_MAX / 4};
+    if (!sample)
+        use->first_span = arena_copy(run->arena, &span, sizeof span);
+    return span;
 }
 
 // Does a run of `rows` meet the bytes from `start` up to `end`?
@@ -201,15 +202,14 @@ static bool spans_meet(Span first, Span second) {
 
 // Where the host's own offset was lost track of, nothing can be said.
 static bool is_placed(const Use *use) {
-    return (use->work && use->work->event->kind == EVENT_LAUNCH) || !use->extent.size ||
-           !(use->extent.address->depends_on & ON_GUESS);
+    return is_kernel_use(use) || !use->extent.size || !(use->extent.address->depends_on & ON_GUESS);
 }
 
 bool covers_buffer(Run *run, Use *use, const Buffer *buffer) {
     for (int sample = 0; sample < LEAST_SAMPLES; sample++) {
         Span span = span_of(run, use, sample);
-        if (use->extent.size &&
-            (!buffer->size || span.pitch || span.start > 0 || span.end < sample_value(run, buffer->size, sample)))
+        if (use->extent.size && (!buffer->size || is_scattered(use) || span.pitch || span.start > 0 ||
+                                 span.end < sample_value(run, buffer->size, sample)))
             return false;
     }
     return true;

@@ -11,6 +11,14 @@ static bool is_runtime_function(const IrFunction *function) {
             string_starts_with(name, "__csc_atomic"));
 }
 
+// The class that a constructor or an assignment copies or moves, if it has a destructor.
+static const IrType *type_copied_by(const IrFunction *function) {
+    if (function->role < IR_COPY_CONSTRUCTOR || function->role > IR_MOVE_ASSIGNMENT || !function->parameters.count)
+        return NULL;
+    const IrType *type = function->parameters.items[0]->type->element;
+    return type && type->destructor ? type : NULL;
+}
+
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
     if (function->is_kernel || is_runtime_function(function))
         return true;
@@ -22,13 +30,13 @@ bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
         return known == function;
     map_put_pointer(context->module->arena, &context->host_relevance, function, context);
     ir_function_body(context->module, function);
-    for (size_t i = 0; i < function->referenced.count; i++) {
-        if (host_function_uses_cuda(context, function->referenced.items[i])) {
-            map_put_pointer(context->module->arena, &context->host_relevance, function, function);
-            return true;
-        }
-    }
-    return false;
+    const IrType *copied = type_copied_by(function);
+    bool uses_cuda = copied && host_function_uses_cuda(context, copied->destructor);
+    for (size_t i = 0; i < function->referenced.count && !uses_cuda; i++)
+        uses_cuda = host_function_uses_cuda(context, function->referenced.items[i]);
+    if (uses_cuda)
+        map_put_pointer(context->module->arena, &context->host_relevance, function, function);
+    return uses_cuda;
 }
 
 // The toolkit's arithmetic on halves, random numbers and matrix fragments cannot synchronize anything.
@@ -163,12 +171,8 @@ static bool launch_with_configuration(Builder *builder, const Call *call) {
 
 // What a copy constructor or an assignment has made of its two objects shows whether the copy is deep.
 static void emit_copy(Builder *builder, const Call *call) {
-    const IrFunction *function = call->function;
-    if (!builder->trace->is_host || function->role < IR_COPY_CONSTRUCTOR || function->role > IR_MOVE_ASSIGNMENT ||
-        call->arguments.count < 2 || call->arguments.items[1]->shape.form != FORM_POINTER)
-        return;
-    const IrType *type = function->parameters.items[0]->type->element;
-    if (!type || !type->destructor)
+    const IrType *type = builder->trace->is_host ? type_copied_by(call->function) : NULL;
+    if (!type || call->arguments.count < 2 || call->arguments.items[1]->shape.form != FORM_POINTER)
         return;
     Term *copy = call->arguments.items[0], *original = call->arguments.items[1];
     if (copy == original)
