@@ -77,18 +77,26 @@ void bind_term(Run *run, const Term *term, Term *value) {
     run->values.epoch++;
 }
 
+// Did the trace lose sight of what a variable holds here?
+static bool is_unfollowed(const Term *read) {
+    if (read->kind == TERM_PART)
+        return read->operands[0]->kind != TERM_RESULT;
+    return read->kind == TERM_INPUT || (read->kind == TERM_GUESS && read->operands[0]);
+}
+
 void note_load(Run *run, const Event *load, Term *address) {
     Term *read = load->result ? load->result : load->value;
     if (!read || read->shape.form == FORM_BYTES)
         return;
-    bool is_unfollowed =
-        (read->kind == TERM_GUESS && read->operands[0]) || read->kind == TERM_PART || read->kind == TERM_INPUT;
+    Term *stored = stored_at(run, address, read->shape);
     if (load->result && load->access >= ACCESS_VOLATILE)
         bind_term(run, read, fresh_result(run, load, read->shape));
     else if (load->result || pointer_behind(run->survey, read))
         bind_term(run, read, recall(run, address, read->shape));
-    else if (is_unfollowed)
-        bind_term(run, read, stored_at(run, address, read->shape));
+    else if (is_unfollowed(read))
+        bind_term(run, read, stored);
+    else if (read->kind == TERM_CARRIED && read->shape.form == FORM_POINTER && stored)
+        bind_term(run, read, stored);
 }
 
 static Term *result_value(Run *run, const Term *term) {
