@@ -15,9 +15,17 @@ bool store_failed(const Store *store) {
     return store->error != NULL;
 }
 
+// SQLite does not pass on the errno of a failed commit, but the file remembers it.
+static int system_error_of(sqlite3 *connection) {
+    int number = sqlite3_system_errno(connection);
+    if (!number)
+        sqlite3_file_control(connection, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
+    return number;
+}
+
 static const char *cause_of(Store *store, int result) {
     const char *message = store->connection ? sqlite3_errmsg(store->connection) : sqlite3_errstr(result);
-    int system_error = store->connection ? sqlite3_system_errno(store->connection) : 0;
+    int system_error = store->connection ? system_error_of(store->connection) : 0;
     switch (result & 0xff) {
     case SQLITE_FULL:
         return "cannot be written: the disk is full";

@@ -176,6 +176,19 @@ static int reap(Worker *worker) {
     return status;
 }
 
+// libclang aborts when it cannot write a precompiled header, as on a full disk. The file can do without one.
+static bool restart_without_cache(Pool *pool, Worker *worker, int status) {
+    Unit *unit = worker->unit;
+    Arena *received = worker->received.arena;
+    if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGABRT || !unit->request.cache_directory)
+        return false;
+    unit->request.cache_directory = NULL;
+    if (!start_worker(pool, worker, unit))
+        return false;
+    arena_destroy(received);
+    return true;
+}
+
 static void receive(Pool *pool, Worker *worker) {
     char block[1 << 16];
     ssize_t size = read(worker->pipe, block, sizeof block);
@@ -184,6 +197,8 @@ static void receive(Pool *pool, Worker *worker) {
     if (size > 0 || (size < 0 && errno == EINTR))
         return;
     int status = reap(worker);
+    if (restart_without_cache(pool, worker, status))
+        return;
     Unit *unit = worker->unit;
     Codec reader = codec_reader(worker->received.arena, &worker->received);
     codec_result(&reader, &unit->result);

@@ -28,9 +28,9 @@ class ProjectTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
-    def run_checker(self, *arguments, status=None, cwd=None):
+    def run_checker(self, *arguments, status=None, cwd=None, **options):
         done = subprocess.run([CHECKER, *map(str, arguments)], cwd=cwd or self.root, env=self.environment,
-                              capture_output=True, encoding="utf-8", errors="replace", timeout=300)
+                              capture_output=True, encoding="utf-8", errors="replace", timeout=300, **options)
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 from concurrent.futures import ThreadPoolExecutor
 
 from driver_support import RULE, CommandLineTest, faulty_kernel, kernel, kernel_if
@@ -85,6 +86,12 @@ class CacheTest(CommandLineTest):
     def test_a_cache_that_cannot_be_made_is_done_without(self):
         (self.scratch / "cache").write_text("a file in the way")
         self.assertEqual(len(self.check(*self.write_project(), status=1).stderr.splitlines()), 1)
+
+    def test_a_cache_with_no_room_for_headers_is_done_without(self):
+        names = self.write_project()
+        cramped = self.check(*names, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
+        self.assertEqual([path for path in self.cached_files() if path.stat().st_size], [])
+        self.assertEqual(cramped.stdout, self.check(*names, status=1).stdout)
 
     def test_concurrent_runs_agree_even_while_it_is_trimmed(self):
         names = self.write_project()

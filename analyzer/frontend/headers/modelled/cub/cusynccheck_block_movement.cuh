@@ -225,9 +225,10 @@ template <class T, int X, int Y = 1, int Z = 1, int = 0> struct BlockDiscontinui
     }
 };
 
+// The -1 makes a base that no user names, so that its private storage is not BlockDiscontinuity's.
 template <class T, int X, int Y = 1, int Z = 1, int = 0>
-struct BlockAdjacentDifference : BlockDiscontinuity<T, X, Y, Z> {
-    using BlockDiscontinuity<T, X, Y, Z>::BlockDiscontinuity;
+struct BlockAdjacentDifference : BlockDiscontinuity<T, X, Y, Z, -1> {
+    using BlockDiscontinuity<T, X, Y, Z, -1>::BlockDiscontinuity;
 #define __CSC_SUBTRACT(name, distance)                                                                                 \
     template <class In, class Out, class... More> __device__ void name(In &input, Out &output, More...) {              \
         this->__storage->pass(this->__rank(), distance), __mix(input, output);                                         \
