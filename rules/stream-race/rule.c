@@ -27,12 +27,15 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
     const char *earlier = name_party(reporter, first), *later = name_party(reporter, second);
     const char *stream = name_stream(reporter, first);
     const char *other = second->is_host ? "the host" : name_stream(reporter, second);
-    if (!strcmp(stream, other))
-        other = "another stream";
-    Finding *finding = report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, second->event->site,
-                              say(reporter, "%s %s", does[second->deed], race->buffer),
-                              "%s %s '%s' while %s%s may still be %s it", later, does[second->deed], race->buffer,
-                              earlier, second->is_host ? "" : ", in another stream,", doing[first->deed]);
+    if (!strcmp(stream, other)) {
+        stream = "the first stream";
+        other = "the second stream";
+    }
+    const char *buffer = race->buffer ? say(reporter, "'%s'", race->buffer) : "a buffer";
+    Finding *finding =
+        report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, second->event->site,
+               say(reporter, "%s %s", does[second->deed], buffer), "%s %s %s while %s%s may still be %s it", later,
+               does[second->deed], buffer, earlier, second->is_host ? "" : ", in another stream,", doing[first->deed]);
     point_at(reporter, finding, second->event->site, "%s %s it here", other, does[second->deed]);
     point_at(reporter, finding, first->event->site, "queued here, in %s", stream);
     finding->witness = say(reporter, "nothing makes %s wait for %s%s%s", other, stream, race->doubt ? "; but " : "",
@@ -44,8 +47,8 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
     finding->actors[0] = stream;
     finding->actors[1] = other;
     add_step(reporter, finding, 0, &first->event->site, "is given %s", earlier);
-    add_step(reporter, finding, 1, &second->event->site, "runs ahead and %s '%s'", does[second->deed], race->buffer);
-    add_step(reporter, finding, 0, &first->event->site, "only now %s '%s'", does[first->deed], race->buffer);
+    add_step(reporter, finding, 1, &second->event->site, "runs ahead and %s %s", does[second->deed], buffer);
+    add_step(reporter, finding, 0, &first->event->site, "only now %s %s", does[first->deed], buffer);
 }
 
 static void check(Reporter *reporter, Program *program) {

@@ -145,5 +145,7 @@ const Api *api_of(TraceContext *context, const Event *call) {
             return &known[i];
     if (is_runtime_call(call))
         return other_runtime_call(function->name);
+    if (string_starts_with(function->name, "__builtin_"))
+        return &harmless;
     return function->is_unresolved ? &unseen : other_library_call(function);
 }

@@ -60,7 +60,7 @@ static Party party_of(const Use *use) {
 
 static void add_race(Run *run, const Buffer *buffer, const Use *first, const Use *second, const char *doubt) {
     Arena *arena = run->survey->program->arena;
-    StreamRace race = {party_of(first), party_of(second), buffer->name ? buffer->name : "memory",
+    StreamRace race = {party_of(first), party_of(second), buffer->name ? buffer->name : buffer->allocated_as,
                        doubt ? arena_strdup(arena, doubt) : NULL};
     FOR_EACH (known, *run->survey->races) {
         if (known->first.event != first->event)

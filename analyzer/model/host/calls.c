@@ -38,6 +38,8 @@ static void allocate(const HostCall *call) {
     Term *pointer = new_handle(call);
     Buffer *buffer = buffer_at(run, pointer);
     buffer->memory = call->api->memory;
+    const Term *target = argument_at(event, call->api->target);
+    buffer->allocated_as = !target ? NULL : target->field ? target->field->name : name_of_pointer(target);
     buffer->size = given(call, call->api->size);
     if (buffer->memory == MEMORY_STREAM_ORDERED && !run->captures) {
         Work *work = enqueue(run, event, stream_of(run, event, argument_at(event, (int)event->arguments.count)));

@@ -40,8 +40,8 @@ typedef struct Party {
 // `second` uses bytes that the work of `first` may still be using.
 typedef struct StreamRace {
     Party first, second;
-    const char *buffer;
-    const char *doubt; // NULL, or the unknown on which it rests
+    const char *buffer; // its name, or NULL
+    const char *doubt;  // NULL, or the unknown on which it rests
 } StreamRace;
 
 typedef VECTOR(StreamRace) StreamRaceList;

@@ -59,11 +59,11 @@ typedef struct Use {
 
 typedef struct Buffer {
     Memory memory;
-    const char *name;
-    Term *size;          // may be NULL
-    bool is_split;       // some work was given a pointer into its middle
-    uint32_t generation; // how often work has written it
-    VECTOR(Use *) uses;  // by work that may be unfinished
+    const char *name, *allocated_as; // either may be NULL
+    Term *size;                      // may be NULL
+    bool is_split;                   // some work was given a pointer into its middle
+    uint32_t generation;             // how often work has written it
+    VECTOR(Use *) uses;              // by work that may be unfinished
 } Buffer;
 
 // What a stretch of the trace holds.
@@ -107,6 +107,7 @@ typedef struct Run {
     Term *axes[AXIS_COUNT];
     VECTOR(struct Sampled) sampled;
     uint32_t sample_stamp;
+    bool has_overflowed; // the sample's sizes are too large for what is made of them
 
     VECTOR(Stream *) streams;
     Map stream_of, clock_of_event;

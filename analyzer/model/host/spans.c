@@ -2,7 +2,10 @@
 // uses must meet every time. So chunks at `i * size` never meet, and no race rests on an unlucky size.
 #include "analyzer/model/host/run.h"
 
-enum { SAMPLE_COUNT = 32, LEAST_SAMPLES = 2, SMALLEST_SIZE_BITS = 12, SIZE_SCALES = 9, LONGEST_AXIS = 1 << 30 };
+// In the last sample every unknown is huge, so that an unknown stride clears a large constant size.
+enum { SAMPLE_COUNT = 32, LEAST_SAMPLES = 2, SMALLEST_SIZE_BITS = 12, SIZE_SCALES = 9, HUGE_SIZE_BITS = 34 };
+
+static const int64_t longest_axis = (int64_t)1 << 46;
 
 // Runs of `width` bytes, `pitch` apart, from `start` up to `end`; offsets count from the buffer's first byte.
 typedef struct Span {
@@ -33,6 +36,9 @@ static int64_t apply(const Point *point, const Term *term) {
     int64_t first = number_of(point, left), second = right ? number_of(point, right) : 0;
     if (term->operation == OP_ADD && term_is_constant(right) && right->shape.form == FORM_UNSIGNED)
         second = wrap_to_shape((Shape){FORM_SIGNED, right->shape.size}, (uint64_t)second);
+    int64_t product;
+    if (term->operation == OP_MULTIPLY && term->shape.form != FORM_FLOAT)
+        point->run->has_overflowed |= __builtin_mul_overflow(first, second, &product);
     return arithmetic_apply(term->operation, widened(term->shape), widened(left->shape), first, second);
 }
 
@@ -48,7 +54,8 @@ static int64_t compute(const Point *point, Term *value) {
     if (value->base || value->depends_on & ON_GUESS)
         return 0;
     uint64_t hash = hash_pair(hash_pair(value->id, (uint64_t)point->sample), 0);
-    int64_t size = (int64_t)(1 + (hash >> 32) % 2) << (SMALLEST_SIZE_BITS + hash % SIZE_SCALES);
+    int bits = point->sample == SAMPLE_COUNT - 1 ? HUGE_SIZE_BITS : SMALLEST_SIZE_BITS + (int)(hash % SIZE_SCALES);
+    int64_t size = (int64_t)(1 + (hash >> 32) % 2) << bits;
     return value->shape.form == FORM_FLOAT ? bits_of_real((double)size) : value->shape.form == FORM_BOOL ? 1 : size;
 }
 
@@ -105,7 +112,7 @@ static bool find_first_point(Point *point, const Extent *extent) {
 
 // Moves the point along an axis for as long as it is reached and its address grows evenly; returns how far.
 static int64_t go_to_end(Point *point, const Extent *extent, int axis, int64_t stride) {
-    int64_t origin = point->at[axis], start = number_at(point, extent->address), reached = 0, beyond = LONGEST_AXIS;
+    int64_t origin = point->at[axis], start = number_at(point, extent->address), reached = 0, beyond = longest_axis;
     while (beyond - reached > 1) {
         int64_t middle = reached + (beyond - reached) / 2, distance;
         point->at[axis] = origin + middle;
@@ -114,7 +121,7 @@ static int64_t go_to_end(Point *point, const Extent *extent, int axis, int64_t s
         *(is_good ? &reached : &beyond) = middle;
     }
     // An axis with no end in sight is ended by data, perhaps at once.
-    reached = reached == LONGEST_AXIS - 1 ? 0 : reached;
+    reached = reached == longest_axis - 1 ? 0 : reached;
     point->at[axis] = origin + reached;
     return reached;
 }
@@ -146,9 +153,12 @@ static size_t rising_axes(const Point *first, const Extent *extent, Axis axes[AX
 // Covers no byte that the access does not touch: axes that would leave a second pattern of gaps are left out.
 static Span span_of_extent(Run *run, const Extent *extent, int sample) {
     Point first = {run, sample};
+    run->has_overflowed = false;
     if (!find_first_point(&first, extent))
         return (Span){0};
     int64_t size = number_at(&first, extent->size), start = number_at(&first, extent->address);
+    if (run->has_overflowed)
+        return (Span){0};
     Span span = {start, .width = size};
     Axis axes[AXIS_COUNT];
     size_t count = rising_axes(&first, extent, axes), used = 0;

@@ -31,11 +31,15 @@ static Term *background(Term *contents) {
     return contents->kind == TERM_RECORD ? contents->operands[0] : contents;
 }
 
+// So is the memory behind a pointer that differs from round to round.
+static bool is_new_in_every_pass(const Loop *loop, const Object *object) {
+    return !object->variable && !loop_is_invariant(loop, object->initial);
+}
+
 static void find_changes(Builder *builder, void *changes, Object *object, Term *before, Term *after) {
     if (!before || !after || before == after)
         return;
-    // The memory behind a pointer that differs from round to round is a new object in every pass.
-    if (!object->variable && object->initial && !loop_is_invariant(builder->loop, object->initial))
+    if (is_new_in_every_pass(builder->loop, object))
         return;
     if (background(before) == background(after) && after->kind == TERM_RECORD) {
         for (uint32_t i = 0; i < after->cell_count; i++) {
@@ -134,6 +138,18 @@ static void execute_pass(Builder *builder, Region *region, const IrStmt *stateme
     builder->loop = loop->outer;
 }
 
+// The next pass over a loop around this one would carry objects that are gone, and never come to an end.
+static void forget_passing_changes(const Builder *builder, Changes *changes) {
+    const Loop *outermost = builder->loop;
+    while (outermost && outermost->outer)
+        outermost = outermost->outer;
+    size_t kept = 0;
+    FOR_EACH (change, changes->list)
+        if (!outermost || !is_new_in_every_pass(outermost, change->object))
+            changes->list.items[kept++] = *change;
+    changes->list.count = kept;
+}
+
 void execute_loop(Builder *builder, const IrStmt *statement) {
     // What a loop changes is remembered, or nested loops would take exponential time.
     const void *key[] = {builder->frame, statement};
@@ -156,6 +172,7 @@ void execute_loop(Builder *builder, const IrStmt *statement) {
         builder->state = entry;
         rewind_regions(&marks);
     }
+    forget_passing_changes(builder, changes);
     // A loop that never comes round, such as `do { } while (0)`, is a block.
     if (region.node->kind == NODE_BLOCK)
         region.node->loop = NULL;

@@ -165,3 +165,42 @@ float more_streams_than_are_followed() {
         cudaStreamSynchronize(streams[i]);
     return values[0];
 }
+
+void unknown_stride_and_a_large_constant_size(char *device, size_t stride) {
+    Streams<2> streams;
+    for (int i = 0; i < 2; i++)
+        cudaMemsetAsync(device + i * stride, 0, 1 << 28, streams[i]);
+}
+
+__global__ void clear_matrix(float *matrix, int rows, int columns) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < columns && y < rows)
+        matrix[y * columns + x] = 0;
+}
+
+float last_cell_of_a_matrix(float *matrix, int rows, int columns) {
+    clear_matrix<<<dim3((columns + 15) / 16, (rows + 15) / 16), dim3(16, 16)>>>(matrix, rows, columns);
+    return matrix[rows * columns - 1]; // expect: stream-race
+}
+
+struct Job {
+    float *values;
+    cudaStream_t stream;
+    int progress;
+};
+
+float jobs_in_nested_loops(int count, int steps) {
+    Job *jobs = new Job[count];
+    for (int i = 0; i < count; i++) {
+        Job *job = &jobs[i];
+        cudaStreamCreate(&job->stream);
+        cudaMallocManaged(&job->values, 1024);
+        for (int step = 0; step < steps; step++) {
+            scale<<<1, 256, 0, job->stream>>>(job->values, 256);
+            job->progress = step;
+        }
+    }
+    cudaStreamSynchronize(jobs[1].stream);
+    float second = jobs[1].values[0];
+    return second + jobs[0].values[0]; // expect: stream-race
+}
