@@ -38,6 +38,8 @@ static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *
         return work->doubt;
     if (work->host_doubt && !second->work)
         return work->host_doubt;
+    if (second->work && clock_covers(&run->before_allocation, work))
+        return "the runtime may finish earlier work when it allocates memory in between";
     if (run->survey->trace->has_lost_code)
         return "some of the host code could not be read";
     if (!is_kernel_use(first) && buffer->memory == MEMORY_PAGEABLE)

@@ -45,8 +45,7 @@ static void allocate(const HostCall *call) {
         Work *work = enqueue(run, event, stream_of(run, event, argument_at(event, (int)event->arguments.count)));
         use_buffer(run, (Use){work, event, DEED_ALLOCATE, .extent = {pointer}}, NULL);
     } else if (buffer->memory != MEMORY_PAGEABLE) {
-        // The programming guide has work on either side of an allocation run one after the other.
-        run->floor = device_clock(run);
+        run->before_allocation = device_clock(run);
     }
 }
 

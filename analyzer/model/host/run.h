@@ -111,9 +111,9 @@ typedef struct Run {
 
     VECTOR(Stream *) streams;
     Map stream_of, clock_of_event;
-    Clock host;          // what the host has waited for
-    Clock floor;         // what all later work comes after
-    Clock unknown_event; // recorded into events that could not be told apart
+    Clock host;              // what the host has waited for
+    Clock before_allocation; // what was queued before the latest allocation
+    Clock unknown_event;     // recorded into events that could not be told apart
     VECTOR(Work *) pending;
     int captures;
 } Run;

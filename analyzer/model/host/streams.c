@@ -68,7 +68,6 @@ static bool are_ordered(const Stream *first, const Stream *second) {
 
 Clock stream_clock(Run *run, const Stream *stream) {
     Clock clock = run->host;
-    clock_join(&clock, &run->floor);
     FOR_EACH (other, run->streams)
         if (are_ordered(stream, *other))
             clock_join(&clock, &(*other)->clock);

@@ -189,3 +189,9 @@ int data_read_after_a_polled_flag() {
     while (!*(volatile int *)ready) {}
     return *data;
 }
+
+void only_an_allocation_in_between(int *values) {
+    fill<<<1, 256, 0, independent_stream()>>>(values);
+    managed();
+    weigh<<<1, 256, 0, independent_stream()>>>(values); // expect-note: stream-race
+}
