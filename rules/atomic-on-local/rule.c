@@ -1,5 +1,15 @@
 #include "rules/rule.h"
 
+// What a private lock fails to protect is not reported again.
+static void explain_until_next_use(Kernel *kernel, const Event *atomic) {
+    const EventList *events = &kernel->trace->events;
+    size_t end = atomic->index + 1;
+    while (end < events->count && events->items[end]->address != atomic->address)
+        end++;
+    for (size_t i = atomic->index; end < events->count && i < end; i++)
+        kernel->is_explained[i] |= events->items[i]->address != NULL;
+}
+
 static void check(Reporter *reporter, Kernel *kernel) {
     FOR_EACH (at, kernel->trace->events) {
         const Event *atomic = *at;
@@ -18,6 +28,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         finding->actors[1] = "another thread";
         for (int actor = 0; actor < 2; actor++)
             add_step(reporter, finding, actor, &atomic->site, "updates its own '%s'", name);
+        explain_until_next_use(kernel, atomic);
     }
 }
 

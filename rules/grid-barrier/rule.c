@@ -29,7 +29,27 @@ static void check_launch(Reporter *reporter, const Wait *wait, const Event *arri
     add_step(reporter, finding, 1, NULL, "cannot start until an early block ends");
 }
 
+static void check_grid_sync(Reporter *reporter, const Event *barrier, const Launch *launch) {
+    if (!launch->event || launch->event->is_cooperative)
+        return;
+    Finding *finding = report(reporter, SEVERITY_WARNING, barrier->site, barrier->spelling,
+                              "the whole grid synchronizes here, but the launch is not cooperative");
+    point_at(reporter, finding, barrier->site, "this needs every block to be running");
+    point_at(reporter, finding, launch->event->site, "an ordinary launch");
+    finding->witness = "outside a cooperative launch the grid's group is not valid, and its barrier aborts the kernel";
+    finding->fix = "launch it with cudaLaunchCooperativeKernel, or split the kernel in two";
+}
+
 static void check(Reporter *reporter, Kernel *kernel) {
+    FOR_EACH (at, kernel->trace->events) {
+        const Event *event = *at;
+        bool is_grid_sync = event->kind == EVENT_BARRIER && event->scope >= SCOPE_DEVICE;
+        // One kernel may be launched both ways, with an argument that says which.
+        for (size_t i = 0; is_grid_sync && i < kernel->launches.count; i++)
+            if (guard_implies(NULL, event->guard) && (!event->guard || kernel->launches.count == 1) &&
+                reach_of(kernel, event)->most_in_block)
+                check_grid_sync(reporter, event, &kernel->launches.items[i]);
+    }
     FOR_EACH (wait, kernel->sync.waits) {
         const Event *arrival = arrival_of_grid_barrier(kernel, wait);
         for (size_t i = 0; arrival && i < kernel->launches.count; i++)

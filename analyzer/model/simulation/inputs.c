@@ -29,6 +29,9 @@ int64_t make_up_data(const Simulator *simulator, Shape shape, int64_t address) {
     if (simulator->scenario->style == STYLE_ROUND)
         return (int64_t)(seed % 4);
     int64_t element = (int64_t)((uint64_t)offset_in_window(address) / (uint64_t)shape.size % (1 << 20));
+    // Some warps find nothing but zeros, so that a vote on data comes out both ways.
+    if (simulator->scenario->style == STYLE_MIXED && element / WARP % 4 == 1)
+        return 0;
     int64_t choices[] = {simulator->magnitude * 3 + RISE * (element + 1),
                          -1,
                          0,

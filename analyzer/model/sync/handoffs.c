@@ -38,6 +38,19 @@ static bool are_siblings(const Kernel *first, const Kernel *second) {
     return first != second && a->file == b->file && a->offset == b->offset;
 }
 
+static const Term *stream_of(const Launch *launch) {
+    return launch->event ? term_without_conversions(launch->event->arguments.items[IR_LAUNCH_STREAM]) : NULL;
+}
+
+// Kernels in one stream run one after the other, and need no flag between them.
+static bool run_in_turn(const Kernel *first, const Kernel *second) {
+    FOR_EACH (a, first->launches)
+        FOR_EACH (b, second->launches)
+            if (!stream_of(a) || stream_of(a) != stream_of(b) || stream_of(a)->depends_on & ON_LOOP)
+                return false;
+    return true;
+}
+
 const Event *find_writer(const Kernel *kernel, const Event *read, const Kernel **writer) {
     FOR_EACH (other, kernel->program->kernels) {
         FOR_EACH (write, (*other)->trace->events) {
@@ -162,7 +175,7 @@ void find_handoffs(Kernel *kernel) {
     }
     FOR_EACH (observer, kernel->program->observers)
         FOR_EACH (observation, (*observer)->sync.observations)
-            if (*observer == kernel || (!are_siblings(kernel, *observer) &&
+            if (*observer == kernel || (!are_siblings(kernel, *observer) && !run_in_turn(kernel, *observer) &&
                                         (has_strong_write || observation->read->access >= ACCESS_VOLATILE)))
                 find_handoffs_to(kernel, *observer, observation);
 }

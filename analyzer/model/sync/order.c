@@ -46,7 +46,7 @@ Ordering release_ordering(const Trace *trace, const Event *write, const Event *s
         bool is_too_early = barrier_between(trace, fence, signal) && !barrier_between(trace, write, fence);
         if (guard_implies(write->guard, fence->guard) ||
             (guard_implies(signal->guard, fence->guard) && !is_too_early) ||
-            (fence->guard && !(fence->guard->condition->depends_on & ON_THREAD) &&
+            (fence->guard && !(fence->guard->condition->depends_on & (ON_THREAD | ON_EVENT)) &&
              !guards_exclude(fence->guard, signal->guard) && !is_too_early))
             strengthen(&ordering, fence, fence->scope);
     }
@@ -93,7 +93,8 @@ static bool is_part_of_protocol(const Kernel *kernel, const Event *event) {
 
 // A thread that takes a lock for its block protects the block's accesses from other blocks only.
 static bool is_under(const Lock *lock, const Event *event, Distance distance) {
-    return lock_is_held(lock, event) && (distance == OTHER_BLOCK || guard_implies(event->guard, lock->acquire->guard));
+    const Guard *takers = lock->wait ? lock->wait->loop->guard : lock->acquire->guard;
+    return lock_is_held(lock, event) && (distance == OTHER_BLOCK || guard_implies(event->guard, takers));
 }
 
 static bool share_lock(const Kernel *kernel, const Event *first, const Event *second, Distance distance) {
@@ -229,8 +230,9 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
     for (uint32_t i = write->index + 1; i < signal->index; i++) {
         const Event *event = kernel->trace->events.items[i];
         bool is_enough_for_one_warp = event->action == WARP_SYNC && writers->most_in_block == writers->most_in_warp;
-        if (event->kind == EVENT_BARRIER || event->kind == EVENT_OPAQUE_SYNC || event->kind == EVENT_CALL ||
-            is_enough_for_one_warp)
+        bool is_too_narrow = term_is_constant(event->width) && event->width->value < writers->most_in_block;
+        if ((event->kind == EVENT_BARRIER && !is_too_narrow) || event->kind == EVENT_OPAQUE_SYNC ||
+            event->kind == EVENT_CALL || is_enough_for_one_warp)
             return true;
     }
     return false;

@@ -25,6 +25,14 @@ static bool has_warp_sync(const Trace *trace, const Loop *loop) {
     return false;
 }
 
+// In `while (*flag != expected)`, a volatile or atomic flag is what is waited for, and the other word stays as it is.
+static bool is_compared_with_poll(const Kernel *kernel, const Wait *wait) {
+    FOR_EACH (other, kernel->sync.waits)
+        if (other->exit == wait->exit && other->read->access >= ACCESS_VOLATILE)
+            return true;
+    return false;
+}
+
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
     const Trace *trace = kernel->trace;
     const Event *read = wait->read;
@@ -36,10 +44,14 @@ bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
         return false;
     if (meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
         return true;
-    bool is_written = find_writer(kernel, read, &writer);
-    if (has_barrier && is_written && writer == kernel)
+    const Event *write = find_writer(kernel, read, &writer);
+    if ((has_barrier && write && writer == kernel) || is_compared_with_poll(kernel, wait))
         return false;
-    return !wait->has_other_exit || (wait->is_idle && is_written);
+    // Whoever is done first tells the others to stop.
+    bool is_stop_signal = write && writer == kernel && write->access >= ACCESS_VOLATILE &&
+                          write->address == read->address && loop_contains(wait->loop, write) &&
+                          !(read->address->depends_on & ON_THREAD) && kernel_has_many_threads(kernel);
+    return !wait->has_other_exit || (wait->is_idle && write) || is_stop_signal;
 }
 
 // The last block to arrive opens the gate for the rest.

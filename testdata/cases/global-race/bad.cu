@@ -67,9 +67,9 @@ template <typename Value> __global__ void never_instantiated(Value *values) {
     values[i] = values[i] / values[0]; // expect: global-race
 }
 
-__global__ void scatter_may_be_a_permutation(const int *order, int *out) {
+__global__ void gather_may_miss_the_written_part(const int *order, int *out) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    out[order[i]] = i; // expect-note: global-race
+    out[i] = out[order[i]]; // expect-note: global-race
 }
 
 void launch(float *field, int *lock, int *staged, int *out, int n) {
@@ -81,5 +81,5 @@ void launch(float *field, int *lock, int *staged, int *out, int n) {
     block_offset_forgotten<<<8, 128>>>(out);
     chunks_overlap_by_one<<<8, 128>>>(out);
     within_one_block<<<1, 128>>>(staged, out);
-    scatter_may_be_a_permutation<<<8, 128>>>(staged, out);
+    gather_may_miss_the_written_part<<<8, 128>>>(staged, out);
 }
