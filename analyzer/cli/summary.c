@@ -18,11 +18,12 @@ typedef struct Remedy {
 static const Remedy remedies[] = {
     {"unknown type", ADVICE_ON_NAMES},
     {"undeclared", ADVICE_ON_NAMES},
+    {"is not defined", ADVICE_ON_NAMES},
     {"no template named", ADVICE_ON_NAMES},
     {"not found", ADVICE_ON_NAMES},
     {"C++2", "the code may need a newer standard: try --std c++20"},
     {"is not visible", "to follow a call into another file, read that file too: -- -include FILE"},
-    {"budget", "a known launch shape leaves less to explore: try --block-dim"},
+    {"too large to simulate", "a known launch shape leaves less to explore: try --block-dim"},
 };
 
 static const char *counted(Arena *arena, size_t count, const char *noun) {

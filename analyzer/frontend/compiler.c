@@ -187,6 +187,9 @@ static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
         const char *mismatch = strstr(text, "not viable: call to __");
         if (mismatch && !strstr(problem.message, ": call to __"))
             problem.message = arena_format(arena, "%s%s", problem.message, strchr(mismatch, ':'));
+        // A brace that is never closed is missed at the end of the file, which lies in no function.
+        if (is_placed && string_equals(text, "to match this '{'"))
+            is_placed = place_in_project(describer, clang_getDiagnosticLocation(note), &problem);
         if (string_starts_with(text, "in instantiation of")) {
             problem.is_in_instantiation = true;
             is_placed = is_placed || place_in_project(describer, clang_getDiagnosticLocation(note), &problem);
