@@ -54,7 +54,7 @@ typedef struct Use {
     Extent extent;
     const Event *kernel_access; // if set, the extent has only the pointer so far; see complete_extent
     Trace *kernel;
-    struct Span *first_span; // a cache of spans.c
+    VECTOR(struct Span) spans; // by sample, as far as they were needed
 } Use;
 
 typedef struct Buffer {
@@ -170,7 +170,7 @@ static inline bool is_scattered(const Use *use) {
 }
 
 // calls.c
-void perform_host_call(Run *run, const Event *call);
+void perform_host_call(Run *run, const Event *event);
 
 // buffers.c
 // NULL if it is not known what the address, a value, points into.

@@ -2,8 +2,15 @@
 // uses must meet every time. So chunks at `i * size` never meet, and no race rests on an unlucky size.
 #include "analyzer/model/host/run.h"
 
-// In the last sample every unknown is huge, so that an unknown stride clears a large constant size.
-enum { SAMPLE_COUNT = 32, LEAST_SAMPLES = 2, SMALLEST_SIZE_BITS = 12, SIZE_SCALES = 9, HUGE_SIZE_BITS = 34 };
+// In one sample every unknown is huge, so that an unknown stride clears a large constant size.
+enum {
+    SAMPLE_COUNT = 32,
+    LEAST_SAMPLES = 2,
+    SMALLEST_SIZE_BITS = 12,
+    SIZE_SCALES = 9,
+    HUGE_SAMPLE = 2,
+    HUGE_SIZE_BITS = 34
+};
 
 static const int64_t longest_axis = (int64_t)1 << 46;
 
@@ -54,7 +61,7 @@ static int64_t compute(const Point *point, Term *value) {
     if (value->base || value->depends_on & ON_GUESS)
         return 0;
     uint64_t hash = hash_pair(hash_pair(value->id, (uint64_t)point->sample), 0);
-    int bits = point->sample == SAMPLE_COUNT - 1 ? HUGE_SIZE_BITS : SMALLEST_SIZE_BITS + (int)(hash % SIZE_SCALES);
+    int bits = point->sample == HUGE_SAMPLE ? HUGE_SIZE_BITS : SMALLEST_SIZE_BITS + (int)(hash % SIZE_SCALES);
     int64_t size = (int64_t)(1 + (hash >> 32) % 2) << bits;
     return value->shape.form == FORM_FLOAT ? bits_of_real((double)size) : value->shape.form == FORM_BOOL ? 1 : size;
 }
@@ -113,8 +120,11 @@ static bool find_first_point(Point *point, const Extent *extent) {
 // Moves the point along an axis for as long as it is reached and its address grows evenly; returns how far.
 static int64_t go_to_end(Point *point, const Extent *extent, int axis, int64_t stride) {
     int64_t origin = point->at[axis], start = number_at(point, extent->address), reached = 0, beyond = longest_axis;
-    while (beyond - reached > 1) {
-        int64_t middle = reached + (beyond - reached) / 2, distance;
+    if (extent->counts[axis])
+        beyond = number_at(point, extent->counts[axis]) - origin;
+    // Most axes are used to their very end, so that is tried first.
+    for (int64_t middle = beyond - 1; beyond - reached > 1; middle = reached + (beyond - reached) / 2) {
+        int64_t distance;
         point->at[axis] = origin + middle;
         bool is_good = is_reached(point, extent) && !__builtin_mul_overflow(middle, stride, &distance) &&
                        number_at(point, extent->address) - start == distance;
@@ -183,13 +193,13 @@ static Span span_of(Run *run, Use *use, int sample) {
     complete_extent(run, use);
     if (!use->extent.size)
         return (Span){-INT64_MAX / 4, INT64_MAX / 4};
-    if (!sample && use->first_span)
-        return *use->first_span;
+    if ((size_t)sample < use->spans.count)
+        return use->spans.items[sample];
     Span span = span_of_extent(run, &use->extent, sample);
     if (is_scattered(use) && span.start < span.end)
         span = (Span){span.start, INT64_MAX / 4};
-    if (!sample)
-        use->first_span = arena_copy(run->arena, &span, sizeof span);
+    if ((size_t)sample == use->spans.count)
+        PUSH(run->arena, use->spans, span);
     return span;
 }
 

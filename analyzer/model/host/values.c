@@ -93,9 +93,7 @@ void note_load(Run *run, const Event *load, Term *address) {
         bind_term(run, read, fresh_result(run, load, read->shape));
     else if (load->result || pointer_behind(run->survey, read))
         bind_term(run, read, recall(run, address, read->shape));
-    else if (is_unfollowed(read))
-        bind_term(run, read, stored);
-    else if (read->kind == TERM_CARRIED && read->shape.form == FORM_POINTER && stored)
+    else if (is_unfollowed(read) || (read->kind == TERM_CARRIED && read->shape.form == FORM_POINTER && stored))
         bind_term(run, read, stored);
 }
 
