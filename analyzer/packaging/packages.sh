@@ -67,6 +67,20 @@ need_build_packages() {
     need_library libxxhash libxxhash-dev
 }
 
+need_test_packages() {
+    need_build_packages
+    need_library cmocka libcmocka-dev
+    need_command python3
+    need_command git
+    need_command pre-commit
+    need_command chromium
+    need_command sqlite3
+    need_package python3-jsonschema
+    need_package dpkg-dev
+    need_package file
+    need_package groff-base
+}
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

@@ -47,7 +47,7 @@ class BudgetTest(ProjectTest):
         self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
 
     def test_recursion_is_partial(self):
-        report, _ = self.check("__device__ int depth(const int *up, int at) { return at ? 1 + depth(up, up[at]) : 0; }\n"
+        report, _ = self.check("__device__ int depth(int *up, int at) { return at ? 1 + depth(up, up[at]) : 0; }\n"
                                "__global__ void work(int *up, int *out) { out[threadIdx.x] = depth(up, threadIdx.x); }")
         self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
         self.assertIn("recursion", report["kernels"][0]["reason"])

@@ -69,8 +69,8 @@ class DialectTest(ParsingTest):
     def test_what_only_nvcc_accepts(self):
         self.assert_race_is_found({
             "lane": racy('int lane; asm("mov.u32 %0, %laneid;" : "=r"(lane)); out += lane / 32;'),
-            "member": "template <class T> struct Tile { template <int N> __device__ static int sum(T x) { return N; } };\n"
-                      + racy("out += Tile<T>::sum<4>(1);", "template <class T> __global__ void k(int *out)")
+            "member": "template <class T> struct Row { template <int> __device__ static int sum(T) { return 0; } };\n"
+                      + racy("out += Row<T>::sum<4>(1);", "template <class T> __global__ void k(int *out)")
                       + "void run(int *p) { k<int><<<1, 64>>>(p); }\n",
             "constructed": "struct Pair { int a; __device__ Pair() : a(0) {} };\n" + racy("__shared__ Pair pair;"),
             "unroll": racy("\n#pragma unroll 0\nfor (int i = 0; i < 2; i++) out++;\n#pragma unroll\n"),
@@ -113,7 +113,7 @@ class RecoveryTest(ParsingTest):
             "qualifier": racy("", "API __global__ void k(int *RESTRICT out)"),
             "well-known": racy("uint8_t small = 1; half h = __float2half(1); out += small;"),
             "assertion": racy("DEVICE_ASSERT(out != nullptr);"),
-            "host": racy() + "void run(Tensor t) { CHECK_INPUT(t); DISPATCH(t.type(), [&] { k<<<1, 64>>>(t.data()); }); }",
+            "host": racy() + "void run(Tensor t) { CHECK(t); DISPATCH(t.type(), [&] { k<<<1, 64>>>(t.data()); }); }",
         }.items()})
 
     def test_pytorch_need_not_be_installed(self):
