@@ -79,6 +79,8 @@ static void load_value(Accessor *access, int thread, const Word *word) {
         result->value[thread] = wrap_to_shape(shape, (uint64_t)word->value);
         result->shadow[thread] = wrap_to_shape(shape, (uint64_t)word->shadow);
         result->taint |= word->taint;
+        if (word->taint & TAINT_DATA && access->address->spread && is_shared_address(address))
+            result->taint |= TAINT_RELAYED;
         return;
     }
     if (is_stored && word->stored_by->value->shape.form == FORM_BYTES && word->taint & TAINT_DATA) {

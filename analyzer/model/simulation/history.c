@@ -74,7 +74,11 @@ static void record_collision(Simulator *simulator, const Touch *earlier, const T
                         : earlier->thread / WARP != later->thread / WARP ? SAME_BLOCK
                                                                          : SAME_WARP;
     Taint taint = earlier->taint | later->taint;
-    bool is_exact = earlier->skew == later->skew, is_data_indexed = taint & TAINT_DATA;
+    // Where threads scatter through indices that they worked out together, as a compaction does, a clash more likely
+    // shows that the made-up data is impossible.
+    bool is_scattered = earlier->taint & later->taint & TAINT_RELAYED && earlier->event->kind == EVENT_STORE &&
+                        later->event->kind == EVENT_STORE;
+    bool is_exact = earlier->skew == later->skew && !is_scattered, is_data_indexed = taint & TAINT_DATA;
     bool is_loose =
         is_shared_address(address) && __builtin_popcountll(taint & TAINT_INPUTS) == 1 && !(taint & TAINT_UNLUCKY);
     // Only small indices from memory are sure to stay in the array that they are meant for.

@@ -54,7 +54,8 @@ enum {
     TAINT_GUESS = 2,   // something that was not understood
     TAINT_UNLUCKY = 4, // an unknown that was given a small or special value
     TAINT_AXIS = 8,    // threadIdx.x; the next two bits are y and z
-    FIRST_INPUT_BIT = 6,
+    TAINT_RELAYED = 64, // made-up data that each thread got from its own slot of shared memory
+    FIRST_INPUT_BIT = 7,
 };
 #define TAINT_INPUTS (UINT64_MAX << FIRST_INPUT_BIT)
 

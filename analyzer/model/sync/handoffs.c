@@ -148,11 +148,11 @@ static void find_handoffs_to(Kernel *kernel, const Kernel *observer, const Obser
                                           observer != kernel || !stay_in_one_block(kernel, *write, observation->read)});
 }
 
-// The host looks at a flag through a volatile or atomic load.
+// The host looks at a flag through a volatile or atomic load. A copy of the flag in a local is no such look.
 static void find_handoffs_to_host(Kernel *kernel, const Event *write) {
     FOR_EACH (host, kernel->program->hosts) {
         FOR_EACH (read, (*host)->events) {
-            if ((*read)->access >= ACCESS_VOLATILE && event_reads(*read) &&
+            if ((*read)->access >= ACCESS_VOLATILE && event_reads(*read) && (*read)->space != SPACE_LOCAL &&
                 same_word_across(kernel, write, NULL, *read)) {
                 add_handoff(kernel, (Handoff){write, .observed_at = (*read)->site, .crosses_blocks = true});
                 return;

@@ -71,8 +71,14 @@ const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
     TermList test = {0};
     if (wait->exit->guard)
         PUSH(kernel->trace->arena, test, wait->exit->guard->condition);
-    if (sources_of(kernel->trace, wait->loop, &test).depends_on & ON_BLOCK)
+    Sources sources = sources_of(kernel->trace, wait->loop, &test);
+    if (sources.depends_on & ON_BLOCK)
         return NULL;
+    // Two words that are compared with each other measure a queue.
+    FOR_EACH (other, sources.reads)
+        if ((*other)->access >= ACCESS_VOLATILE && (*other)->address->base == read->address->base &&
+            !same_word(*other, read))
+            return NULL;
     FOR_EACH (handoff, kernel->sync.handoffs) {
         if (handoff->observer != kernel || !handoff->observation || handoff->observation->wait != wait)
             continue;

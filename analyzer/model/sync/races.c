@@ -11,8 +11,15 @@ static bool is_same_value_flag(const Kernel *kernel, const Event *store, const E
            term_is_constant(store->value) && reach_of(kernel, store)->repeats_value;
 }
 
+static bool sets_constant(const Event *event) {
+    return (event->kind == EVENT_STORE || event->action == ATOMIC_EXCHANGE) && term_is_constant(event->value);
+}
+
 static bool is_benign(const Kernel *kernel, const Event *first, const Event *second) {
-    if (rereads_own_store(first, second) && !read_of_update(kernel->trace, first))
+    if ((rereads_own_store(first, second) && !read_of_update(kernel->trace, first)) ||
+        (rereads_own_store(second, first) && !(second->value->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP)) &&
+         !read_of_update(kernel->trace, second)) ||
+        (sets_constant(first) && sets_constant(second) && first->value->value == second->value->value))
         return true;
     return is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first) ||
            (second->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, first)) ||
