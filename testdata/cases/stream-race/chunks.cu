@@ -88,7 +88,8 @@ float last_chunk_is_not_awaited(const float *device, int chunk) {
     float *host, sum = 0;
     cudaMallocHost(&host, 4 * chunk * sizeof(float));
     for (int i = 0; i < 4; i++)
-        cudaMemcpyAsync(host + i * chunk, device + i * chunk, chunk * sizeof(float), cudaMemcpyDeviceToHost, streams[i]);
+        cudaMemcpyAsync(host + i * chunk, device + i * chunk, chunk * sizeof(float), cudaMemcpyDeviceToHost,
+                        streams[i]);
     for (int i = 0; i < 3; i++)
         cudaStreamSynchronize(streams[i]);
     for (int i = 0; i < 4 * chunk; i++)
@@ -101,7 +102,8 @@ float each_chunk_is_read_after_its_wait(const float *device, int chunk) {
     float *host, sum = 0;
     cudaMallocHost(&host, 4 * chunk * sizeof(float));
     for (int i = 0; i < 4; i++)
-        cudaMemcpyAsync(host + i * chunk, device + i * chunk, chunk * sizeof(float), cudaMemcpyDeviceToHost, streams[i]);
+        cudaMemcpyAsync(host + i * chunk, device + i * chunk, chunk * sizeof(float), cudaMemcpyDeviceToHost,
+                        streams[i]);
     for (int i = 0; i < 4; i++) {
         cudaStreamSynchronize(streams[i]);
         for (int k = 0; k < chunk; k++)
