@@ -1,7 +1,6 @@
 """What the tests of the gate, the hooks and the packages share: kernels with one known finding, and a repository."""
 
 import json
-import subprocess
 
 from support import ProjectTest
 
@@ -22,29 +21,11 @@ def caller(header, function="count"):
 
 
 class RepositoryTest(ProjectTest):
-    """The project is a git repository, cut off from the user's own git settings."""
+    """The project is a git repository."""
 
     def setUp(self):
         super().setUp()
-        self.environment = {name: value for name, value in self.environment.items() if not name.startswith("GIT_")}
-        self.environment.update(GIT_CONFIG_GLOBAL="/dev/null", GIT_CONFIG_NOSYSTEM="1")
-        for role in ("AUTHOR", "COMMITTER"):
-            self.environment.update({f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"})
         self.git("init", "-q", "-b", "main")
-
-    def run_program(self, *command, status=0, cwd=None):
-        """Returns standard output and standard error together."""
-        done = subprocess.run(list(map(str, command)), cwd=cwd or self.root, env=self.environment, timeout=900,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
-        self.assertEqual(done.returncode, status, done.stdout)
-        return done.stdout
-
-    def git(self, *arguments, **options):
-        return self.run_program("git", *arguments, **options)
-
-    def commit(self, status=0, cwd=None):
-        self.git("add", "-A", cwd=cwd)
-        return self.git("commit", "-m", "Change", status=status, cwd=cwd)
 
     def shown(self, *arguments, cwd=None):
         """The function of each finding shown, having checked that the exit status agrees."""

@@ -12,7 +12,7 @@ CHECKER = os.path.abspath(os.environ.get("CUSYNCCHECK", SOURCE_ROOT / "build" / 
 
 
 class ProjectTest(unittest.TestCase):
-    """Gives each test an empty project folder and a cache of its own."""
+    """Gives each test an empty project folder and a cache of its own, cut off from the user's git settings."""
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
@@ -20,7 +20,11 @@ class ProjectTest(unittest.TestCase):
         self.scratch = Path(scratch.name).resolve()
         self.root = self.scratch / "project"
         self.root.mkdir()
-        self.environment = {**os.environ, "XDG_CACHE_HOME": str(self.scratch / "cache")}
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self.environment.update(GIT_CONFIG_GLOBAL="/dev/null", GIT_CONFIG_NOSYSTEM="1",
+                                XDG_CACHE_HOME=str(self.scratch / "cache"))
+        for role in ("AUTHOR", "COMMITTER"):
+            self.environment.update({f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"})
 
     def write(self, name, content):
         path = self.root / name
@@ -34,6 +38,20 @@ class ProjectTest(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
+
+    def run_program(self, *command, status=0, cwd=None):
+        """Returns standard output and standard error together."""
+        done = subprocess.run(list(map(str, command)), cwd=cwd or self.root, env=self.environment, timeout=900,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
+        self.assertEqual(done.returncode, status, done.stdout)
+        return done.stdout
+
+    def git(self, *arguments, **options):
+        return self.run_program("git", *arguments, **options)
+
+    def commit(self, status=0, cwd=None):
+        self.git("add", "-A", cwd=cwd)
+        return self.git("commit", "-m", "Change", status=status, cwd=cwd)
 
     def report(self, *arguments):
         """Checks without a database and returns the JSON report."""

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 
 from database_support import FIXTURES, LOCAL, LOCAL_FIXED, POLL, DatabaseTest
 
@@ -100,10 +99,6 @@ class CommandTest(DatabaseTest):
         self.run_checker(".", status=1)
         return {finding["path"]: finding["id"] for finding in self.findings()}
 
-    def git(self, *arguments):
-        return subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", *arguments],
-                              cwd=self.root, check=True, capture_output=True, text=True).stdout.strip()
-
     def test_reading_and_no_db_create_nothing(self):
         self.run_checker("--no-db", ".", status=1)
         self.assertEqual(self.findings(), [])
@@ -159,15 +154,15 @@ class CommandTest(DatabaseTest):
 
     def test_runs_carry_their_commit_and_diff_compares_them(self):
         self.git("init", "-q")
-        self.git("add", "-A")
-        self.git("commit", "-qm", "first")
+        self.commit()
+        head = self.git("rev-parse", "HEAD").strip()
         self.run_checker("a.cu", status=1, cwd=self.root / "src")
         self.assertEqual(self.git("status", "--porcelain"), "")
         self.write("src/a.cu", LOCAL_FIXED)
         self.run_checker(".", status=1)
         runs = self.ask("runs")["runs"]
         self.assertEqual([(run["id"], run["commit"], run["appeared"], run["fixed"]) for run in runs],
-                         [(1, self.git("rev-parse", "HEAD"), 1, 0), (2, self.git("rev-parse", "HEAD"), 1, 1)])
+                         [(1, head, 1, 0), (2, head, 1, 1)])
         self.assertIn(runs[0]["commit"][:7], self.run_checker("runs", status=0).stdout)
         self.assertIn(runs[0]["version"], self.run_checker("--version").stdout)
         diff = self.ask("diff", 1, 2)

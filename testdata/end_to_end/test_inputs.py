@@ -2,16 +2,11 @@
 
 import json
 import os
-import subprocess
 
 from driver_support import RULE, CommandLineTest, faulty_kernel, kernel, kernel_if
 
 
 class FilesTest(CommandLineTest):
-    def git(self, *arguments):
-        environment = {name: value for name, value in self.environment.items() if not name.startswith("GIT_")}
-        subprocess.run(["git", *arguments], cwd=self.root, env=environment, check=True, capture_output=True)
-
     def test_a_folder_means_its_cuda_files_and_a_named_file_any_suffix(self):
         for name in ("a.cu", "deep/er/b.cuh", "c.cpp"):
             self.write(name, kernel(name.split("/")[-1][0]))

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import unittest
 
 from driver_support import CommandLineTest, kernel, kernel_if
@@ -192,8 +191,7 @@ class BuildSystemTest(ParsingTest):
                    + kernel_if("SIZE == 4 && SUM == 3 && __CUDA_ARCH__ == 800", "built"))
         for generator, program in (("Unix Makefiles", "make"), ("Ninja", "ninja")):
             if shutil.which(program):
-                subprocess.run(["cmake", "-B", program, "-G", generator, f"-DCMAKE_CUDA_COMPILER={NVCC}",
-                                "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"],
-                               cwd=self.root, check=True, capture_output=True)
+                self.run_program("cmake", "-B", program, "-G", generator, f"-DCMAKE_CUDA_COMPILER={NVCC}",
+                                 "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
                 report = json.loads(self.check("a.cu", "-p", program, "--format=json", status=0).stdout)
                 self.assertEqual([each["name"] for each in report["kernels"]], ["built"], generator)

@@ -25,10 +25,6 @@ class RuleFoldersTest(ProjectTest):
         bad, good = re.findall(r"^```cuda\n(.*?)^```$", (rule / "README.md").read_text(), re.MULTILINE | re.DOTALL)
         return self.write(f"{rule.name}.bad.cu", bad), self.write(f"{rule.name}.good.cu", good)
 
-    def succeed(self, *command):
-        done = subprocess.run(list(map(str, command)), cwd=self.root, capture_output=True, text=True, timeout=900)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-
     def test_every_rule_has_a_program_and_a_page(self):
         listed = self.run_checker("rules", status=0).stdout.split()
         for rule in RULES:
@@ -71,14 +67,14 @@ class RuleFoldersTest(ProjectTest):
         examples = [path.read_text() for rule in RULES for path in self.write_examples(rule)]
         includes = re.findall(r"^#include.*\n", "".join(examples), re.MULTILINE)
         wrapped = [f"namespace example_{number} {{\n{example}}}\n" for number, example in enumerate(examples)]
-        self.succeed(NVCC, "-arch=sm_80", "-c", self.write("examples.cu", "".join(includes + wrapped)))
+        self.run_program(NVCC, "-arch=sm_80", "-c", self.write("examples.cu", "".join(includes + wrapped)))
 
     @unittest.skipUnless(NVCC, "no CUDA Toolkit")
     def test_the_programs_build_with_only_cmake_and_the_toolkit(self):
         build = self.scratch / "build"
-        self.succeed("cmake", "-S", SOURCE_ROOT / "rules", "-B", build, f"-DCMAKE_CUDA_COMPILER={NVCC}",
-                     "-DREPRO_ARCH=sm_80")
-        self.succeed("cmake", "--build", build, "-j", os.cpu_count())
+        self.run_program("cmake", "-S", SOURCE_ROOT / "rules", "-B", build, f"-DCMAKE_CUDA_COMPILER={NVCC}",
+                         "-DREPRO_ARCH=sm_80")
+        self.run_program("cmake", "--build", build, "-j", os.cpu_count())
         self.assertIn(".target sm_75", (build / "warp-spin-lock.ptx").read_text())
         for rule in RULES:
             with self.subTest(rule.name):
