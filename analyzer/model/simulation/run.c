@@ -2,10 +2,11 @@
 #include "analyzer/model/simulation/simulator.h"
 
 // In units of about ten nanoseconds. The limit grows with the kernel, so that length alone never exhausts it.
-enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_ATTEMPTS = 2 };
+enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_BUDGET = 500000000, MOST_ATTEMPTS = 2 };
 
 bool is_over_budget(const Simulator *simulator) {
-    return simulator->work > BUDGET + (int64_t)BUDGET_PER_NODE * (int64_t)simulator->trace->nodes.count;
+    return simulator->work > MOST_BUDGET ||
+           simulator->work > BUDGET + (int64_t)BUDGET_PER_NODE * (int64_t)simulator->trace->nodes.count;
 }
 
 static void stop_threads(Simulator *simulator) {
