@@ -23,7 +23,7 @@ const CommandSpec command_specs[] = {
     [COMMAND_EXPLAIN] = {"explain", "RULE", 1, 1, "print a rule's page"},
     [COMMAND_REPRO] = {"repro", "[RULE...]", 0, ANY_NUMBER, "build the rules' GPU programs with nvcc and run them"},
     [COMMAND_DOCTOR] = {"doctor", "", 0, 0, "show the libclang, toolkit, configuration and cache in use"},
-    [COMMAND_HELP] = {NULL, "", 0, ANY_NUMBER},
+    [COMMAND_HELP] = {"help", "", 0, ANY_NUMBER, "print this help"},
     [COMMAND_VERSION] = {NULL, "", 0, ANY_NUMBER},
 };
 

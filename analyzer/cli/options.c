@@ -17,7 +17,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_CACHE_MIB = 2048, DEFAULT_SECONDS = 25, DEFAULT_MEMORY_MIB = 4096 };
+// The sanitizers make the same analysis several times slower.
+#ifdef __SANITIZE_ADDRESS__
+enum { SLOWDOWN = 4 };
+#else
+enum { SLOWDOWN = 1 };
+#endif
+
+enum { DEFAULT_CACHE_MIB = 2048, DEFAULT_SECONDS = 25 * SLOWDOWN, DEFAULT_MEMORY_MIB = 4096 };
 // What getopt_long returns for a positional argument, and for the first long option.
 enum { POSITIONAL = 1, FIRST_LONG_OPTION = 256 };
 

@@ -54,6 +54,7 @@ class UsageTest(CommandLineTest):
         self.assertRegex(self.run_checker("--version", status=0).stdout, r"^cusynccheck \d+\.\d+\.\d+\n$")
         options = set(re.findall(r"--[a-z][a-z-]+", self.run_checker("--help", status=0).stdout))
         self.assertIn("--block-dim", options)
+        self.assertEqual(self.run_checker("help", status=0).stdout, self.run_checker("--help").stdout)
         manual = "".join(page.read_text() for page in (SOURCE_ROOT / "docs").glob("*.md"))
         self.assertEqual(options - set(re.findall(r"--[a-z][a-z-]+", manual)), set())
 
