@@ -9,11 +9,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -23,6 +25,7 @@
 enum {
     MEBIBYTE = 1 << 20,
     STACK_SIZE = 256 * MEBIBYTE,
+    FIRST_HEAP = 512 * MEBIBYTE,
     HEAP_STEP = 32 * MEBIBYTE,
     WATCH_MILLISECONDS = 50,
     LOCK_PATIENCE = 10, // how many time limits a worker may wait for another that builds its headers
@@ -92,6 +95,21 @@ static void *carry_out(void *argument) {
     _exit(file_write_descriptor(assignment->pipe, bytes.bytes, bytes.length) ? STATUS_ERROR : 0);
 }
 
+// Page faults are a large part of a parse, so the heap grows in one piece, in huge pages where the system allows.
+static void prepare_heap(void) {
+#ifdef M_ARENA_MAX
+    enum { PAGE = 4096 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    char *start = malloc(FIRST_HEAP);
+    if (start)
+        madvise(start + PAGE - (uintptr_t)start % PAGE, FIRST_HEAP - PAGE, MADV_HUGEPAGE);
+    free(start);
+#endif
+}
+
 static void become_worker(Assignment *assignment) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     rlim_t seconds = (rlim_t)assignment->options->time_limit;
@@ -102,11 +120,7 @@ static void become_worker(Assignment *assignment) {
     // Left alone, libclang parses on a thread with a small stack, and carries on after a crash.
     setenv("LIBCLANG_NOTHREADS", "1", true);
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
-#ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
-#endif
+    prepare_heap();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);

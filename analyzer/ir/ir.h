@@ -218,6 +218,12 @@ typedef enum IrRole {
 
 typedef VECTOR(IrFunction *) IrFunctionList;
 
+// Enough of a template argument to tell it from another.
+typedef struct IrTemplateArgument {
+    uint64_t value; // a number, or the identity of a type or an expression
+    bool is_size;   // an integer that is no enumerator or truth value
+} IrTemplateArgument;
+
 // One per function or instantiation, so the pointer is its identity. A call that cannot be resolved gets a function
 // with the name as written, no body and is_unresolved.
 struct IrFunction {
@@ -231,6 +237,7 @@ struct IrFunction {
     bool is_noreturn;
     uint64_t read_only_parameters; // bit i: parameter i, `this` included, points or refers to const
     IrFunction *pattern;           // the template that this instantiates
+    VECTOR(IrTemplateArgument) template_arguments; // its own, then its class as one; empty if they are not known
     const IrType *result;
 
     // The rest is filled by ir_function_body.

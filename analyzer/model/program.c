@@ -1,4 +1,5 @@
 // Finds what there is to analyse in a module, and runs the stages of the model on it in order.
+#include "analyzer/model/instances.h"
 #include "analyzer/model/kernel.h"
 
 // Instantiations that add no new event to those of their template are simulated only up to this number.
@@ -16,6 +17,8 @@ typedef struct Survey {
     const int64_t *block, *grid;
     IrFunctionList reached; // host functions, and the device functions and lambdas that they mention
     Map is_reached, is_called, is_instantiated, is_inlined, family_of;
+    Map launches; // the templates and functions that lead to a kernel
+    InstanceSample sample;
     VECTOR(Family *) families;
 } Survey;
 
@@ -42,26 +45,36 @@ static Family *family_of(Survey *survey, IrFunction *kernel) {
     return family;
 }
 
-static void reach(Survey *survey, IrFunction *function) {
+// Returns whether the function is a kernel or leads to one.
+static bool reach(Survey *survey, IrFunction *function) {
     Program *program = survey->program;
+    IrFunction *pattern = pattern_of(function);
     if (function->position.file->origin != IR_PROJECT || map_get_pointer(&survey->is_reached, function))
-        return;
+        return map_get_pointer(&survey->launches, pattern);
     flag(survey, &survey->is_reached, function);
-    if (function != pattern_of(function))
-        flag(survey, &survey->is_instantiated, pattern_of(function));
+    if (function != pattern)
+        flag(survey, &survey->is_instantiated, pattern);
     if (function->is_kernel) {
         Family *family = family_of(survey, function);
         PUSH(program->arena, family->instances, function);
-        return;
+        flag(survey, &survey->launches, pattern);
+        return true;
+    }
+    if (!sample_takes(&survey->sample, pattern, function) && map_get_pointer(&survey->launches, pattern)) {
+        flag(survey, &program->context.is_passed_over, function);
+        return true;
     }
     PUSH(program->arena, survey->reached, function);
     if (!function->is_host || !ir_function_body(program->module, function))
-        return;
-    for (size_t i = 0; i < function->referenced.count; i++) {
-        if (function->referenced.items[i] != function)
-            flag(survey, &survey->is_called, function->referenced.items[i]);
-        reach(survey, function->referenced.items[i]);
+        return false;
+    for (size_t turn = 0, count = function->referenced.count; turn < count; turn++) {
+        IrFunction *callee = function->referenced.items[sample_position(turn, count)];
+        if (callee != function)
+            flag(survey, &survey->is_called, callee);
+        if (reach(survey, callee))
+            flag(survey, &survey->launches, pattern);
     }
+    return map_get_pointer(&survey->launches, pattern);
 }
 
 // A template is read as it stands only if nothing instantiates it.
@@ -150,9 +163,9 @@ static void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
     bool is_defined = false;
     for (size_t i = 0; i < family->instances.count; i++) {
-        // From both ends, where the smallest and the largest parameters tend to be.
-        IrFunction *instance = family->instances.items[i % 2 ? family->instances.count - 1 - i / 2 : i / 2];
-        if (!ir_function_body(program->module, instance))
+        IrFunction *instance = family->instances.items[sample_position(i, family->instances.count)];
+        if ((!sample_takes(&survey->sample, family->definition.function, instance) && is_defined) ||
+            !ir_function_body(program->module, instance))
             continue;
         is_defined = true;
         Trace *trace = trace_build(&program->context, instance, false);
@@ -212,7 +225,7 @@ Program *program_build(IrModule *module, const int64_t block[3], const int64_t g
     Arena *arena = arena_create();
     Program *program = NEW(arena, Program);
     *program = (Program){arena, module, {module}};
-    Survey survey = {program, block, grid};
+    Survey survey = {program, block, grid, .sample = {arena}};
     reach_everything(&survey);
     trace_hosts(&survey, false);
     trace_hosts(&survey, true);

@@ -173,6 +173,35 @@ static void borrow_template(Lowerer *lw, FunctionInfo *info, CXCursor pattern) {
     info->declaration = pattern;
 }
 
+static uint64_t identity_of(Lowerer *lw, const TemplateArgument *argument) {
+    if (!argument || !argument->value)
+        return argument ? (uintptr_t)argument->type : 0;
+    Text key = {.arena = lw->unit->scratch};
+    lower_append_key(&key, argument->value);
+    return hash_bytes(key.bytes, key.length);
+}
+
+static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
+    IrFunction *function = &info->ir;
+    CXCursor pattern = function_info(function->pattern)->declaration;
+    Cursors parameters = ast_template_parameters(lw, pattern);
+    // libclang gives no arguments for a method, nor for a pack or a template among them.
+    const Binding *binding = info->binding ? info->binding : lower_bind_instance(lw, info->signature, NULL, NULL);
+    FOR_EACH (parameter, parameters) {
+        const TemplateArgument *argument = lower_bound(binding, ast_name(lw, *parameter));
+        if (!argument && !info->binding && *ast_name(lw, *parameter)) {
+            function->template_arguments.count = 0;
+            return;
+        }
+        enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(*parameter)).kind;
+        PUSH(lw->arena, function->template_arguments,
+             (IrTemplateArgument){identity_of(lw, argument), kind > CXType_Bool && kind <= CXType_Int128});
+    }
+    CXCursor parent = clang_getCursorSemanticParent(info->signature);
+    if (ast_is_record(parent))
+        PUSH(lw->arena, function->template_arguments, (IrTemplateArgument){(uintptr_t)lower_named_type(lw, parent)});
+}
+
 static void describe(Lowerer *lw, FunctionInfo *info) {
     IrFunction *function = &info->ir;
     CXCursor declaration = info->declaration, pattern = ast_template_of(declaration);
@@ -198,8 +227,10 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
     find_result(&inside, info);
     read_attributes(&inside, info);
     function->read_only_parameters = read_only_parameters(lw, info);
-    if (function->position.file->origin == IR_PROJECT && (info->binding || ast_exists(pattern)))
+    if (function->position.file->origin == IR_PROJECT && (info->binding || ast_exists(pattern))) {
         function->pattern = lower_function(lw, ast_exists(pattern) ? pattern : declaration, NULL);
+        list_template_arguments(&inside, info);
+    }
 }
 
 IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *binding) {

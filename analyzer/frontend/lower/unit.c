@@ -120,7 +120,12 @@ static void list_functions(Lowerer *lw) {
     FOR_EACH(definition, listing.definitions) {
         lw->unit->steps = 0;
         IrFunction *function = lower_function(lw, *definition, NULL);
-        if (map_get_pointer(&listed, function))
+        // An `extern template` is compiled in another file, and checked there.
+        if (function->pattern && !clang_isCursorDefinition(function_info(function)->signature)) {
+            function->pattern = NULL;
+            function->is_lowered = true;
+        }
+        if (function->is_lowered || map_get_pointer(&listed, function))
             continue;
         map_put_pointer(lw->unit->scratch, &listed, function, function);
         PUSH(lw->arena, lw->unit->module.functions, function);

@@ -20,7 +20,7 @@ static const IrType *type_copied_by(const IrFunction *function) {
 }
 
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
-    if (function->is_kernel || is_runtime_function(function))
+    if (function->is_kernel || is_runtime_function(function) || map_get_pointer(&context->is_passed_over, function))
         return true;
     if (function->position.file->origin == IR_SYSTEM)
         return false;
@@ -57,7 +57,8 @@ static bool should_inline(Builder *builder, IrFunction *function) {
     if (builder->trace->is_host && !host_function_uses_cuda(context, function) &&
         (builder->frame->depth > DEEPEST_HOST_HELPER || builder->steps > MOST_HOST_HELPER_STEPS))
         return false;
-    if (!ir_function_body(context->module, function))
+    if ((builder->trace->is_host && map_get_pointer(&context->is_passed_over, function)) ||
+        !ir_function_body(context->module, function))
         return false;
     int active = 0;
     for (const Frame *frame = builder->frame; frame; frame = frame->caller)

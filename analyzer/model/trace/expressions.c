@@ -232,6 +232,8 @@ Term *evaluate(Builder *builder, const IrExpr *expr) {
         return term_constant(terms, shape, 0);
     switch (expr->kind) {
     case IR_INTEGER_CONSTANT:
+        if (shape_is_integer(shape) && shape.form != FORM_ANY)
+            return term_constant(terms, shape, expr->integer);
         return term_convert(terms, shape, term_constant(terms, SHAPE_LONG, expr->integer));
     case IR_FLOAT_CONSTANT:
         return term_constant(terms, (Shape){FORM_FLOAT, shape.size}, bits_of_real(expr->real));

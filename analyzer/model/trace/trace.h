@@ -166,6 +166,7 @@ typedef struct TraceContext {
     IrModule *module;
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
     Map host_relevance;
+    Map is_passed_over; // instantiations of host templates that others stand for
 } TraceContext;
 
 // The trace owns an arena. A parameter's term is the TERM_INPUT whose source is its IrVariable.
