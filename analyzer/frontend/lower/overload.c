@@ -104,6 +104,23 @@ static void deduce_from_arguments(Deduction *deduction, Cursors parameters, Oper
     }
 }
 
+// Two uses of one template whose known arguments differ.
+static bool are_other_instances(const IrType *first, const IrType *second) {
+    const Binding *binding = type_info(first)->binding, *other = type_info(second)->binding;
+    if (!binding || !other || binding->owner != other->owner)
+        return false;
+    FOR_EACH (a, binding->arguments) {
+        const TemplateArgument *b = lower_argument_named(other->arguments, a->name);
+        if (b && a->type && b->type && a->type != b->type && a->type->kind != IR_OPAQUE && b->type->kind != IR_OPAQUE &&
+            !type_info(a->type)->is_dependent && !type_info(b->type)->is_dependent)
+            return true;
+        if (b && a->value && b->value && a->value->kind == IR_INTEGER_CONSTANT &&
+            b->value->kind == IR_INTEGER_CONSTANT && a->value->integer != b->value->integer)
+            return true;
+    }
+    return false;
+}
+
 static int fit(Lowerer *lw, const IrType *parameter, Operand argument) {
     const IrType *to = without_reference(parameter), *from = argument.type;
     if (to == from)
@@ -119,7 +136,7 @@ static int fit(Lowerer *lw, const IrType *parameter, Operand argument) {
         return is_open ? MAY_FIT : converts ? CONVERTS : MISFIT;
     }
     if (to->kind == IR_RECORD && from->kind == IR_RECORD)
-        return cxx_derives_from(lw, from, to) ? NEARLY_FITS : 0;
+        return are_other_instances(from, to) ? MISFIT : cxx_derives_from(lw, from, to) ? NEARLY_FITS : 0;
     if (to->kind == IR_RECORD)
         return lower_own_members(lw, to, CONSTRUCTORS).count ? 0 : MISFIT;
     if (from->kind == IR_RECORD)
@@ -180,7 +197,10 @@ static int score_of(Lowerer *lw, IrFunction *function, CXCursor candidate, Opera
         score += 4 * fit(lw, types.items[i], arguments.items[i]);
     // A host overload gives way to one for the device.
     bool is_other_side = lw->frame->function->ir.is_device && !function->is_device;
-    return score + (is_other_side ? 0 : 2) + (candidate.kind != CXCursor_FunctionTemplate);
+    // An overload that seems to call itself is more likely passing the work on to another.
+    CXCursor caller = lw->frame->function->declaration;
+    bool is_caller = ast_exists(caller) && ast_identity(caller) == ast_identity(function_info(function)->declaration);
+    return score + (is_other_side || is_caller ? 0 : 2) + (candidate.kind != CXCursor_FunctionTemplate);
 }
 
 Resolution lower_resolve(Lowerer *lw, const OpenCall *call) {

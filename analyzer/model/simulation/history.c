@@ -47,6 +47,13 @@ static Collision *collision_of(Simulator *simulator, const Event *first, const E
     return run->last_collision = collision;
 }
 
+// `if (keys[i] == wanted)`, where the threads search for something that is not a constant.
+static bool is_guarded_by_match(const Event *store) {
+    const Term *test = store->guard ? term_without_conversions(store->guard->condition) : NULL;
+    return test && term_is(test, OP_EQUAL) && test->depends_on & ON_EVENT && !term_is_constant(test->operands[1]) &&
+           test->operands[0]->shape.form != FORM_BOOL;
+}
+
 static Witness witness_of(const Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
     Witness witness = make_witness(simulator, later->event, earlier->thread, later->thread,
                                    earlier->is_guessed || later->is_guessed ? TAINT_GUESS : 0);
@@ -62,6 +69,8 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
         doubt = "part of the kernel could not be read, and may hold a barrier";
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
+    else if (earlier->event == later->event && later->event->kind == EVENT_STORE && is_guarded_by_match(later->event))
+        doubt = "it takes two threads that find the value searched for, which may be unique";
     if (doubt) {
         witness.certainty = DOUBTFUL;
         witness.doubt = doubt;

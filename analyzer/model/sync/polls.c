@@ -86,7 +86,7 @@ const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
         bool counts = signal->kind == EVENT_ATOMIC && signal->action != ATOMIC_EXCHANGE &&
                       signal->action != ATOMIC_COMPARE_EXCHANGE;
         bool has_own_flag = signal->address->depends_on & ON_BLOCK && read->address->depends_on & (ON_THREAD | ON_LOOP);
-        if (!arrival && (counts || has_own_flag) && signal->index < wait->loop->end_event)
+        if (!arrival && (counts || has_own_flag) && signal->index < read->index)
             arrival = signal;
         const Reach *arriving = arrival ? reach_of(kernel, arrival) : NULL;
         if (arriving && (arriving->is_in_many_blocks || !arriving->most_in_block || !kernel->launches.items[0].grid[0]))

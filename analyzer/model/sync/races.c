@@ -39,12 +39,17 @@ static int compare_races(const void *left, const void *right) {
     return a->witness < b->witness ? -1 : a->witness > b->witness;
 }
 
+// A device function's caller may pass each thread a pointer of its own, even to a local.
+static bool rests_on_caller(const Kernel *kernel, const Event *event) {
+    return !kernel->trace->function->is_kernel && !term_object(event->address) && event->access < ACCESS_ATOMIC;
+}
+
 RaceList races_in(const Kernel *kernel, Space space) {
     RaceList races = {0};
     FOR_EACH (conflict, kernel->seen.conflicts) {
         const Event *first = conflict->first, *second = conflict->second;
         if (second->space != space || kernel->is_explained[first->index] || kernel->is_explained[second->index] ||
-            is_benign(kernel, first, second))
+            is_benign(kernel, first, second) || (rests_on_caller(kernel, first) && rests_on_caller(kernel, second)))
             continue;
         Race race = {first, second};
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {

@@ -111,6 +111,11 @@ Term *evaluate_launch(Builder *builder, const IrExpr *expr);
 Term *perform_call(Builder *builder, const Call *call);
 Term *inline_call(Builder *builder, const Call *call);
 
+// tables.c
+Term *inline_or_look_up(Builder *builder, const Call *call);
+// A template parameter, a missing macro or the like. The name must live as long as the module.
+Term *unknown_constant(Builder *builder, const char *name, Shape shape);
+
 // unknown_calls.c
 Term *call_without_body(Builder *builder, const Call *call);
 

@@ -202,7 +202,7 @@ Term *perform_call(Builder *builder, const Call *call) {
     }
     if (!should_inline(builder, function))
         return call_without_body(builder, call);
-    Term *result = inline_call(builder, call);
+    Term *result = inline_or_look_up(builder, call);
     emit_copy(builder, call);
     return result;
 }

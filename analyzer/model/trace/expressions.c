@@ -8,16 +8,6 @@ Term *guess(Builder *builder, Shape shape, const char *what) {
     return term_unknown(builder->terms, TERM_GUESS, shape, what, NULL, 0);
 }
 
-static Term *symbol(Builder *builder, const IrExpr *expr, Shape shape) {
-    TraceContext *context = builder->context;
-    void **identity = map_slot(context->module->arena, &context->symbols, expr->name, strlen(expr->name));
-    if (!*identity)
-        *identity = (void *)expr->name;
-    Term *input = term_input(builder->terms, SHAPE_INT, *identity, expr->name);
-    input->is_compile_time = true;
-    return term_convert(builder->terms, shape, input);
-}
-
 // Dependent code has no implicit conversions, so they are made here.
 static Shape common_shape(Shape left, Shape right) {
     if (left.form == FORM_FLOAT || left.form == FORM_POINTER)
@@ -238,7 +228,7 @@ Term *evaluate(Builder *builder, const IrExpr *expr) {
     case IR_FLOAT_CONSTANT:
         return term_constant(terms, (Shape){FORM_FLOAT, shape.size}, bits_of_real(expr->real));
     case IR_SYMBOL:
-        return symbol(builder, expr, shape);
+        return unknown_constant(builder, expr->name, shape);
     case IR_UNKNOWN:
         return evaluate_unknown(builder, expr, shape);
     case IR_BUILTIN:

@@ -165,7 +165,7 @@ typedef struct Trace {
 typedef struct TraceContext {
     IrModule *module;
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
-    Map host_relevance;
+    Map host_relevance, is_table;
     Map is_passed_over; // instantiations of host templates that others stand for
 } TraceContext;
 
