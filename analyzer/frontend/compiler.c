@@ -18,6 +18,9 @@ static const char *const fixed_arguments[] = {
     ("--cuda-path=" VIRTUAL_ROOT), // keeps clang from looking for a toolkit of its own
     "-std=c++17",
     "-Wno-everything", // clang makes errors of several things that nvcc only warns about
+    // With C++20's modules on, libclang 19 takes a precompiled __device__ overload for its host twin, and may crash.
+    "-Xclang",
+    "-fno-cxx-modules",
     "-ferror-limit=0",
     "-fno-spell-checking", // a misspelling that clang corrected would be analysed as something else
     "-fbracket-depth=1024",

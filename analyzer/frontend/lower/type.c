@@ -232,8 +232,10 @@ const IrType *lower_declared_type(Lowerer *lw, CXCursor declaration, const IrTyp
     if (!lower_is_dependent(type) && !may_have_placeholder_bound(lw, type))
         return concrete_type(lw, type);
     Cursors children = ast_children(lw, declaration);
+    // libclang does not check that a base specifier is no declaration before it reads it as one.
     CXCursor initializer = declaration.kind == CXCursor_FieldDecl ? lower_field_initializer(lw, declaration)
-                                                                  : clang_Cursor_getVarDeclInitializer(declaration);
+                           : clang_isDeclaration(declaration.kind) ? clang_Cursor_getVarDeclInitializer(declaration)
+                                                                   : clang_getNullCursor();
     if (children.count && ast_exists(initializer))
         children.count--;
     return lower_written_type(lw, type, children, deduced);
