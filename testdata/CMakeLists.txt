@@ -18,3 +18,6 @@ foreach(source IN LISTS end_to_end_tests)
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "CUSYNCCHECK=${PROJECT_BINARY_DIR}/cusynccheck")
 endforeach()
+
+# The longest start first, so that no core is left with one of them at the end.
+set_tests_properties(test_hook_build test_nvcc test_cases test_parsing PROPERTIES COST 100)

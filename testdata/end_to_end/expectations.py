@@ -15,10 +15,14 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from support import SOURCE_ROOT
+
 MARKER = re.compile(r"// (expect(?:-\w+)?|allow-note): ([a-z-]+)")
 DEFINITION = re.compile(r"__global__[^;{]*{")
 SEVERITIES = {"expect": ("warning", "error"), "expect-error": ("error",), "expect-warning": ("warning",),
               "expect-note": ("note",), "allow-note": ("note",)}
+RULES = sorted({path.parent for name in ("rule.c", "repro.cu", "README.md")
+                for path in SOURCE_ROOT.glob(f"rules/*/{name}")})
 NVCC = shutil.which("nvcc", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/local/cuda/bin"]))
 
 
@@ -32,6 +36,11 @@ class Marker:
 def markers(path):
     return [Marker(number, *found) for number, line in enumerate(path.read_text().splitlines(), 1)
             for found in MARKER.findall(line)]
+
+
+def examples_of(rule):
+    """The bad and the good example on a rule's page."""
+    return re.findall(r"^```cuda\n(.*?)^```$", (rule / "README.md").read_text(), re.MULTILINE | re.DOTALL)
 
 
 def flags(path):
