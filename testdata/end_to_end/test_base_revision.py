@@ -28,6 +28,16 @@ class BaseRevisionTest(RepositoryTest):
         self.write("include/target.h", "#define TARGET &n\n")
         self.assertEqual(self.shown("--base", "main", "-I", self.root / "include", "a.cu"), ["k"])
 
+    def test_deleting_a_barrier_makes_a_finding_on_lines_that_nobody_touched(self):
+        source = ("__global__ void k(int *out) {\n    __shared__ int s[64];\n    s[threadIdx.x] = out[threadIdx.x];\n"
+                  "    __syncthreads();\n    out[threadIdx.x] = s[63 - threadIdx.x];\n}\n" + buggy("old"))
+        self.write("a.cu", source)
+        self.run_checker("--write-baseline", "known", ".", status=0)
+        self.commit()
+        self.write("a.cu", source.replace("    __syncthreads();\n", ""))
+        self.assertEqual(self.shown("--base", "HEAD", "."), ["k"])
+        self.assertEqual(self.shown("--baseline", "known", "."), ["k"])
+
     def test_a_renamed_file_keeps_its_old_findings(self):
         self.write("a.cu", buggy("old"))
         self.commit()

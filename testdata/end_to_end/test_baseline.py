@@ -1,8 +1,10 @@
 """Stable ids, --write-baseline and --baseline."""
 
+import re
 import shutil
 
 from gate_support import RULE, RepositoryTest, buggy, caller, clean
+from support import SOURCE_ROOT
 
 
 class BaselineTest(RepositoryTest):
@@ -19,6 +21,21 @@ class BaselineTest(RepositoryTest):
         self.root = shutil.move(self.root, self.scratch / "elsewhere")
         self.write("src/a.cu", "// moved\n\n" + twice.replace("(&n, 1)", "( & n,\n1 )"))
         self.assertEqual([finding["id"] for finding in self.report("src")["findings"]], before)
+
+    def test_the_ids_of_every_rule_survive_reformatting(self):
+        def ids(reformat):
+            for case in SOURCE_ROOT.glob("testdata/cases/*/bad.cu"):
+                self.write(f"{case.parent.name}.cu", "".join(map(reformat, case.read_text().splitlines(True))))
+            return {(each["rule"], each["function"], each["id"])
+                    for each in self.report("--cuda-path", "builtin", ".")["findings"]}
+
+        def spread(line):
+            is_delicate = re.search(r'[#"\\]', line)
+            return line if is_delicate else re.sub(r"[(\[,;]", "\\g<0>\n  ", re.sub("//.*", "", line))
+
+        before = ids(str)
+        self.assertEqual(len({rule for rule, _, _ in before}), len(list(SOURCE_ROOT.glob("rules/*/rule.c"))))
+        self.assertEqual(ids(spread), before)
 
     def test_only_new_findings_fail(self):
         self.write("src/a.cu", buggy("old"))
