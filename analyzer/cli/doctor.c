@@ -5,6 +5,7 @@
 #include "analyzer/cli/check.h"
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/console.h"
+#include "analyzer/cli/database_access.h"
 #include "analyzer/frontend/libclang_loader.h"
 
 #include <errno.h>
@@ -62,8 +63,8 @@ static const char *describe_architectures(Arena *arena, const Options *options) 
 }
 
 static const char *describe_database(Arena *arena, const Options *options) {
-    const char *path =
-        options->database ? options->database : path_join(arena, options->project_root, ".cusynccheck/findings.db");
+    DatabaseSettings settings = database_settings(options);
+    const char *path = database_path(arena, &settings);
     return options->no_database ? "off" : arena_format(arena, "%s%s", path, file_exists(path) ? "" : " (none yet)");
 }
 

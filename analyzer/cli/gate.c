@@ -2,14 +2,13 @@
 #include "analyzer/cli/gate_state.h"
 
 #include "analyzer/base/path.h"
+#include "analyzer/cli/console.h"
 #include "reports/output.h"
-
-#include <stdio.h>
 
 bool gate_fail(const Gate *gate, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "cusynccheck: %s\n", output_printable(gate->arena, arena_vformat(gate->arena, format, arguments)));
+    console_problem(gate->arena, arena_vformat(gate->arena, format, arguments));
     va_end(arguments);
     return false;
 }

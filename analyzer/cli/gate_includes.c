@@ -41,7 +41,7 @@ StringList project_tracked_files(Arena *arena, const char *root) {
     return files;
 }
 
-static bool has_cuda_suffix(const char *path) {
+bool has_cuda_suffix(const char *path) {
     return string_ends_with(path, ".cu") || string_ends_with(path, ".cuh");
 }
 

@@ -21,3 +21,4 @@ StringList include_graph_includers(const IncludeGraph *graph, const char *path);
 
 // The fields of a program's output, each of which ends with a NUL.
 StringList split_at_nuls(Arena *arena, const Text *output);
+bool has_cuda_suffix(const char *path);

@@ -3,10 +3,8 @@
 #include "analyzer/cli/gate_state.h"
 
 #include "analyzer/base/source_text.h"
-#include "reports/output.h"
+#include "analyzer/cli/console.h"
 #include "reports/suppression.h"
-
-#include <stdio.h>
 
 static SuppressionList *suppressions_of(const Gate *gate, Map *cache, const char *path) {
     SuppressionList *suppressions = map_get_string(cache, path);
@@ -78,8 +76,8 @@ void gate_apply_suppressions(Gate *gate, Results *results) {
         FOR_EACH (suppression, *suppressions) {
             const char *message = complaint(gate, results, *path, suppression);
             if (message)
-                fprintf(stderr, "%s:%d:%d: warning: %s\n", output_printable(arena, gate_shown_path(gate, *path)),
-                        suppression->line, suppression->column, output_printable(arena, message));
+                console_line(arena, "%s:%d:%d: warning: %s", gate_shown_path(gate, *path), suppression->line,
+                             suppression->column, message);
         }
     }
     results->findings = kept;

@@ -69,7 +69,7 @@ static void add_entry(Collector *collector, const char *path) {
     if (file_is_directory(path)) {
         if (S_ISDIR(status.st_mode) && !inputs_is_excluded(collector->arena, collector->options, path))
             add_folder(collector, path);
-    } else if (string_ends_with(path, ".cu") || string_ends_with(path, ".cuh")) {
+    } else if (has_cuda_suffix(path)) {
         add_file(collector, path);
     }
 }

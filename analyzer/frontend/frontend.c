@@ -117,20 +117,15 @@ static void add_once(Arena *arena, Map *seen, StringList *list, const char *item
     }
 }
 
-static int compare_strings(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
     Sources *sources = parsed->compiler.sources;
     Arena *arena = sources->arena;
-    Map read = {0}, project = {0}, absent = {0}, missing = {0};
-    FOR_EACH (path, parsed->reading.files)
-        add_once(arena, &read, &report->files_read, *path);
+    Map project = {0}, absent = {0}, missing = {0};
+    string_list_extend(arena, &report->files_read, &parsed->reading.files);
     // A header that was reached through a link changes when the link does.
     FOR_EACH (source, sources->all)
         if (!string_equals(path_absolute(arena, "/", (*source)->found_path), (*source)->path))
-            add_once(arena, &read, &report->files_read, (*source)->found_path);
+            PUSH(arena, report->files_read, (*source)->found_path);
     FOR_EACH (path, parsed->reading.user_files)
         add_once(arena, &project, &report->project_files, *path);
     search_path_add_shadows(arena, &sources->search, &parsed->reading.files, &sources->absent);
@@ -141,8 +136,8 @@ static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
     report->searched_names = sources->searched;
     string_list_extend(arena, &report->searched_names, &report->missing_headers);
     // Clang lists files in one order with precompiled headers and in another without.
-    SORT(report->files_read, compare_strings);
-    SORT(report->project_files, compare_strings);
+    string_list_sort_unique(&report->files_read);
+    string_list_sort_unique(&report->project_files);
     FOR_EACH (source, sources->all)
         if ((*source)->refusal && map_get_string(&project, (*source)->path))
             PUSH(arena, report->remarks,
