@@ -54,6 +54,23 @@ static void add_folders(Arena *arena, StringList *arguments, const char *option,
         add_option(arena, arguments, option, *folder);
 }
 
+// A file that keeps its CUDA code under `#if PROJECT_USE_CUDA` is only ever given to nvcc with that switch on. These
+// come before the user's flags, which can undo them.
+static void add_cuda_switches(Arena *arena, StringList *arguments, const Tokens *tokens) {
+    static const char *const endings[] = {"USE_CUDA",   "HAVE_CUDA",    "HAS_CUDA",   "WITH_CUDA",
+                                          "ENABLE_CUDA", "CUDA_ENABLED", "GOOGLE_CUDA"};
+    bool is_condition = false;
+    FOR_EACH (token, tokens->directives) {
+        if (token[-1].kind == TOKEN_END)
+            is_condition = token_is_directive(token, "if ifdef");
+        for (size_t i = 0; is_condition && token->kind == TOKEN_WORD && i < COUNT_OF(endings); i++) {
+            const char *flag = arena_format(arena, "-D%.*s", (int)token->length, token->text);
+            if (string_ends_with(flag, endings[i]) && !string_list_contains(arguments, flag))
+                PUSH(arena, *arguments, flag);
+        }
+    }
+}
+
 Compiler compiler_create(Sources *sources, const ParseRequest *request) {
     Arena *arena = sources->arena;
     const SearchPath *search = &sources->search;
@@ -72,6 +89,7 @@ Compiler compiler_create(Sources *sources, const ParseRequest *request) {
     add_folders(arena, &arguments, "-isystem", &search->third_party);
     add_folders(arena, &arguments, "-isystem", &search->toolkit);
     add_option(arena, &arguments, "-idirafter", FALLBACK_DIRECTORY);
+    add_cuda_switches(arena, &arguments, source_tokens(sources, sources->main));
     FOR_EACH (flag, search->other_flags) {
         // The prelude needs C++11, which takes nearly all older code.
         bool is_too_old = string_starts_with(*flag, "-std=") && (strstr(*flag, "98") || strstr(*flag, "03"));

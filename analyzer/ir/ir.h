@@ -216,6 +216,9 @@ typedef enum IrRole {
     IR_DESTRUCTOR,
 } IrRole;
 
+// The name of an unresolved function that is called wherever parse errors took code away.
+#define IR_UNREADABLE_CODE "(unreadable code)"
+
 typedef VECTOR(IrFunction *) IrFunctionList;
 
 // Enough of a template argument to tell it from another.

@@ -33,13 +33,6 @@ static void define_parameters(Lowerer *lw) {
         add_parameter(lw, lower_new_variable(lw, "", types.items[next], position));
 }
 
-static void note_parse_errors(Lowerer *lw, IrPosition extent) {
-    FOR_EACH (error, lw->unit->errors)
-        if (error->position.file == extent.file && error->position.offset >= extent.offset &&
-            error->position.offset < extent.end_offset)
-            lower_mark_incomplete(lw, error->position, error->message);
-}
-
 // A returned local is built in place, unless the function also returns something else.
 static void settle_named_returns(Frame *frame) {
     FOR_EACH (named, frame->named_returns)
@@ -145,7 +138,7 @@ void lower_body(Lowerer *outer, IrFunction *function) {
     if (is_memberwise) {
         lower_memberwise(lw, function->role);
     } else {
-        note_parse_errors(lw, ast_position(lw, info->declaration));
+        lower_note_parse_errors(lw, ast_position(lw, info->declaration));
         lower_written_body(lw, children);
     }
     function->body = lower_close(lw, body);

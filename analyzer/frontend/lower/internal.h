@@ -167,6 +167,7 @@ typedef struct Frame {
     VECTOR(NamedReturn) named_returns;
     bool returns_other_object;
     IrPosition position; // of the current statement
+    VECTOR(IrPosition) errors; // that parsing left in it
     Map referenced;
     const char *printed; // the function with its macros expanded, once needed
     Map printed_places;
@@ -469,6 +470,11 @@ TypeList lower_parameter_types(Lowerer *lw, IrFunction *function); // without `t
 void lower_note_reference(Lowerer *lw, IrFunction *function);
 void lower_body(Lowerer *outer, IrFunction *function);
 void lower_return(Lowerer *lw, CXCursor cursor);
+
+// unreadable.c
+void lower_note_parse_errors(Lowerer *lw, IrPosition extent);
+void lower_mark_errors_in(Lowerer *lw, IrPosition extent);
+void lower_mark_gap(Lowerer *lw, IrPosition before, IrPosition after);
 
 // statement.c, loop.c, jump.c
 typedef struct OpenBlock {

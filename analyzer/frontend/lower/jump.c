@@ -94,7 +94,11 @@ static void lower_range(Sequence *sequence, size_t from, size_t to) {
                 return;
             }
         }
-        lower_statement(sequence->lw, sequence->statements.items[i]);
+        Lowerer *lw = sequence->lw;
+        const CXCursor *statement = &sequence->statements.items[i];
+        if (i && lw->frame->errors.count)
+            lower_mark_gap(lw, ast_position(lw, statement[-1]), ast_position(lw, *statement));
+        lower_statement(lw, *statement);
     }
 }
 

@@ -38,10 +38,22 @@ void lower_emit_expression(Lowerer *lw, const IrExpr *expr) {
 }
 
 void lower_contents(Lowerer *lw, CXCursor cursor) {
-    if (cursor.kind == CXCursor_CompoundStmt)
-        lower_sequence(lw, ast_children(lw, cursor));
-    else
+    if (cursor.kind != CXCursor_CompoundStmt) {
         lower_statement(lw, cursor);
+        return;
+    }
+    Cursors statements = ast_children(lw, cursor);
+    if (!lw->frame->errors.count) {
+        lower_sequence(lw, statements);
+        return;
+    }
+    IrPosition open = ast_position(lw, cursor), close = open;
+    close.offset = close.end_offset;
+    open.end_offset = open.offset;
+    lower_mark_gap(lw, open, statements.count ? ast_position(lw, statements.items[0]) : close);
+    lower_sequence(lw, statements);
+    if (statements.count)
+        lower_mark_gap(lw, ast_position(lw, statements.items[statements.count - 1]), close);
 }
 
 static IrStmt *scoped(Lowerer *lw, CXCursor cursor) {
@@ -160,6 +172,9 @@ void lower_statement(Lowerer *lw, CXCursor cursor) {
     if (!lower_enter(lw))
         return;
     lw->frame->position = ast_position(lw, cursor);
+    if (ast_is_expression(cursor) || cursor.kind == CXCursor_DeclStmt || cursor.kind == CXCursor_NullStmt ||
+        cursor.kind == CXCursor_ReturnStmt)
+        lower_mark_errors_in(lw, lw->frame->position);
     if (ast_is_expression(cursor))
         lower_emit_expression(lw, cxx_discarded(lw, lower_expression(lw, cursor)));
     else

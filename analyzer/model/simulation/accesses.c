@@ -87,6 +87,10 @@ static void load_value(Accessor *access, int thread, const Word *word) {
         // Part of a record that was copied here: what the same part of the original holds.
         seed = (uint64_t)word->shadow + (uint64_t)(address - word->stored_at);
         address = (int64_t)((uint64_t)word->value + (uint64_t)(address - word->stored_at));
+    } else if (is_shared_address(address)) {
+        // Each block has its own shared memory.
+        seed = hash_pair(seed, is_stored ? (uint64_t)word->shadow : (uint64_t)access->simulator->block.number);
+        result->taint |= !is_stored || word->taint & TAINT_DATA ? 0 : TAINT_GUESS;
     } else if (is_stored)
         result->taint |= word->taint & TAINT_DATA ? 0 : TAINT_GUESS;
     result->value[thread] = make_up_data(access->simulator, shape, address);
@@ -154,7 +158,7 @@ static void run_atomic(Accessor *access, int thread) {
     old += leap;
     old_shadow = (int64_t)((uint64_t)old_shadow + (uint64_t)leap);
     Taint taint =
-        TAINT_DATA | access->value->taint | (is_stored ? word->taint : 0) | (access->address->taint & TAINT_GUESS);
+        TAINT_DATA | TAINT_DRAWN | access->value->taint | (is_stored ? word->taint : 0) | (access->address->taint & TAINT_GUESS);
     bool matches = !access->expected || old == lane_value(access->expected, thread);
     if (access->result) {
         access->result->value[thread] = old;

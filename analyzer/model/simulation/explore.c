@@ -2,7 +2,7 @@
 #include "analyzer/model/simulation/simulator.h"
 
 // Once this much work is done, only the scenarios that every kernel gets are still run.
-enum { GENEROUS_WORK = 6000000, MOST_DETOURS = 6, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
+enum { GENEROUS_WORK = 6000000, MOST_DETOURS = 16, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
 
 // What the runs of one launch have shown of a pair of events.
 typedef struct Evidence {

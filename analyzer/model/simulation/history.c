@@ -54,6 +54,14 @@ static bool is_guarded_by_match(const Event *store) {
            test->operands[0]->shape.form != FORM_BOOL;
 }
 
+static const char *doubt_from(const Event *event) {
+    if (event->kind != EVENT_CALL)
+        return "a named barrier or a barrier object between them may order them";
+    return strcmp(event->spelling, IR_UNREADABLE_CODE)
+               ? "a function whose body is not visible is called between them, and may hold a barrier"
+               : "code between them could not be read, and may hold a barrier";
+}
+
 static Witness witness_of(const Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
     Witness witness = make_witness(simulator, later->event, earlier->thread, later->thread,
                                    earlier->is_guessed || later->is_guessed ? TAINT_GUESS : 0);
@@ -62,11 +70,7 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
     witness.offset = offset_in_window(address);
     const char *doubt = NULL;
     if (earlier->time < simulator->block.doubt_time && earlier->block == later->block)
-        doubt = simulator->block.doubt->kind == EVENT_CALL
-                    ? "a function whose body is not visible is called between them, and may hold a barrier"
-                    : "a named barrier or a barrier object between them may order them";
-    else if (simulator->trace->has_lost_code)
-        doubt = "part of the kernel could not be read, and may hold a barrier";
+        doubt = doubt_from(simulator->block.doubt);
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
     else if (earlier->event == later->event && later->event->kind == EVENT_STORE && is_guarded_by_match(later->event))

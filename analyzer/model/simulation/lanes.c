@@ -173,7 +173,8 @@ static void evaluate_hash(Simulator *simulator, const Term *term, Lanes *lanes) 
         lanes->shadow[i] = arbitrary_value(term->shape, seed);
         lanes->value[i] = is_index ? (int64_t)(hash_pair(seed, simulator->scenario->style) % 5) : lanes->shadow[i];
     }
-    bool is_like_data = term->shape.form == FORM_FLOAT || term->shape.form == FORM_BYTES || (lanes->taint & TAINT_DATA);
+    bool is_like_data = term->shape.form == FORM_FLOAT || term->shape.form == FORM_BYTES || !used ||
+                        (lanes->taint & TAINT_DATA);
     lanes->taint |=
         term->kind == TERM_GUESS || term->shape.form == FORM_POINTER || !is_like_data ? TAINT_GUESS : TAINT_DATA;
     for (int j = 0; j < used; j++)
@@ -283,6 +284,9 @@ const Lanes *lanes_of(Simulator *simulator, const Term *term) {
     } else if (!is_current(simulator, term, lanes)) {
         simulator->work += 2;
         compute(simulator, term, lanes);
+        const Setting *forced = term->shape.form == FORM_BOOL ? find_setting(&simulator->settings, term) : NULL;
+        if (forced && forced->is_forced)
+            lanes_set_uniform(lanes, forced->value, forced->value, lanes->taint);
         lanes->computed_at = simulator->clock;
     }
     return lanes;

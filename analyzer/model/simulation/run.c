@@ -2,7 +2,7 @@
 #include "analyzer/model/simulation/simulator.h"
 
 // In units of about ten nanoseconds. The limit grows with the kernel, so that length alone never exhausts it.
-enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_BUDGET = 500000000, MOST_ATTEMPTS = 2 };
+enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_BUDGET = 500000000, MOST_ATTEMPTS = 3 };
 
 bool is_over_budget(const Simulator *simulator) {
     return simulator->work > MOST_BUDGET ||
@@ -43,6 +43,23 @@ static bool ends_path(const NodeList *arm) {
     return arm->last && (arm->last->target || (arm->last->event && arm->last->event->kind == EVENT_STOP));
 }
 
+// Would the whole block go the other way on other data? The same is taken of a test that ends the block's work early,
+// whose inputs are often too entangled to solve for.
+static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work) {
+    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    if (condition->taint & TAINT_DRAWN)
+        return false;
+    if (!condition->spread)
+        return condition->taint & TAINT_DATA || (ends_work && test->depends_on & ON_BLOCK);
+    // A thread's index against a bound from memory.
+    for (int side = 0; side < 2 && term_is(test, OP_LESS); side++) {
+        const Lanes *bound = lanes_of(simulator, test->operands[side]);
+        if (!bound->spread && bound->taint & TAINT_DATA && !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
+            return true;
+    }
+    return false;
+}
+
 // When every thread goes one way, looks for an input that would send them the other way in a later run.
 static void propose_other_arm(Simulator *simulator, const Node *branch, const Lanes *condition, int taken) {
     NodePlan *plan = &simulator->nodes[branch->id];
@@ -53,12 +70,21 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
     bool is_wanted =
         plan->has_work[!taken] || ends_path(arms[taken]) || (plan->has_sync && !condition->spread) || skips_barriers;
     bool is_assertion = ends_path(arms[taken]) && !arms[taken]->last->target;
-    if (!is_wanted || (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS)) ||
+    if (!is_wanted || (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS || plan->attempted_in == simulator->run_started_at)) ||
         !(condition->taint & (TAINT_INPUTS | TAINT_DATA)) || (condition->taint & TAINT_GUESS))
         return;
-    plan->attempts++;
     Setting setting;
-    if (find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting))
+    bool may_force = !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]));
+    bool is_found = (!may_force || !(condition->taint & TAINT_DATA)) &&
+                    find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
+    if (may_force && (!is_found || plan->attempts > 0)) {
+        bool is_negated = term_is(branch->condition, OP_NOT);
+        setting = (Setting){is_negated ? branch->condition->operands[0] : branch->condition, taken != is_negated, .is_forced = true};
+        is_found = true;
+    }
+    plan->attempts++;
+    plan->attempted_in = simulator->run_started_at;
+    if (is_found)
         PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken});
 }
 

@@ -55,7 +55,8 @@ enum {
     TAINT_UNLUCKY = 4, // an unknown that was given a small or special value
     TAINT_AXIS = 8,    // threadIdx.x; the next two bits are y and z
     TAINT_RELAYED = 64, // made-up data that each thread got from its own slot of shared memory
-    FIRST_INPUT_BIT = 7,
+    TAINT_DRAWN = 128,  // the result of an atomic, which other threads cannot get too
+    FIRST_INPUT_BIT = 8,
 };
 #define TAINT_INPUTS (UINT64_MAX << FIRST_INPUT_BIT)
 
@@ -89,12 +90,13 @@ typedef enum Style {
     STYLE_COUNT,
 } Style;
 
-// A value that a scenario fixes for an input or a load.
+// A value that a scenario fixes for an input, a load or a condition.
 typedef struct Setting {
     const Term *term;
     int64_t value;
     bool is_pinned;  // taken as known, so it has no separate shadow
     bool is_unlucky; // chosen only to reach some code
+    bool is_forced;  // the term is a condition, which is taken to come out this way
 } Setting;
 
 typedef VECTOR(Setting) SettingList;
@@ -115,6 +117,7 @@ typedef struct NodePlan {
     bool has_work[2]; // a branch: events in each arm
     bool was_taken[2];
     int attempts;           // to reach an arm that was never taken
+    uint64_t attempted_in;  // the run of the last attempt
     int height;             // how deeply loops nest inside
     int rounds;             // a loop: how many are run before it skips ahead
     TermList steps;         // per carried value; NULL where that has no constant step

@@ -194,8 +194,11 @@ static const Handoff *find_publisher(const Kernel *kernel, const Observation *ob
 GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation) {
     GuardedAccess weakest = {0};
     const Event *read = observation->read;
+    bool has_read_since = false;
     FOR_EACH (at, kernel->trace->events) {
         const Event *access = *at;
+        has_read_since |= access->kind == EVENT_LOAD && access->access >= ACCESS_VOLATILE && access->space == SPACE_GLOBAL &&
+                          !is_sync_word(kernel, access) && follows_observation(observation, access);
         if (!needs_acquire(kernel, access) || !follows_observation(observation, access) ||
             (guards_exclude(read->guard, access->guard) && !barrier_between(kernel->trace, read, access)))
             continue;
@@ -203,7 +206,9 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
         const Handoff *publisher = find_publisher(kernel, observation, access, &is_signalled);
         // With the other side out of sight, a wait is there for whatever is read next.
         bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
-                          read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL && access->kind == EVENT_LOAD;
+                          read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL && access->kind == EVENT_LOAD &&
+                          !has_read_since;
+        has_read_since |= access->kind == EVENT_LOAD;
         if (!publisher && !is_awaited)
             continue;
         weakest.crosses_blocks |= !publisher || publisher->crosses_blocks;
@@ -238,9 +243,26 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
     return false;
 }
 
+static bool picks_first_thread(Term *condition) {
+    if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND))
+        return picks_first_thread(condition->operands[0]) || picks_first_thread(condition->operands[1]);
+    const Term *index = term_is(condition, OP_EQUAL) ? term_without_conversions(condition->operands[0]) : NULL;
+    return index && index->kind == TERM_BUILTIN && (index->value == 0 || index->value == BUILTIN_RANK) &&
+           term_is_constant(condition->operands[1]);
+}
+
+static bool is_for_one_thread(const Event *event) {
+    for (const Guard *guard = event->guard; guard; guard = guard->outer)
+        if (picks_first_thread(guard->condition))
+            return true;
+    return false;
+}
+
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
     const Reach *signallers = reach_of(kernel, handoff->signal);
-    if (signallers->most_in_block != 1)
+    // Where no run got this far, the guards have to tell.
+    bool is_unseen = !signallers->most_in_block && kernel->seen.most_threads > 1;
+    if (is_unseen ? !is_for_one_thread(handoff->signal) : signallers->most_in_block != 1)
         return NULL;
     for (size_t i = handoff->writes.count; i-- > 0;) {
         const Event *write = handoff->writes.items[i];
@@ -248,6 +270,7 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
         bool is_by_others = writers->most_in_block > 1 ||
                             (writers->most_in_block && writers->first_thread != signallers->first_thread &&
                              !guard_implies(write->guard, handoff->signal->guard));
+        is_by_others |= is_unseen && !is_for_one_thread(write) && write->address->depends_on & ON_THREAD;
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
             !is_synchronized_before(kernel, write, handoff->signal))
             return write;

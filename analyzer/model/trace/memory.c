@@ -90,10 +90,18 @@ static Location locate(Builder *builder, Term *address) {
     return location;
 }
 
+// Numbers that are not followed are as good as data. An integer or a pointer may decide an address, and is a guess.
+static TermKind kind_of_unfollowed(Shape shape) {
+    return shape.form == FORM_FLOAT || shape.form == FORM_BYTES || shape.form == FORM_ANY ? TERM_OPAQUE : TERM_GUESS;
+}
+
+Term *unset(Builder *builder, Shape shape) {
+    return term_unknown(builder->terms, kind_of_unfollowed(shape), shape, "unset", NULL, 0);
+}
+
 static Term *contents_of(Builder *builder, const Object *object) {
     Term *contents = state_read(&builder->state, object);
-    return contents ? contents
-                    : guess(builder, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT, "unset");
+    return contents ? contents : unset(builder, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
 }
 
 // The bytes that an index which is not a constant can reach: the outermost array around the offset.
@@ -130,7 +138,7 @@ static Term *read_location(Builder *builder, Location location, Term *address, S
         return term_extract(terms, contents, location.offset, shape);
     Cell range = indexed_range(builder, location, contents);
     if (!is_followed(range, shape))
-        return term_unknown(terms, TERM_GUESS, shape, "element", (Term *[]){range.value, address}, 2);
+        return term_unknown(terms, kind_of_unfollowed(shape), shape, "element", (Term *[]){range.value, address}, 2);
     Term *value = term_extract(terms, contents, range.offset, shape);
     for (int64_t at = range.offset + shape.size; at < range.offset + range.value->shape.size; at += shape.size)
         value = term_select(terms, is_at(builder, address, at), term_extract(terms, contents, at, shape), value);
@@ -151,7 +159,7 @@ static void write_location(Builder *builder, Location location, Term *address, T
         Term *parts[] = {range.value, address, value};
         if (!is_followed(range, shape))
             contents = term_insert(terms, contents, range.offset,
-                                   term_unknown(terms, TERM_GUESS, range.value->shape, "array", parts, 3));
+                                   term_unknown(terms, kind_of_unfollowed(shape), range.value->shape, "array", parts, 3));
         else
             for (int64_t at = range.offset; at < range.offset + range.value->shape.size; at += shape.size)
                 contents = term_insert(

@@ -96,16 +96,16 @@ static void link_nodes(Trace *trace, Node *node, Node *parent, Loop *loop) {
     }
 }
 
-static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter) {
+static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter, const Map *is_uniform) {
     Shape shape = shape_of_type(parameter->type);
     Term *input = term_input(builder->terms, shape, parameter, parameter->name);
-    if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER)
+    if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER || map_get_pointer(is_uniform, parameter))
         return input;
     // Each thread may pass its own value to a device function.
     return term_unknown(builder->terms, TERM_GUESS, shape, parameter->name, &input, 1);
 }
 
-Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
+static Trace *build(TraceContext *context, IrFunction *function, bool is_host, const Map *is_uniform) {
     Arena *arena = arena_create();
     Trace *trace = NEW(arena, Trace);
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
@@ -115,7 +115,7 @@ Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
     Call call = {function, .result = shape_of_type(function->result)};
     ir_function_body(context->module, function);
     FOR_EACH (parameter, function->parameters)
-        PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter));
+        PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter, is_uniform));
     inline_call(&builder, &call);
     if (function->max_threads) {
         builder.state.is_dead = false;
@@ -128,4 +128,27 @@ Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
     trace->root = top.first;
     link_nodes(trace, trace->root, NULL, NULL);
     return trace;
+}
+
+static bool note_parameter(TermWalk *walk, Term *term) {
+    if (term->kind == TERM_GUESS && term->operands[0] && term->operands[0]->kind == TERM_INPUT)
+        map_put_pointer(walk->arena, walk->context, term->operands[0]->source, term->operands[0]->source);
+    return term->depends_on & ON_GUESS;
+}
+
+Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
+    Map is_uniform = {0};
+    Trace *trace = build(context, function, is_host, &is_uniform);
+    if (is_host || function->is_kernel)
+        return trace;
+    // A parameter of a device function that decides who reaches a barrier must be the same in all threads.
+    TermWalk walk = {trace->arena, note_parameter, &is_uniform};
+    FOR_EACH (event, trace->events)
+        for (const Guard *guard = (*event)->guard; guard && (*event)->kind == EVENT_BARRIER; guard = guard->outer)
+            term_walk(&walk, guard->condition);
+    if (!is_uniform.count)
+        return trace;
+    Trace *better = build(context, function, false, &is_uniform);
+    trace_destroy(trace);
+    return better;
 }

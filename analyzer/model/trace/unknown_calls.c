@@ -70,14 +70,30 @@ static bool may_touch_shared_state(const Builder *builder, const Call *call) {
     return call->is_result_unused;
 }
 
+// A function that is called for its value, and is given no shared memory, holds a barrier or a fence only if it is a
+// collective or an atomic of some kind; those say so in their names.
+static bool may_synchronize(const Builder *builder, const Call *call) {
+    static const char *const signs[] = {"sync", "barrier", "block", "cta",  "warp",      "group", "reduc", "scan",
+                                        "sum",  "sort",    "lock",  "wait", "broadcast", "atomic", "acquire", "operator()",
+                                        "fence", "signal", "poll",  "vote"};
+    FOR_EACH (argument, call->arguments)
+        if (space_of_address(builder, *argument) == SPACE_SHARED)
+            return true;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strcasestr(call->function->qualified_name, signs[i]))
+            return true;
+    return call->is_result_unused;
+}
+
 Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
     IrFunction *function = call->function;
     bool is_unknown = function->is_unresolved || function->position.file->origin == IR_PROJECT;
     if (is_unknown) {
-        emit(builder,
-             (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
+        if (may_synchronize(builder, call))
+            emit(builder,
+                 (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
         if (may_touch_shared_state(builder, call) || !function->is_unresolved)
             mark_incomplete(builder, arena_format(builder->arena, "line %u: the body of '%s' is not visible",
                                                   current_site(builder).position.line, function->name));
