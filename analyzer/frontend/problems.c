@@ -16,8 +16,7 @@ static const char *const harmless_messages[] = {
     "cannot use 'try' in",
     "cannot use variable-length arrays in",
     "cannot pass object of non-trivial type",
-    "'launch_bounds' attribute",
-    "'__launch_bounds__' attribute",
+    "'annotate' attribute",
 };
 
 static const char *const undeclared_messages[] = {

@@ -235,7 +235,7 @@ struct IrFunction {
     IrPosition position;        // of the name, in the definition if there is one
     IrRole role;
     bool is_kernel, is_device, is_host;
-    bool is_dependent;  // a template that is read with its parameters unknown
+    bool is_dependent;  // a template that is read as written, with some or all of its parameters unknown
     bool is_unresolved; // also a declaration made up during recovery
     bool is_noreturn;
     uint64_t read_only_parameters; // bit i: parameter i, `this` included, points or refers to const

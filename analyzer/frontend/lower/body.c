@@ -121,6 +121,22 @@ static void lower_written_body(Lowerer *lw, Cursors children) {
     lower_memberwise(lw, IR_DESTRUCTOR);
 }
 
+// Our headers spell __launch_bounds__ as an annotation, the one attribute whose arguments libclang shows.
+static const IrExpr *launch_bound(Lowerer *lw, CXCursor function) {
+    Cursors children = ast_children(lw, function);
+    FOR_EACH (child, children) {
+        if (child->kind != CXCursor_AnnotateAttr || !string_equals(ast_name(lw, *child), "launch_bounds"))
+            continue;
+        Cursors bounds = ast_expressions(lw, *child);
+        // The first of the list in its parentheses.
+        while (bounds.count && (bounds.items[0].kind == CXCursor_ParenExpr ||
+                                clang_getCursorBinaryOperatorKind(bounds.items[0]) == CXBinaryOperator_Comma))
+            bounds = ast_expressions(lw, bounds.items[0]);
+        return bounds.count ? lower_constant_expression(lw, bounds.items[0]) : NULL;
+    }
+    return NULL;
+}
+
 void lower_body(Lowerer *outer, IrFunction *function) {
     FunctionInfo *info = function_info(function);
     Frame frame = {.function = info, .position = function->position};
@@ -146,5 +162,5 @@ void lower_body(Lowerer *outer, IrFunction *function) {
     if (info->has_deduced_result)
         function->result = lw->unit->void_type;
     if (function->is_kernel)
-        function->max_threads = lower_launch_bound(lw, info->declaration);
+        function->max_threads = launch_bound(lw, info->declaration);
 }

@@ -215,7 +215,7 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
     function->qualified_name = ast_qualified_name(lw, declaration);
     function->position = ast_name_position(lw, info->declaration);
     function->role = lower_role(declaration);
-    function->is_dependent = !info->binding && ast_is_in_template(declaration);
+    function->is_dependent = ast_is_in_template(info->declaration);
     function->is_unresolved = ast_is_recovered(lw, declaration);
     info->has_this = function->role != IR_PLAIN_FUNCTION;
 

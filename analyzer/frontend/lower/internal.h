@@ -367,7 +367,6 @@ TemplateArguments lower_parse_arguments(Lowerer *lw, Written *written, CXCursor 
 
 // printed.c
 const char *lower_printed_place(Lowerer *lw, CXCursor cursor); // a member's name, or what follows `asm`; or NULL
-const IrExpr *lower_launch_bound(Lowerer *lw, CXCursor function);
 
 // assembly.c
 const IrExpr *lower_assembly(Lowerer *lw, CXCursor statement);

@@ -1,14 +1,12 @@
-// What only clang's printing of a function shows, with its macros expanded: the text of inline assembly, the name of
-// a dependent member that a macro spells, and launch bounds.
+// What only clang's printing of a function shows, with its macros expanded: the text of inline assembly, and the name
+// of a dependent member that a macro spells.
 #include "analyzer/frontend/lower/internal.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const char *printed(Lowerer *lw, CXCursor function, bool is_terse) {
+static const char *printed(Lowerer *lw, CXCursor function) {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, is_terse);
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressImplicitBase, true);
     const char *text = ast_string(lw->unit->scratch, clang_getCursorPrettyPrinted(function, policy));
     clang_PrintingPolicy_dispose(policy);
@@ -67,62 +65,10 @@ static enum CXChildVisitResult place_cursor(CXCursor cursor, CXCursor parent, CX
 const char *lower_printed_place(Lowerer *lw, CXCursor cursor) {
     Frame *frame = lw->frame;
     if (!frame->printed && ast_exists(frame->function->declaration)) {
-        frame->printed = printed(lw, frame->function->declaration, false);
+        frame->printed = printed(lw, frame->function->declaration);
         Places places = {lw};
         find_places(&places, frame->printed);
         clang_visitChildren(frame->function->declaration, place_cursor, &places);
     }
     return map_get_pointer(&frame->printed_places, ast_node(cursor));
-}
-
-static const IrExpr *parse_sum(Lowerer *lw, const char **text);
-
-static const IrExpr *parse_factor(Lowerer *lw, const char **text) {
-    IrPosition position = lw->frame->function->ir.position;
-    const IrType *type = lw->unit->int_type;
-    if (scan_word(text, "(")) {
-        const IrExpr *inner = parse_sum(lw, text);
-        return scan_word(text, ")") ? inner : NULL;
-    }
-    const char *name = arena_strndup(lw->unit->scratch, *text, scan_name_length(*text));
-    *text = scan_blank(*text + strlen(name));
-    if (isdigit((unsigned char)*name))
-        return ir_integer(lw, type, strtoll(name, NULL, 0), position);
-    Cursors declarations = ast_template_parameters(lw, lw->frame->function->declaration);
-    Cursors outside = lower_project_names(lw, name);
-    if (outside.count == 1 && !ast_is_function(outside.items[0]))
-        PUSH(lw->unit->scratch, declarations, outside.items[0]);
-    FOR_EACH (declaration, declarations)
-        if (*name && string_equals(ast_name(lw, *declaration), name))
-            return ir_cast(lw, cxx_decayed(lw, lower_declaration_use(lw, *declaration, position)), type);
-    return NULL;
-}
-
-static const IrExpr *parse_product(Lowerer *lw, const char **text) {
-    const IrExpr *left = parse_factor(lw, text);
-    while (left && (**text == '*' || **text == '/')) {
-        IrOperator op = scan_word(text, "*") || !scan_word(text, "/") ? IR_MULTIPLY : IR_DIVIDE;
-        const IrExpr *right = parse_factor(lw, text);
-        left = right ? ir_binary(lw, op, left, right, left->position) : NULL;
-    }
-    return left;
-}
-
-static const IrExpr *parse_sum(Lowerer *lw, const char **text) {
-    const IrExpr *left = parse_product(lw, text);
-    while (left && scan_word(text, "+")) {
-        const IrExpr *right = parse_product(lw, text);
-        left = right ? ir_binary(lw, IR_ADD, left, right, left->position) : NULL;
-    }
-    return left;
-}
-
-// Only sums and products of numbers and named constants are read; any other bound is left unknown.
-const IrExpr *lower_launch_bound(Lowerer *lw, CXCursor function) {
-    const char *text = strstr(printed(lw, function, true), "launch_bounds(");
-    if (!text)
-        return NULL;
-    text += strlen("launch_bounds(");
-    const IrExpr *bound = parse_sum(lw, &text);
-    return *text == ',' || *text == ')' ? bound : NULL;
 }

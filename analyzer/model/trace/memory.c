@@ -59,7 +59,8 @@ Space space_of_address(const Builder *builder, const Term *address) {
         return base->object->space;
     if (builder->trace->is_host)
         return SPACE_HOST;
-    return base && !(base->depends_on & ON_GUESS) ? SPACE_GLOBAL : SPACE_UNKNOWN;
+    bool is_from_outside = base && base->kind != TERM_OPAQUE && (base->kind != TERM_PART || base->depends_on & (ON_INPUT | ON_EVENT | ON_LOOP));
+    return is_from_outside && !(base->depends_on & ON_GUESS) ? SPACE_GLOBAL : SPACE_UNKNOWN;
 }
 
 // The object whose contents the state holds, if any, and the constant part of the offset into it.
