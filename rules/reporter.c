@@ -85,6 +85,12 @@ Finding *report(Reporter *reporter, Severity severity, Site site, const char *su
     return finding;
 }
 
+bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity) {
+    uintptr_t key[] = {(uintptr_t)rule, (uintptr_t)site.position.file, site.position.offset};
+    const Finding *known = map_get(&reporter->finding_at, key, sizeof key);
+    return known && known->severity >= severity;
+}
+
 void point_at(Reporter *reporter, Finding *finding, Site site, const char *format, ...) {
     const char *note;
     FORMATTED(reporter, format, note);

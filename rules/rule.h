@@ -25,6 +25,8 @@ struct Reporter {
 // once for each rule, at its highest severity: for a repeat, the finding returned is a scratch one.
 Finding *report(Reporter *reporter, Severity severity, Site site, const char *subject, const char *format, ...)
     PRINTF_LIKE(5, 6);
+// Has the rule reported that place, perhaps in another instantiation, with at least this severity?
+bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity);
 // Labels the finding's own place if it is `site`, and otherwise adds a related place with the calls that lead there.
 void point_at(Reporter *reporter, Finding *finding, Site site, const char *format, ...) PRINTF_LIKE(4, 5);
 void add_step(Reporter *reporter, Finding *finding, int actor, const Site *site, const char *format, ...)

@@ -47,11 +47,22 @@ static Collision *collision_of(Simulator *simulator, const Event *first, const E
     return run->last_collision = collision;
 }
 
-// `if (keys[i] == wanted)`, where the threads search for something that is not a constant.
+// Does it rest on `keys[i] == wanted`, where the threads search for something that is not a constant?
+static bool rests_on_match(Term *term, int depth) {
+    term = term_without_conversions(term);
+    if (!(term->depends_on & (ON_EVENT | ON_LOOP)) || depth == 0)
+        return false;
+    if (term_is(term, OP_EQUAL) && term->depends_on & ON_EVENT && !term_is_constant(term->operands[1]))
+        return term->operands[0]->shape.form != FORM_BOOL;
+    if (term->kind == TERM_CARRIED)
+        return rests_on_match(term->carried->next, depth - 1);
+    return (term->kind == TERM_SELECT || term_is(term, OP_NOT) || term_is(term, OP_EQUAL)) &&
+           rests_on_match(term->operands[0], depth - 1);
+}
+
 static bool is_guarded_by_match(const Event *store) {
-    const Term *test = store->guard ? term_without_conversions(store->guard->condition) : NULL;
-    return test && term_is(test, OP_EQUAL) && test->depends_on & ON_EVENT && !term_is_constant(test->operands[1]) &&
-           test->operands[0]->shape.form != FORM_BOOL;
+    enum { DEEPEST_TEST = 6 };
+    return store->guard && rests_on_match(store->guard->condition, DEEPEST_TEST);
 }
 
 static const char *doubt_from(const Event *event) {
@@ -71,6 +82,8 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
     const char *doubt = NULL;
     if (earlier->time < simulator->block.doubt_time && earlier->block == later->block)
         doubt = doubt_from(simulator->block.doubt);
+    else if ((earlier->taint | later->taint) & TAINT_UNLUCKY && !is_shared_address(address))
+        doubt = "it takes a small or special value of an unknown size";
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
     else if (earlier->event == later->event && later->event->kind == EVENT_STORE && is_guarded_by_match(later->event))

@@ -78,7 +78,7 @@ void evaluate_input(Simulator *simulator, const Term *input, Lanes *lanes) {
     int64_t shadow = value;
     if ((setting && setting->is_pinned) || names_warp_size(input)) {
         value = shadow = setting ? setting->value : WARP;
-        taint = 0;
+        taint = setting && setting->is_unlucky && value <= 1 ? TAINT_UNLUCKY : 0;
     } else if (setting) {
         value = setting->value;
         shadow = shape_is_integer(input->shape) ? shadow : value;

@@ -173,7 +173,7 @@ static void evaluate_hash(Simulator *simulator, const Term *term, Lanes *lanes) 
         lanes->shadow[i] = arbitrary_value(term->shape, seed);
         lanes->value[i] = is_index ? (int64_t)(hash_pair(seed, simulator->scenario->style) % 5) : lanes->shadow[i];
     }
-    bool is_like_data = term->shape.form == FORM_FLOAT || term->shape.form == FORM_BYTES || !used ||
+    bool is_like_data = term->shape.form == FORM_FLOAT || term->shape.form == FORM_BYTES || !term->depends_on ||
                         (lanes->taint & TAINT_DATA);
     lanes->taint |=
         term->kind == TERM_GUESS || term->shape.form == FORM_POINTER || !is_like_data ? TAINT_GUESS : TAINT_DATA;

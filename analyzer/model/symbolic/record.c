@@ -58,7 +58,9 @@ static Term *extract(Terms *terms, Term *whole, int64_t offset, Shape shape, int
         return make_record(terms, shape, term_constant(terms, shape, 0), &(Cell){0, whole}, 1);
     bool are_integers = whole->shape.form != FORM_FLOAT && whole->shape.form != FORM_BYTES &&
                         shape.form != FORM_FLOAT && shape.form != FORM_BYTES;
-    if (are_integers && offset >= 0 && offset + shape.size <= whole->shape.size) {
+    // The upper half of something unknown is as unknown, and not the zero that a made-up value would have there.
+    bool is_computed = whole->kind == TERM_OPERATION || term_is_constant(whole);
+    if (are_integers && (offset == 0 || (offset > 0 && is_computed)) && offset + shape.size <= whole->shape.size) {
         Term *bits = term_constant(terms, SHAPE_INT, 8 * offset);
         return term_convert(terms, shape, term_binary(terms, OP_SHIFT_RIGHT, whole->shape, whole, bits));
     }

@@ -83,7 +83,7 @@ Term *guess(Builder *builder, Shape shape, const char *what);
 
 // memory.c
 Object *object_of_variable(Builder *builder, const IrVariable *variable);
-Term *unset(Builder *builder, Shape shape); // what a local holds before it is written
+Term *unset(Builder *builder, const Object *object, Shape shape); // what a local holds before it is written
 Object *result_object(Builder *builder);
 Term *address_of_object(Builder *builder, Object *object);
 Space space_of_address(const Builder *builder, const Term *address);

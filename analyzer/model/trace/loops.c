@@ -68,7 +68,7 @@ static void begin_carrying(Builder *builder, Loop *loop, const Changes *changes)
     FOR_EACH (change, changes->list) {
         Term *initial = changed_value(builder, &entry, change);
         Carried *carried = NEW(builder->arena, Carried);
-        *carried = (Carried){loop, .initial = initial ? initial : unset(builder, change->shape)};
+        *carried = (Carried){loop, .initial = initial ? initial : unset(builder, change->object, change->shape)};
         carried->self = term_intern(builder->terms, (Term){TERM_CARRIED, .shape = change->shape, .carried = carried});
         carried->self->name = change->object->variable ? change->object->variable->name : NULL;
         PUSH(builder->arena, loop->carried, carried);

@@ -96,13 +96,14 @@ static TermKind kind_of_unfollowed(Shape shape) {
     return shape.form == FORM_FLOAT || shape.form == FORM_BYTES || shape.form == FORM_ANY ? TERM_OPAQUE : TERM_GUESS;
 }
 
-Term *unset(Builder *builder, Shape shape) {
-    return term_unknown(builder->terms, kind_of_unfollowed(shape), shape, "unset", NULL, 0);
+Term *unset(Builder *builder, const Object *object, Shape shape) {
+    Term *number = term_constant(builder->terms, SHAPE_LONG, object->id);
+    return term_unknown(builder->terms, kind_of_unfollowed(shape), shape, "unset", &number, 1);
 }
 
 static Term *contents_of(Builder *builder, const Object *object) {
     Term *contents = state_read(&builder->state, object);
-    return contents ? contents : unset(builder, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
+    return contents ? contents : unset(builder, object, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
 }
 
 // The bytes that an index which is not a constant can reach: the outermost array around the offset.
