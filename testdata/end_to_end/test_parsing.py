@@ -75,6 +75,7 @@ class DialectTest(ParsingTest):
             "unroll": racy("\n#pragma unroll 0\nfor (int i = 0; i < 2; i++) out++;\n#pragma unroll\n"),
             "narrowing": racy("register int n = out[64]; char small[] = {n}; static_assert(sizeof n == 1, \"\");"),
             "host-minimum": racy() + "void run(int *p, int n) { k<<<min(n, 1), max(64, 32)>>>(p); }\n",
+            "sized-extern": racy().replace("__shared__", "extern __shared__"),
             "error": "#error build me with make\n" + racy(),
         })
 
@@ -85,6 +86,16 @@ class DialectTest(ParsingTest):
                 self.write(f"{name}{height}.cu", f"{body}void run(int *p) {{ {launch.replace('N', str(height))}; }}\n")
         self.assertEqual({path: bool(rules) for path, (rules, _) in self.outcomes(".").items()},
                          {"spaced1.cu": False, "spaced64.cu": True, "braced1.cu": False, "braced64.cu": True})
+
+    def test_a_kernel_may_launch_another(self):
+        self.write("a.cu", racy() + "__global__ void parent(int *p) { if (!threadIdx.x) k<<<1, 64>>>(p); }\n")
+        self.assertEqual(self.outcomes("a.cu"), {"a.cu": (["shared-race"], ["full", "full"])})
+
+    def test_code_that_no_kernel_calls_is_checked_too(self):
+        fault = "{ int n = 0; atomicAdd(&n, 1); *out = n; }"
+        self.write("function.cuh", f"template <class T> __device__ void count(T *out) {fault}\n")
+        self.write("lambda.cu", f"void run(int *out) {{ for_each(64, [=] __device__(int i) {fault}); }}\n")
+        self.assertEqual(self.outcomes("."), dict.fromkeys(["function.cuh", "lambda.cu"], (["atomic-on-local"], [])))
 
     def test_a_target_newer_than_libclang_has_its_own_branch(self):
         self.write("a.cu", kernel_if("__CUDA_ARCH__ == 1500", "future") + kernel_if("__CUDA_ARCH__ == 350", "kepler"))
@@ -111,6 +122,8 @@ class RecoveryTest(ParsingTest):
             "bounds": racy("", "__global__ void __launch_bounds__(MOST_THREADS) k(int *out)"),
             "qualifier": racy("", "API __global__ void k(int *RESTRICT out)"),
             "well-known": racy("uint8_t small = 1; half h = __float2half(1); out += small;"),
+            "loop": racy("out += blockIdx.x * 64; GPU_KERNEL_LOOP(i, 64) { (void)i; }"),
+            "kernel-macro": racy("", "KERNEL void k(int *out)"),
             "assertion": racy("DEVICE_ASSERT(out != nullptr);"),
             "host": racy() + "void run(Tensor t) { CHECK(t); DISPATCH(t.type(), [&] { k<<<1, 64>>>(t.data()); }); }",
         }.items()})
