@@ -95,12 +95,24 @@ static bool is_data_write(const Kernel *kernel, const Event *write, const Event 
            (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
 }
 
+// What follows a later wait relies on that one.
+static bool follows_later_wait(const Handoff *handoff, const Event *access) {
+    FOR_EACH (other, handoff->observer->sync.observations)
+        if (other->wait && other->read->index > handoff->observation->read->index &&
+            other->read->access >= ACCESS_VOLATILE && handoff->observation->wait &&
+            other->wait->loop != handoff->observation->wait->loop && !guards_exclude(other->read->guard, handoff->observation->read->guard) &&
+            other->read->index > handoff->signal->index && follows_observation(other, access))
+            return true;
+    return false;
+}
+
 static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff *handoff) {
     if (!handoff->observer)
         return true;
     FOR_EACH (at, handoff->observer->trace->events) {
         const Event *access = *at;
-        if (access->space != SPACE_GLOBAL || !follows_observation(handoff->observation, access) || access == write)
+        if (access->space != SPACE_GLOBAL || !follows_observation(handoff->observation, access) || access == write ||
+            (handoff->observer == kernel && follows_later_wait(handoff, access)))
             continue;
         if (handoff->observer != kernel) {
             if (event_reads(access) && !is_sync_word(handoff->observer, access) &&

@@ -1,0 +1,67 @@
+// Races in code that made-up inputs do not reach by chance, and correct kernels that the same search must leave alone.
+#include <cub/cub.cuh>
+
+__global__ void skipped_round_skips_its_barrier(const float *mask, float *out, int rounds) {
+    __shared__ float row[128];
+    for (int round = 0; round < rounds; round++) {
+        row[threadIdx.x] = mask[round * 128 + threadIdx.x]; // expect: shared-race
+        __syncthreads();
+        bool is_empty = true;
+        for (int i = threadIdx.x % 32; i < 128; i += 32)
+            is_empty = is_empty && isinf(row[i]);
+        if (__all_sync(~0u, is_empty))
+            continue;
+        out[round * 128 + threadIdx.x] = row[127 - threadIdx.x];
+        __syncthreads();
+    }
+}
+
+__global__ void everyone_stores_the_leaders_result(const float *in, float *out) {
+    using Reduce = cub::BlockReduce<float, 128>;
+    __shared__ Reduce::TempStorage scratch;
+    __shared__ float total;
+    total = Reduce(scratch).Sum(in[threadIdx.x]); // expect: shared-race
+    __syncthreads();
+    out[threadIdx.x] = in[threadIdx.x] / total;
+}
+
+// The count decides who reaches the barrier, so every caller passes one value to the whole block.
+__device__ void uncalled_running_total(const int *in, int *out, int count) {
+    __shared__ int carry;
+    for (int i = 0; i < count; i++) {
+        if (threadIdx.x == 0)
+            carry = in[i]; // expect: shared-race
+        __syncthreads();
+        out[i * blockDim.x + threadIdx.x] = carry;
+    }
+}
+
+__device__ void uncalled_update_of_the_callers_registers(float *sums, const float *in, int count) {
+    for (int i = 0; i < count; i++)
+        sums[0] += in[i] * __shfl_xor_sync(~0u, in[threadIdx.x], 1);
+}
+
+__global__ void only_one_key_matches(const int *keys, int wanted, int *out) {
+    __shared__ int place;
+    if (keys[threadIdx.x] == wanted)
+        place = threadIdx.x; // allow-note: shared-race
+    __syncthreads();
+    out[threadIdx.x] = place;
+}
+
+__global__ void store_and_exchange_of_one_value(const float *in, int *out) {
+    __shared__ int is_any;
+    if (in[threadIdx.x] > 0)
+        is_any = 1;
+    else if (in[threadIdx.x] < -1)
+        atomicExch(&is_any, 1);
+    __syncthreads();
+    out[threadIdx.x] = is_any;
+}
+
+void launch(float *in, float *out, int *numbers, int *more, int n) {
+    skipped_round_skips_its_barrier<<<1, 128>>>(in, out, n);
+    everyone_stores_the_leaders_result<<<1, 128>>>(in, out);
+    only_one_key_matches<<<1, 128>>>(numbers, n, more);
+    store_and_exchange_of_one_value<<<1, 128>>>(in, numbers);
+}

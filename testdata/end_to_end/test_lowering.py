@@ -1,0 +1,138 @@
+"""Whatever C++ an index is computed with, the model must see its value.
+
+Each snippet computes `slot`. The kernel writes tile[threadIdx.x] and reads tile[slot] with no barrier, so it is silent
+if the slot is the thread's own and races if it is the mirrored one. Each runs as a plain kernel and as a template.
+"""
+
+import unittest
+
+from support import SOURCE_ROOT, ProjectTest
+
+PRELUDE = """
+#include <utility>
+struct Pair { int first, second; };
+struct Base { int base; __device__ int get() const { return base; } };
+struct Derived : Pair, Base { __device__ Derived(int v) : Pair{1, 2}, Base{v} {} };
+struct Boxed { int v; __device__ operator int() const { return v; } };
+struct Adder { int by = 5; __device__ int operator()(int v) const { return v + by; } };
+struct Setter { int *to, v; __device__ ~Setter() { *to = v; } };
+template <class T, int N> struct Row { T at[N]; __device__ T &operator[](int i) { return at[i]; } };
+__device__ Pair operator+(Pair a, Pair b) { return {a.first + b.first, a.second + b.second}; }
+__device__ int plus(int a, int b = 7) { return a + b; }
+__device__ void set(int &to, int v) { to = v; }
+template <class T> __device__ auto same(T v) { return v; }
+template <int N, class T> __device__ T add(T v) { return v + N; }
+template <class F, class... A> __device__ int apply(F f, A... a) { return f(a...); }
+#define SECOND(p) (p.second + 0)
+"""
+
+SNIPPETS = {
+    "default_argument": "slot = plus(v) - 7;",
+    "reference": "set(slot, v);",
+    "aggregate": "Pair p{3, v}; slot = p.second;",
+    "macro_member": "Row<Pair, 2> r; r[one].second = v; slot = SECOND(r[one]);",
+    "overloaded_operator": "slot = (Pair{v, 0} + Pair{0, 1}).first;",
+    "second_base": "slot = Derived(v).get();",
+    "conversion": "Boxed b{v}; slot = b + 0;",
+    "functor": "slot = Adder()(v) - 5;",
+    "destructor": "{ Setter s{&slot, v}; }",
+    "capture_by_value": "auto w = v; auto f = [=] { return w; }; w = 0; slot = f();",
+    "capture_by_reference": "auto f = [&] { slot = v; }; f();",
+    "initialized_capture": "slot = [w = v + 1] { return w - 1; }();",
+    "generic_lambda": "slot = [](auto a, auto b) { return a - b; }(v + 4, 4);",
+    "deduced_result": "slot = same(v);",
+    "explicit_arguments": "slot = add<9>(v) - 9;",
+    "pack": "slot = apply([](int a, int b) { return a - b; }, v + 2, 2);",
+    "binding": "auto [a, b] = Pair{v, 1}; slot = a * b;",
+    "fallthrough": "switch (one) { case 0: slot = 0; break; case 1: slot = v - 1; default: slot++; }",
+    "forward_goto": "slot = v; if (one) goto done; slot = 0; done:;",
+    "backward_goto": "int n = 0; slot = v - 3; again: slot++; if (++n < 3) goto again;",
+    "bare_for": "int n = 0; slot = v - 2; for (; n < 2;) n++, slot++;",
+    "range_for": "int parts[] = {v, 2, -2}; slot = 0; for (int part : parts) slot += part;",
+    "if_with_opening": "if (int w = v; one) slot = w; else slot = 0;",
+    "conditional_place": "int other; (one ? slot : other) = v;",
+    "cast_to_reference": "reinterpret_cast<unsigned &>(slot) = v;",
+    "statement_expression": "slot = ({ int w = v; w; });",
+    "pointer_difference": "slot = &tile[v] - tile;",
+    "move": "auto w = v; slot = std::move(w);",
+    "assembly": 'asm("add.s32 %[to], %[from], 0;" : [to] "=r"(slot) : [from] "r"((int)v));',
+}
+
+
+def source(index, head, number):
+    kernels = (f"""{head} __global__ void __launch_bounds__(64) {name}(int *out) {{
+    __shared__ int tile[64];
+    {number} v = {index};
+    int slot = 0, one = 1;
+    {snippet}
+    tile[threadIdx.x] = out[threadIdx.x];
+    out[threadIdx.x] = tile[slot];
+}}""" for name, snippet in SNIPPETS.items())
+    return PRELUDE + "\n".join(kernels)
+
+
+class LoweringTest(ProjectTest):
+    maxDiff = None
+
+    def racing_kernels(self, index, head, number):
+        self.write("kernels.cu", source(index, head, number))
+        report = self.report("--cuda-path", "builtin", "kernels.cu")
+        self.assertEqual({(kernel["name"], kernel["coverage"]) for kernel in report["kernels"]},
+                         {(name, "full") for name in SNIPPETS})
+        return sorted(finding["function"] for finding in report["findings"] if finding["severity"] == "warning")
+
+    def check_values(self, head, number):
+        self.assertEqual(self.racing_kernels("threadIdx.x", head, number), [])
+        self.assertEqual(self.racing_kernels("63 - threadIdx.x", head, number), sorted(SNIPPETS))
+
+    def test_plain_kernels(self):
+        self.check_values("", "int")
+
+    def test_templates_that_nothing_instantiates(self):
+        self.check_values("template <class Number>", "Number")
+
+    def test_an_unreadable_statement_casts_doubt_only_across_itself(self):
+        self.write("lost.cu", """__global__ void lost(int *out) {
+    __shared__ int first[64], second[64];
+    first[threadIdx.x] = 1;
+    out[threadIdx.x] = first[63 - threadIdx.x];
+    second[threadIdx.x] = 1;
+    MAYBE_A_BARRIER;
+    out[threadIdx.x] = second[63 - threadIdx.x];
+}""")
+        findings = self.report("lost.cu")["findings"]
+        self.assertEqual([(finding["line"], finding["severity"]) for finding in findings],
+                         [(4, "warning"), (7, "note")])
+
+    def test_a_switch_for_cuda_is_on_unless_undefined(self):
+        self.write("switched.cu", "#if PROJECT_USE_CUDA\n__global__ void k() {}\n#endif\n")
+        self.assertEqual(len(self.report("switched.cu")["kernels"]), 1)
+        self.assertEqual(self.report("-UPROJECT_USE_CUDA", "switched.cu")["kernels"], [])
+
+    def test_every_type_of_a_large_dispatch_is_read(self):
+        launches = "".join(f"k<{element}, {size}><<<1, 64>>>(p);\n" for element in ("int", "char", "double", "float")
+                           for size in range(64, 96))
+        self.write("dispatch.cu", """template <class T, int N> __global__ void k(int *out) {
+    __shared__ int tile[N];
+    tile[threadIdx.x] = 1;
+    if constexpr (sizeof(T) != 1)
+        __syncthreads();
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+void launch(int *p) {""" + launches + "}")
+        self.assertEqual([finding["rule"] for finding in self.report("dispatch.cu")["findings"]], ["shared-race"])
+
+    def test_the_dump_is_what_the_manual_shows(self):
+        self.write("kernel.cu", """__global__ void reverse(float *data) {
+    __shared__ float tile[64];
+    tile[threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[threadIdx.x] = tile[63 - threadIdx.x];
+}""")
+        dump = self.run_checker("--dump-ir", "kernel.cu").stdout.strip()
+        self.assertIn("(call __syncthreads)", dump)
+        self.assertIn(dump, (SOURCE_ROOT / "docs" / "ir.md").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()
