@@ -218,6 +218,9 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
     }
     const IrType *type = is_deduced && initial ? deduced_type(lw, declaration, *initial)
                                                : lower_declared_type(lw, declaration, NULL);
+    // In a template, clang leaves the bound of `int a[] = {...}` open.
+    if (type->kind == IR_ARRAY && type->count < 0 && !type->count_expr && initializer.kind == CXCursor_InitListExpr)
+        type = lower_array_type(lw, type->element, (int64_t)ast_expressions(lw, initializer).count, NULL);
     Variable *variable = lower_define_variable(lw, declaration, type);
     if (clang_isInvalidDeclaration(declaration) || is_invalid_type(type))
         lower_mark_incomplete(lw, variable->ir.position,

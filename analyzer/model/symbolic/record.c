@@ -71,6 +71,20 @@ Term *term_extract(Terms *terms, Term *whole, int64_t offset, Shape shape) {
     return extract(terms, whole, offset, shape, 0);
 }
 
+Term *term_member(Terms *terms, Term *whole, int64_t offset, Shape shape) {
+    if (offset || shape.form != FORM_ANY || whole->shape.form != FORM_BYTES)
+        return term_extract(terms, whole, offset, shape);
+    if (whole->cell_count && whole->cells[0].offset == 0)
+        return whole->cells[0].value;
+    Term *background = background_of(whole);
+    if (term_is_constant(background))
+        return term_constant(terms, shape, 0);
+    if (background->kind == TERM_INPUT)
+        return term_intern(terms, (Term){TERM_INPUT, .shape = shape, .value = background->value,
+                                         .source = background->source, .name = background->name});
+    return term_intern(terms, (Term){TERM_PART, .shape = shape, .operands = {background}});
+}
+
 static Cell slice_of_cell(Terms *terms, const Cell *cell, int64_t from, int64_t to) {
     Shape shape = {FORM_BYTES, (int32_t)(to - from)};
     return (Cell){from, term_extract(terms, cell->value, from - cell->offset, shape)};
@@ -109,8 +123,8 @@ Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part) {
 static Term *merge_cells(Terms *terms, Term *merged, Term *condition, Term *const sides[2], const Term *source) {
     for (uint32_t i = 0; i < source->cell_count; i++) {
         const Cell *cell = &source->cells[i];
-        Term *when_true = term_extract(terms, sides[0], cell->offset, cell->value->shape);
-        Term *when_false = term_extract(terms, sides[1], cell->offset, cell->value->shape);
+        Term *when_true = term_member(terms, sides[0], cell->offset, cell->value->shape);
+        Term *when_false = term_member(terms, sides[1], cell->offset, cell->value->shape);
         // A cell that the other side has split is merged when that side's smaller cells come.
         if (when_true->kind == TERM_RECORD || when_false->kind == TERM_RECORD) {
             when_true = background_of(when_true);
@@ -119,7 +133,7 @@ static Term *merge_cells(Terms *terms, Term *merged, Term *condition, Term *cons
                 continue;
         }
         Term *value = term_select(terms, condition, when_true, when_false);
-        if (term_extract(terms, merged, cell->offset, value->shape) != value)
+        if (term_member(terms, merged, cell->offset, value->shape) != value)
             merged = insert_cell(terms, merged, (Cell){cell->offset, value});
     }
     return merged;

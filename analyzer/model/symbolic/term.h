@@ -110,6 +110,8 @@ Term *term_unknown(Terms *terms, TermKind kind, Shape shape, const char *name, T
 
 // Records and arrays.
 Term *term_extract(Terms *terms, Term *whole, int64_t offset, Shape shape);
+// The same for a member or an element, which is never the whole even if it comes first and its type is unknown.
+Term *term_member(Terms *terms, Term *whole, int64_t offset, Shape shape);
 Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part);
 Term *term_merge_records(Terms *terms, Term *condition, Term *when_true, Term *when_false);
 

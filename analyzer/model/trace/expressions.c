@@ -248,7 +248,7 @@ Term *evaluate(Builder *builder, const IrExpr *expr) {
     case IR_UPDATE:
         return evaluate_update(builder, expr, shape);
     case IR_EXTRACT:
-        return term_extract(terms, evaluate(builder, expr->operands[0]), expr->field->offset, shape);
+        return term_member(terms, evaluate(builder, expr->operands[0]), expr->field->offset, shape);
     case IR_AGGREGATE:
         return evaluate_aggregate(builder, expr, shape);
     case IR_UNARY:

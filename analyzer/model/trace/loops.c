@@ -44,7 +44,7 @@ static void find_changes(Builder *builder, void *changes, Object *object, Term *
     if (background(before) == background(after) && after->kind == TERM_RECORD) {
         for (uint32_t i = 0; i < after->cell_count; i++) {
             const Cell *cell = &after->cells[i];
-            if (term_extract(builder->terms, before, cell->offset, cell->value->shape) != cell->value)
+            if (term_member(builder->terms, before, cell->offset, cell->value->shape) != cell->value)
                 note_change(builder, changes, (Change){object, false, cell->offset, cell->value->shape});
         }
         return;
@@ -60,7 +60,7 @@ static void find_changes(Builder *builder, void *changes, Object *object, Term *
 static Term *changed_value(Builder *builder, const State *state, const Change *change) {
     Term *contents = state_read(state, change->object);
     return !contents || change->is_whole ? contents
-                                         : term_extract(builder->terms, contents, change->offset, change->shape);
+                                         : term_member(builder->terms, contents, change->offset, change->shape);
 }
 
 static void begin_carrying(Builder *builder, Loop *loop, const Changes *changes) {

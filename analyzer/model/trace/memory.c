@@ -136,12 +136,15 @@ static Term *is_at(Builder *builder, Term *address, int64_t offset) {
 static Term *read_location(Builder *builder, Location location, Term *address, Shape shape) {
     Terms *terms = builder->terms;
     Term *contents = contents_of(builder, location.object);
-    if (location.is_exact)
+    const IrVariable *variable = location.object->variable;
+    if (location.is_exact && variable && variable->type->kind == IR_OPAQUE)
         return term_extract(terms, contents, location.offset, shape);
+    if (location.is_exact)
+        return term_member(terms, contents, location.offset, shape);
     Cell range = indexed_range(builder, location, contents);
     if (!is_followed(range, shape))
         return term_unknown(terms, kind_of_unfollowed(shape), shape, "element", (Term *[]){range.value, address}, 2);
-    Term *value = term_extract(terms, contents, range.offset, shape);
+    Term *value = term_member(terms, contents, range.offset, shape);
     for (int64_t at = range.offset + shape.size; at < range.offset + range.value->shape.size; at += shape.size)
         value = term_select(terms, is_at(builder, address, at), term_extract(terms, contents, at, shape), value);
     return value;
@@ -166,7 +169,7 @@ static void write_location(Builder *builder, Location location, Term *address, T
             for (int64_t at = range.offset; at < range.offset + range.value->shape.size; at += shape.size)
                 contents = term_insert(
                     terms, contents, at,
-                    term_select(terms, is_at(builder, address, at), value, term_extract(terms, contents, at, shape)));
+                    term_select(terms, is_at(builder, address, at), value, term_member(terms, contents, at, shape)));
     }
     state_write(builder, location.object, contents);
 }
