@@ -214,10 +214,16 @@ static bool plan_detour(Explorer *explorer, Scenario *scenario) {
     Simulator *simulator = explorer->simulator;
     SettingList settings = {0};
     size_t kept = 0;
+    // Ragged sizes are the largest, and run loops for the most rounds.
+    scenario->style = STYLE_COUNT;
+    FOR_EACH (proposal, explorer->proposals)
+        if (!simulator->nodes[proposal->branch->id].was_taken[proposal->arm] &&
+            (scenario->style == STYLE_COUNT || (proposal->style == STYLE_RAGGED && !proposal->setting.is_unlucky)))
+            scenario->style = proposal->style;
     FOR_EACH (proposal, explorer->proposals) {
         if (simulator->nodes[proposal->branch->id].was_taken[proposal->arm])
             continue;
-        if (find_setting(&settings, proposal->setting.term))
+        if (proposal->style != scenario->style || find_setting(&settings, proposal->setting.term))
             explorer->proposals.items[kept++] = *proposal;
         else
             PUSH(simulator->arena, settings, proposal->setting);
@@ -272,10 +278,12 @@ static void explore_launch(Explorer *explorer, const Launch *launch) {
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)
         if (scenario.style == STYLE_RAGGED || simulator->work < generous_until)
             explore(explorer, &scenario, simulator->work < generous_until, false);
+    scenario.style = STYLE_MIXED;
     for (int detour = 0; detour < MOST_DETOURS && (!detour || simulator->work < generous_until); detour++) {
-        scenario.style = (Style)(detour % 2 ? STYLE_ROUND : STYLE_MIXED);
-        if (!plan_detour(explorer, &scenario))
+        Scenario next = scenario;
+        if (!plan_detour(explorer, &next))
             break;
+        scenario = next;
         explore(explorer, &scenario, simulator->work < generous_until, false);
     }
     // What shows only in a large block may just mean that the kernel is meant for a small one.

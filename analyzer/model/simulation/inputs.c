@@ -159,8 +159,11 @@ static bool try_value(Search *search, const Term *condition, bool wanted, uint64
 bool find_setting_for(Simulator *simulator, Term *condition, bool wanted, int thread, Setting *found) {
     Search search = {simulator, thread};
     gather_candidates(&search, condition, SEARCH_DEPTH);
-    for (int leaf = 0; leaf < search.leaf_count; leaf++) {
-        search.trial.term = search.leaves[leaf];
+    // A null pointer turns code off, so pointers are tried last.
+    for (int turn = 0; turn < 2 * search.leaf_count; turn++) {
+        search.trial.term = search.leaves[turn % search.leaf_count];
+        if ((search.trial.term->shape.form == FORM_POINTER) != (turn >= search.leaf_count))
+            continue;
         // Values that stay large come first.
         uint64_t now = (uint64_t)lane_value(lanes_of(simulator, search.trial.term), thread);
         uint64_t large[] = {(now + 31) & ~31U, (now + 1023) & ~1023U, now + 1, now * 16, now * 1024};

@@ -172,6 +172,8 @@ static void evaluate_hash(Simulator *simulator, const Term *term, Lanes *lanes) 
             seed += hash_pair((uint64_t)lane_value(operands[j], i), (uint64_t)lane_shadow(operands[j], i));
         lanes->shadow[i] = arbitrary_value(term->shape, seed);
         lanes->value[i] = is_index ? (int64_t)(hash_pair(seed, simulator->scenario->style) % 5) : lanes->shadow[i];
+        if (is_index && count == 1 && term->kind == TERM_GUESS && simulator->scenario->style == STYLE_RAGGED)
+            lanes->value[i] += simulator->magnitude;
     }
     bool is_like_data = term->shape.form == FORM_FLOAT || term->shape.form == FORM_BYTES || !term->depends_on ||
                         (lanes->taint & TAINT_DATA);

@@ -45,16 +45,17 @@ static bool ends_path(const NodeList *arm) {
 
 // Would the whole block go the other way on other data? The same is taken of a test that ends the block's work early,
 // whose inputs are often too entangled to solve for.
-static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work) {
+static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work, bool wanted) {
     const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
     if (condition->taint & TAINT_DRAWN)
         return false;
     if (!condition->spread)
         return condition->taint & TAINT_DATA || (ends_work && test->depends_on & ON_BLOCK);
-    // A thread's index against a bound from memory.
+    // A thread's index against a bound, which is from memory or lets no thread in.
+    wanted ^= test != branch->condition;
     for (int side = 0; side < 2 && term_is(test, OP_LESS); side++) {
         const Lanes *bound = lanes_of(simulator, test->operands[side]);
-        if (!bound->spread && bound->taint & TAINT_DATA && !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
+        if (!bound->spread && (bound->taint & TAINT_DATA || (ends_work && wanted == side)) && !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
             return true;
     }
     return false;
@@ -74,7 +75,7 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
         !(condition->taint & (TAINT_INPUTS | TAINT_DATA)) || (condition->taint & TAINT_GUESS))
         return;
     Setting setting;
-    bool may_force = !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]));
+    bool may_force = !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]), taken);
     bool is_found = (!may_force || !(condition->taint & TAINT_DATA)) &&
                     find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
     if (may_force && (!is_found || plan->attempts > 0)) {
@@ -85,7 +86,7 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
     plan->attempts++;
     plan->attempted_in = simulator->run_started_at;
     if (is_found)
-        PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken});
+        PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken, simulator->scenario->style});
 }
 
 static void split_threads(Simulator *simulator, const Lanes *condition, Mask arms[2]) {
@@ -97,12 +98,22 @@ static void split_threads(Simulator *simulator, const Lanes *condition, Mask arm
     arms[0] = mask_without(*active, &arms[1]);
 }
 
+// However a loop's bound was worked out, it is a size like any other if the whole block has the same.
+static Taint taint_of_branch(Simulator *simulator, const Node *branch, const Lanes *condition) {
+    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    const Loop *loop = branch->parent->loop;
+    if (!(condition->taint & TAINT_GUESS) || !loop || loop->node->body.first != branch || condition->spread ||
+        !term_is(test, OP_LESS) || !loop_is_invariant(loop, test->operands[1]))
+        return condition->taint;
+    return (condition->taint & ~(Taint)TAINT_GUESS) | lanes_of(simulator, test->operands[0])->taint;
+}
+
 static void run_branch(Simulator *simulator, const Node *branch) {
     Block *block = &simulator->block;
     NodePlan *plan = &simulator->nodes[branch->id];
     const Lanes *condition = lanes_of(simulator, branch->condition);
     const Node *outer_branch = block->branch;
-    Taint taint = condition->taint, outer_taint = block->branch_taint;
+    Taint taint = taint_of_branch(simulator, branch, condition), outer_taint = block->branch_taint;
     Mask arms[2], after = {0};
     split_threads(simulator, condition, arms);
     bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);

@@ -151,6 +151,7 @@ typedef struct Proposal {
     Setting setting;
     const Node *branch;
     int arm;
+    Style style; // of the run that got as far as the branch
 } Proposal;
 
 // What a run found. It is kept only if the run turns out plausible.

@@ -89,8 +89,14 @@ bool lock_crosses_blocks(const Kernel *kernel, const Lock *lock) {
     return false;
 }
 
+// An array that a device function takes by reference is its caller's registers.
+static bool is_callers_array(const Kernel *kernel, const Event *event) {
+    const IrVariable *parameter = variable_behind(kernel->trace, event->address);
+    return parameter && parameter->type->is_reference && parameter->type->element->kind == IR_ARRAY;
+}
+
 static bool is_data_write(const Kernel *kernel, const Event *write, const Event *signal) {
-    return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL &&
+    return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL && !is_callers_array(kernel, write) &&
            write->address != signal->address && !is_sync_word(kernel, write) &&
            (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
 }

@@ -100,6 +100,11 @@ Term *call_without_body(Builder *builder, const Call *call) {
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
     TermList inputs = inputs_of(builder, call);
+    // What one thread makes of its own data is data too, whatever the function.
+    for (size_t i = 0; is_unknown && i < inputs.count; i++)
+        if (inputs.items[i]->depends_on & ON_EVENT && inputs.items[i]->shape.form != FORM_POINTER &&
+            !may_synchronize(builder, call))
+            kind = TERM_OPAQUE;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Shape shape;
         if (!is_local(call->arguments.items[i]) || !may_write_through(call, i) || !pointee_shape(call, i, &shape))
