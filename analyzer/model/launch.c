@@ -6,7 +6,8 @@
 enum { MOST_LAUNCHES = 6, MOST_LAUNCHES_OF_ONE_SHAPE = 2, MOST_CONDITIONS = 32 };
 
 static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
-    for (int axis = 0; axis < 3; axis++) {
+    // A dim3 that a wrapper only passes on says nothing.
+    for (int axis = 0; axis < 3 && (given->kind != TERM_INPUT || given->shape.form != FORM_BYTES); axis++) {
         if (given->shape.form == FORM_BYTES || given->kind == TERM_RECORD)
             axes[axis] = term_extract(terms, given, 4 * axis, SHAPE_UNSIGNED);
         else

@@ -73,6 +73,12 @@ static const char *doubt_from(const Event *event) {
                : "code between them could not be read, and may hold a barrier";
 }
 
+static bool needs_assumed_rows(const Simulator *simulator, int64_t first_block, int64_t second_block) {
+    int64_t row = simulator->grid_dim[0];
+    return !simulator->scenario->launch->grid[1] && simulator->reads_block_axis[0] &&
+           first_block / row != second_block / row;
+}
+
 static Witness witness_of(const Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
     Witness witness = make_witness(simulator, later->event, earlier->thread, later->thread,
                                    earlier->is_guessed || later->is_guessed ? TAINT_GUESS : 0);
@@ -84,6 +90,8 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
         doubt = doubt_from(simulator->block.doubt);
     else if ((earlier->taint | later->taint) & TAINT_UNLUCKY && !is_shared_address(address))
         doubt = "it takes a small or special value of an unknown size";
+    else if (needs_assumed_rows(simulator, earlier->block, later->block))
+        doubt = "the shape of the grid is not known, and one row of blocks is safe";
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
     else if (earlier->event == later->event && later->event->kind == EVENT_STORE && is_guarded_by_match(later->event))

@@ -2,7 +2,7 @@
 // only afterwards, the body is executed again until it changes nothing new.
 #include "analyzer/model/trace/builder.h"
 
-enum { MOST_PASSES = 8 };
+enum { MOST_PASSES = 24 };
 
 typedef struct Change {
     Object *object;
@@ -16,15 +16,17 @@ typedef struct Changes {
     bool has_grown;
 } Changes;
 
-static void note_change(Builder *builder, Changes *changes, Change change) {
+// Returns whether the change is new.
+static bool note_change(Builder *builder, Changes *changes, Change change) {
     FOR_EACH (known, changes->list) {
         bool covers = known->offset <= change.offset &&
                       change.offset + change.shape.size <= known->offset + known->shape.size && !change.is_whole;
         if (known->object == change.object && (known->is_whole || covers))
-            return;
+            return false;
     }
     PUSH(builder->arena, changes->list, change);
     changes->has_grown = true;
+    return true;
 }
 
 static Term *background(Term *contents) {
@@ -51,8 +53,8 @@ static void find_changes(Builder *builder, void *changes, Object *object, Term *
     }
     // A record that is replaced whole is still carried member by member, where its members are known.
     const Term *layout = after->kind == TERM_RECORD ? after : before;
-    note_change(builder, changes, (Change){object, true, 0, after->shape});
-    for (uint32_t i = 0; i < layout->cell_count && ((Changes *)changes)->has_grown; i++)
+    bool is_new = note_change(builder, changes, (Change){object, true, 0, after->shape});
+    for (uint32_t i = 0; i < layout->cell_count && is_new; i++)
         PUSH(builder->arena, ((Changes *)changes)->list,
              (Change){object, false, layout->cells[i].offset, layout->cells[i].value->shape});
 }
@@ -65,6 +67,7 @@ static Term *changed_value(Builder *builder, const State *state, const Change *c
 
 static void begin_carrying(Builder *builder, Loop *loop, const Changes *changes) {
     State entry = state_snapshot(builder);
+    builder->steps += (int64_t)changes->list.count;
     FOR_EACH (change, changes->list) {
         Term *initial = changed_value(builder, &entry, change);
         Carried *carried = NEW(builder->arena, Carried);
@@ -162,7 +165,7 @@ void execute_loop(Builder *builder, const IrStmt *statement) {
         execute_pass(builder, &region, statement, changes);
         if (!changes->has_grown)
             break;
-        if (pass == MOST_PASSES + (int)changes->list.count) {
+        if (pass == MOST_PASSES) {
             mark_incomplete(builder, "what a loop changes could not be worked out");
             break;
         }
