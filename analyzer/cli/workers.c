@@ -88,7 +88,9 @@ static void *carry_out(void *argument) {
     const Assignment *assignment = argument;
     Arena *arena = arena_create();
     UnitResult result = {0};
-    unit_analyse(arena, assignment->options, assignment->request, &result);
+    ParseRequest request = *assignment->request;
+    request.recovery_seconds = (int)(assignment->options->time_limit + 1) / 2;
+    unit_analyse(arena, assignment->options, &request, &result);
     Codec writer = codec_writer(arena);
     codec_result(&writer, &result);
     Text bytes = codec_seal(&writer);

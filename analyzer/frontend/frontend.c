@@ -10,6 +10,7 @@
 #include "analyzer/frontend/recovery.h"
 
 #include <string.h>
+#include <time.h>
 
 enum { MOST_DISCOVERY_ROUNDS = 3 };
 
@@ -82,9 +83,12 @@ static bool discover_sources(ParsedUnit *parsed) {
     return is_changed;
 }
 
-static bool parse_with_recovery(ParsedUnit *parsed) {
+static bool parse_with_recovery(ParsedUnit *parsed, int seconds) {
     Sources *sources = parsed->compiler.sources;
     for (int discoveries = 0; parse(parsed);) {
+        // Partial kernels are better than a file that is lost to the time limit.
+        if (seconds && clock() / CLOCKS_PER_SEC >= seconds)
+            return true;
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;
         } else if (recovery_learn(&parsed->recovery, &parsed->reading)) {
@@ -160,7 +164,7 @@ ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseRepor
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
     *parsed =
         (ParsedUnit){compiler_create(sources, request), request->cache_directory, prefix_layers(sources), {sources}};
-    if (!parse_with_recovery(parsed)) {
+    if (!parse_with_recovery(parsed, request->recovery_seconds)) {
         frontend_close(parsed);
         *error = "libclang could not parse it with these flags";
         return NULL;

@@ -23,6 +23,14 @@ static bool find_occupancy(TermWalk *walk, Term *term) {
     return !*found;
 }
 
+// Pointers that come out of code that was not understood are taken to be distinct, however alike they look.
+static Term *import_argument(Terms *terms, Map *imported, Term *const *argument) {
+    const Term *base = (*argument)->base;
+    if (base && (base->kind == TERM_GUESS || base->kind == TERM_PART || base->kind == TERM_OPAQUE))
+        return term_input(terms, SHAPE_POINTER, (const void *)argument, base->name);
+    return term_import(terms, imported, *argument);
+}
+
 static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
     Terms *terms = &kernel->terms;
     Term **given = event->arguments.items;
@@ -32,7 +40,7 @@ static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
     launch.shared_bytes = term_import(terms, imported, given[IR_LAUNCH_SHARED]);
     if (event->arguments.count == IR_LAUNCH_ARGUMENTS + kernel->function->parameters.count)
         for (size_t i = IR_LAUNCH_ARGUMENTS; i < event->arguments.count; i++)
-            PUSH(kernel->arena, launch.arguments, term_import(terms, imported, given[i]));
+            PUSH(kernel->arena, launch.arguments, import_argument(terms, imported, &given[i]));
     for (const Guard *guard = event->guard; guard && launch.conditions.count < MOST_CONDITIONS; guard = guard->outer)
         PUSH(kernel->arena, launch.conditions, term_import(terms, imported, guard->condition));
     term_walk(&(TermWalk){kernel->arena, find_occupancy, &launch.keeps_blocks_resident}, given[IR_LAUNCH_GRID]);

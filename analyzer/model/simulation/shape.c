@@ -97,7 +97,8 @@ static int64_t solve_for_size(Simulator *simulator, Term *size, int64_t wanted, 
     if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0))))
         return now;
     size_t settled = simulator->settings.count;
-    for (int64_t value = wanted; value >= 1 && free.count; value /= 2) {
+    // The size may be a fraction of the unknown, as a number of warps is.
+    for (int64_t value = is_bare ? wanted : MOST_THREADS; value >= 1 && free.count; value /= 2) {
         FOR_EACH (input, free)
             set_input(simulator, (Setting){*input, value, .is_pinned = true});
         now = value_of(simulator, size);
@@ -130,6 +131,10 @@ static void settle_block(Simulator *simulator) {
             if (!find_setting(&simulator->settings, *tie))
                 set_input(simulator, (Setting){*tie, simulator->block_dim[axis], .is_pinned = true});
     }
+    const int64_t *sizes = simulator->block_dim;
+    Term *most = bound ? term_without_conversions(simulator->trace->max_threads) : NULL;
+    if (most && most->is_compile_time && !find_setting(&simulator->settings, most))
+        set_input(simulator, (Setting){most, sizes[0] * sizes[1] * sizes[2], .is_pinned = true});
 }
 
 // Gives the unknowns values under which the host would have got to the launch.

@@ -152,6 +152,11 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
         return write == observation->read;
     if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read))
         return false;
+    // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
+    const IrField *member = observation->read->address->field;
+    if (member && member->type->kind != IR_ARRAY && observer == kernel && write->address->field != member &&
+        write->address != observation->read->address)
+        return false;
     if (observation->wait)
         return may_end_wait(observation->wait, write) &&
                (observation->read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);

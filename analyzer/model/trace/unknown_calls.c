@@ -42,7 +42,11 @@ static Term *call_on_host(Builder *builder, const Call *call) {
     Event *event = emit(
         builder, (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
     bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
+    // Two objects of which nothing is known may look alike, but do not own the same memory.
+    bool is_pointer = call->result.form == FORM_POINTER || call->result.form == FORM_ANY;
     TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
+    if (is_getter && is_pointer && call->arguments.count)
+        PUSH(builder->arena, inputs, call->arguments.items[0]);
     for (size_t i = 0; i < call->arguments.count && event->node; i++) {
         Term *argument = call->arguments.items[i];
         Shape shape;
