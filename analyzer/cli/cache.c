@@ -107,6 +107,7 @@ static uint64_t hash_settings(Arena *arena, Options options) {
     codec_strings(&key, &options.rules);
     CODEC_VALUE(&key, options.block_dim);
     CODEC_VALUE(&key, options.grid_dim);
+    CODEC_VALUE(&key, options.time_limit); // it can cut recovery short
     for (size_t i = 0; i < COUNT_OF(search_variables); i++)
         codec_string(&key, &(const char *){getenv(search_variables[i])});
     return hash_bytes(key.written.bytes, key.written.length);

@@ -270,7 +270,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
         bool is_by_others = writers->most_in_block > 1 ||
                             (writers->most_in_block && writers->first_thread != signallers->first_thread &&
                              !guard_implies(write->guard, handoff->signal->guard));
-        is_by_others |= is_unseen && !is_for_one_thread(write) && write->address->depends_on & ON_THREAD;
+        is_by_others |= !writers->most_in_block && kernel->seen.most_threads > 1 && !is_for_one_thread(write) &&
+                        write->address->depends_on & (ON_THREAD | ON_LOOP) && !guard_implies(write->guard, handoff->signal->guard);
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
             !is_synchronized_before(kernel, write, handoff->signal))
             return write;
