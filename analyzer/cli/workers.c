@@ -115,7 +115,8 @@ static void prepare_heap(void) {
 static void become_worker(Assignment *assignment) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     rlim_t seconds = (rlim_t)assignment->options->time_limit;
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+    // libclang 19 may swallow the first SIGXCPU. The next, a second later, must come before the hard limit's SIGKILL.
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 2});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // Standard output carries the findings and nothing else.
     dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -23,6 +23,8 @@ class ProjectTest(unittest.TestCase):
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         self.environment.update(GIT_CONFIG_GLOBAL="/dev/null", GIT_CONFIG_NOSYSTEM="1",
                                 XDG_CACHE_HOME=str(self.scratch / "cache"))
+        # A sanitizer would otherwise exit with 1, which a test takes for findings.
+        self.environment.update(ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
         for role in ("AUTHOR", "COMMITTER"):
             self.environment.update({f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"})
 
