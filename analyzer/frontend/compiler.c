@@ -57,7 +57,7 @@ static void add_folders(Arena *arena, StringList *arguments, const char *option,
 // A file that keeps its CUDA code under `#if PROJECT_USE_CUDA` is only ever given to nvcc with that switch on. These
 // come before the user's flags, which can undo them.
 static void add_cuda_switches(Arena *arena, StringList *arguments, const Tokens *tokens) {
-    static const char *const endings[] = {"USE_CUDA",   "HAVE_CUDA",    "HAS_CUDA",   "WITH_CUDA",
+    static const char *const endings[] = {"USE_CUDA",    "HAVE_CUDA",    "HAS_CUDA",   "WITH_CUDA",
                                           "ENABLE_CUDA", "CUDA_ENABLED", "GOOGLE_CUDA"};
     bool is_condition = false;
     FOR_EACH (token, tokens->directives) {

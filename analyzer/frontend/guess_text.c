@@ -130,7 +130,8 @@ static void write_value(Writer *writer, const Guess *value, bool is_in_class) {
         return;
     }
     bool is_block_size =
-        guess_name_has(value->name, "THREADS THREAD_NUM THREADNUM BLOCK_SIZE BLOCKSIZE GROUP_SIZE TPB") && !guess_name_has(value->name, "WARP");
+        guess_name_has(value->name, "THREADS THREAD_NUM THREADNUM BLOCK_SIZE BLOCKSIZE GROUP_SIZE TPB") &&
+        !guess_name_has(value->name, "WARP");
     // What may be an enumerator must differ from its fellows, in a switch and among specializations.
     bool is_size = !value->is_case_label && (value->is_number || guess_name_has(value->name, SIZE_NAMES));
     int number = !is_size        ? FIRST_ENUMERATOR + writer->enumerators++
