@@ -170,6 +170,56 @@ static bool settle_grid(Simulator *simulator) {
     return is_too_small;
 }
 
+// How many of the axes that the kernel reads are computed by the host to be longer than 1; -1 for an impossible block.
+static int count_long_axes(Simulator *simulator) {
+    const Launch *launch = simulator->scenario->launch;
+    int count = 0;
+    int64_t threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t size = value_of(simulator, launch->block[axis]);
+        if (size < 1 || size > MOST_THREADS || (threads *= size) > MOST_THREADS)
+            return -1;
+        count += simulator->reads_thread_axis[axis] && size > 1;
+        count += simulator->reads_block_axis[axis] && value_of(simulator, launch->grid[axis]) > 1;
+    }
+    return threads % WARP ? -1 : count;
+}
+
+// A host that fits the block to the data gives it one row when all sizes are alike. This tries uneven sizes.
+static void seek_more_axes(Simulator *simulator) {
+    enum { MOST_INPUTS = 3, CHOICES = 3 };
+    static const int64_t choices[CHOICES] = {1 << 16, 64, 1 << 10};
+    const Launch *launch = simulator->scenario->launch;
+    if (!launch->block[0] || !launch->grid[0] || (!launch->block[1]->depends_on && !launch->grid[1]->depends_on))
+        return;
+    TermList free = {0};
+    Term *sizes[] = {launch->block[1], launch->grid[1], launch->block[0]};
+    size_t settled = simulator->settings.count;
+    int best = count_long_axes(simulator), best_trial = -1, trials = 1;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        TermList inputs = term_collect(simulator->run.arena, sizes[i], TERM_INPUT);
+        FOR_EACH (input, inputs) {
+            if (free.count == MOST_INPUTS || (*input)->is_compile_time || !shape_is_integer((*input)->shape) ||
+                find_setting(&simulator->settings, *input))
+                continue;
+            PUSH(simulator->run.arena, free, *input);
+            set_input(simulator, (Setting){*input});
+            trials *= CHOICES;
+        }
+    }
+    for (int trial = 0; trial <= trials; trial++) {
+        int rest = trial < trials ? trial : best_trial;
+        for (size_t i = 0; i < free.count && rest >= 0; i++, rest /= CHOICES)
+            set_input(simulator, (Setting){free.items[i], choices[rest % CHOICES]});
+        int count = trial < trials ? count_long_axes(simulator) : -1;
+        best_trial = count > best && best >= 0 ? trial : best_trial;
+        best = count > best && best >= 0 ? count : best;
+    }
+    if (best_trial < 0)
+        simulator->settings.count = settled;
+    lanes_forget_all(simulator);
+}
+
 static void set_magnitude(Simulator *simulator, int64_t threads, int growths) {
     static const int64_t small[] = {WARP, 8, 3};
     int shrinks = simulator->scenario->shrinks;
@@ -190,6 +240,8 @@ void settle_launch(Simulator *simulator) {
     set_magnitude(simulator, USUAL_BLOCK, 0);
     FOR_EACH (condition, launch->conditions)
         satisfy(simulator, *condition);
+    if (scenario->style == STYLE_MIXED && !scenario->shrinks)
+        seek_more_axes(simulator);
     settle_block(simulator);
 
     int64_t threads = 1;

@@ -89,6 +89,29 @@ static bool may_synchronize(const Builder *builder, const Call *call) {
     return call->is_result_unused;
 }
 
+// The toolkit's halves and other small numbers are classes, whose operators take them by reference.
+static bool is_number_in_memory(const Builder *builder, const Call *call, size_t index, Shape *shape) {
+    enum { LARGEST_NUMBER = 16 };
+    Space space = space_of_address(builder, call->arguments.items[index]);
+    bool is_operator = call->function->role != IR_PLAIN_FUNCTION || string_starts_with(call->function->name, "operator") ||
+                       !may_write_through(call, index);
+    return is_operator && (space == SPACE_SHARED || space == SPACE_GLOBAL) && pointee_shape(call, index, shape) &&
+           shape->form == FORM_BYTES && shape->size <= LARGEST_NUMBER;
+}
+
+static void access_numbers(Builder *builder, const Call *call, TermList *inputs) {
+    const IrFunction *function = call->function;
+    bool replaces = function->role >= IR_CONSTRUCTOR || string_equals(function->name, "operator=");
+    Shape shape;
+    for (size_t i = replaces; i < inputs->count; i++)
+        if (is_number_in_memory(builder, call, i, &shape))
+            inputs->items[i] = load(builder, call->arguments.items[i], shape, ACCESS_PLAIN);
+    if (inputs->count > replaces && may_write_through(call, 0) && is_number_in_memory(builder, call, 0, &shape))
+        store(builder, call->arguments.items[0],
+              term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items + replaces, inputs->count - replaces),
+              shape, ACCESS_PLAIN);
+}
+
 Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
@@ -104,6 +127,8 @@ Term *call_without_body(Builder *builder, const Call *call) {
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
     TermList inputs = inputs_of(builder, call);
+    if (!is_unknown)
+        access_numbers(builder, call, &inputs);
     // What one thread makes of its own data is data too, whatever the function.
     for (size_t i = 0; is_unknown && i < inputs.count; i++)
         if (inputs.items[i]->depends_on & ON_EVENT && inputs.items[i]->shape.form != FORM_POINTER &&

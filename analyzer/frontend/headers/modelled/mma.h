@@ -1,4 +1,5 @@
-// The warp matrix interface, as declarations: which lane touches which element of a tile is unspecified.
+// The warp matrix interface. Which lane touches which element of a tile is unspecified, so here the warp meets before
+// and after, and each lane takes a row.
 #pragma once
 #pragma clang system_header
 #define __CUDA_MMA_H__
@@ -10,9 +11,9 @@ namespace wmma {
 
 struct matrix_a; struct matrix_b; struct accumulator; struct row_major; struct col_major;
 enum layout_t { mem_row_major, mem_col_major };
-namespace precision { struct tf32; }
+namespace precision { struct tf32 {}; }
 namespace experimental {
-namespace precision { struct u4; struct s4; struct b1; }
+namespace precision { struct u4 { char __bits[3]; }; struct s4 { char __bits[3]; }; struct b1 { char __bits[3]; }; }
 enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND };
 enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
 }
@@ -33,9 +34,39 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
 };
 
 template <class Fragment, class T> __device__ void fill_fragment(Fragment &, const T &value);
+template <class Element>
+__device__ void __touch_tile(const Element *tile, unsigned stride, int rows, int columns, bool is_store) {
+    unsigned row = __csc_thread_rank() % 32;
+    __csc_tile_sync(32);
+    if (row < rows && is_store)
+        __csc_write((Element *)tile + row * stride, columns * sizeof(Element));
+    else if (row < rows)
+        __csc_read(tile + row * stride, columns * sizeof(Element));
+    __csc_tile_sync(32);
+}
+template <class Use, int M, int N, int K, class T, class Layout, class Element>
+__device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part, const Element *tile, unsigned stride,
+                                 layout_t layout = mem_row_major) {
+    const int height = __is_same(Use, matrix_b) ? K : M, width = __is_same(Use, matrix_a) ? K : N;
+    // Types of less than a byte are packed, and not followed.
+    if (sizeof(Element) != sizeof(T) && !__is_same(T, precision::tf32))
+        __csc_tile_sync(32);
+    else if (__is_same(Layout, col_major) || layout == mem_col_major)
+        __touch_tile(tile, stride, width, height, false);
+    else
+        __touch_tile(tile, stride, height, width, false);
+    part = __csc_varying(part);
+}
 template <class Fragment>
 __device__ void load_matrix_sync(Fragment &, const void *, unsigned, layout_t = mem_row_major);
-template <class Fragment> __device__ void store_matrix_sync(void *, const Fragment &, unsigned stride, layout_t);
+template <class Use, int M, int N, int K, class T, class Layout, class Element>
+__device__ void store_matrix_sync(Element *tile, const fragment<Use, M, N, K, T, Layout> &, unsigned stride,
+                                  layout_t layout) {
+    if (layout == mem_col_major)
+        __touch_tile(tile, stride, N, M, true);
+    else
+        __touch_tile(tile, stride, M, N, true);
+}
 template <class D, class A, class B, class C>
 __device__ void mma_sync(D &, const A &, const B &, const C &, bool = false);
 template <class D, class A, class B, class C, class... Operations>
