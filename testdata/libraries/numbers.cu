@@ -22,7 +22,7 @@ __global__ void narrow(half2 *pairs, nv_bfloat16 *brains, half *sum) {
     atomicAdd(sum, -larger);
 }
 
-__global__ void matrices(float *out, const half *in) {
+__global__ void __launch_bounds__(32) matrices(float *out, const half *in) {
     using namespace nvcuda;
     wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
     wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> b;

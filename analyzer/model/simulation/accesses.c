@@ -79,8 +79,6 @@ static void load_value(Accessor *access, int thread, const Word *word) {
         result->value[thread] = wrap_to_shape(shape, (uint64_t)word->value);
         result->shadow[thread] = wrap_to_shape(shape, (uint64_t)word->shadow);
         result->taint |= word->taint;
-        if (word->taint & TAINT_DATA && access->address->spread && is_shared_address(address))
-            result->taint |= TAINT_RELAYED;
         return;
     }
     if (is_stored && word->stored_by->value->shape.form == FORM_BYTES && word->taint & TAINT_DATA) {
@@ -316,9 +314,12 @@ void run_access(Simulator *simulator, const Event *event) {
                 run_atomic(&access, thread);
             else
                 store_value(&access, thread, lane_value(access.value, thread), lane_shadow(access.value, thread),
-                            access.value->taint | (simulator->block.control & TAINT_GUESS));
+                            access.value->taint | (simulator->block.control & (TAINT_GUESS | TAINT_DATA)));
         }
     }
+    if (access.result && access.result->taint & TAINT_DATA && access.address->spread && event->space == SPACE_SHARED &&
+        event->kind == EVENT_LOAD)
+        access.result->taint |= TAINT_RELAYED;
     if (access.result && access.result->spread)
         result_end(simulator, access.result);
 }

@@ -231,6 +231,15 @@ static void find_tests(Trace *trace, Sync *sync) {
     }
 }
 
+// A wait that compares two counters of one queue, and may give up, hands no data over.
+static bool waits_for_room(const Sync *sync, const Wait *wait) {
+    FOR_EACH (other, sync->waits)
+        if (wait->has_other_exit && other->exit == wait->exit &&
+            other->read->address->base == wait->read->address->base && !same_word(other->read, wait->read))
+            return true;
+    return false;
+}
+
 void find_synchronization(Trace *trace, Sync *sync) {
     sync->is_split_update = NEW_ARRAY(trace->arena, bool, trace->events.count);
     bool has_strong_read = false;
@@ -246,7 +255,7 @@ void find_synchronization(Trace *trace, Sync *sync) {
             find_waits_in(trace, sync, *loop);
     find_locks(trace, sync);
     FOR_EACH (wait, sync->waits)
-        if (!is_on_lock_word(sync, wait->read))
+        if (!is_on_lock_word(sync, wait->read) && !waits_for_room(sync, wait))
             PUSH(trace->arena, sync->observations,
                  (Observation){OBSERVED_BY_WAIT, wait->read, wait, .branch = wait->loop->node});
     if (has_strong_read)
