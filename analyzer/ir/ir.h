@@ -238,8 +238,8 @@ struct IrFunction {
     bool is_dependent;  // a template that is read as written, with some or all of its parameters unknown
     bool is_unresolved; // also a declaration made up during recovery
     bool is_noreturn;
-    uint64_t read_only_parameters; // bit i: parameter i, `this` included, points or refers to const
-    IrFunction *pattern;           // the template that this instantiates
+    uint64_t read_only_parameters;                 // bit i: parameter i, `this` included, points or refers to const
+    IrFunction *pattern;                           // the template that this instantiates
     VECTOR(IrTemplateArgument) template_arguments; // its own, then its class as one; empty if they are not known
     const IrType *result;
 

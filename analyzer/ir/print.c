@@ -40,7 +40,9 @@ static void print_type(Printer *printer, const IrType *type) {
         fputc(']', printer->out);
     } else {
         fprintf(printer->out, "%s%s", type->kind == IR_OPAQUE ? "?" : "",
-                type->kind == IR_VOID ? "void" : type->kind == IR_BOOL ? "bool" : type->name);
+                type->kind == IR_VOID   ? "void"
+                : type->kind == IR_BOOL ? "bool"
+                                        : type->name);
     }
 }
 
@@ -90,10 +92,12 @@ static void print_head(Printer *printer, const IrExpr *expr) {
     static const char *const operators[] = {"+",  "-", "*",  "/", "%",  "<<", ">>", "&", "|", "^", "==",
                                             "!=", "<", "<=", ">", ">=", "&&", "||", "-", "~", "!"};
     static const char *const words[] = {
-        [IR_UNKNOWN] = "unknown", [IR_FIELD] = "field",     [IR_INDEX] = "index",         [IR_LOAD] = "load",
-        [IR_STORE] = "store",     [IR_UPDATE] = "update",   [IR_EXTRACT] = "extract",     [IR_AGGREGATE] = "aggregate",
-        [IR_UNARY] = "",          [IR_BINARY] = "",         [IR_CONDITIONAL] = "select",  [IR_CAST] = "cast",
-        [IR_SEQUENCE] = "sequence", [IR_CALL] = "call",     [IR_LAUNCH] = "launch",       [IR_ASSEMBLY] = "asm"};
+        [IR_UNKNOWN] = "unknown",   [IR_FIELD] = "field",         [IR_INDEX] = "index",
+        [IR_LOAD] = "load",         [IR_STORE] = "store",         [IR_UPDATE] = "update",
+        [IR_EXTRACT] = "extract",   [IR_AGGREGATE] = "aggregate", [IR_UNARY] = "",
+        [IR_BINARY] = "",           [IR_CONDITIONAL] = "select",  [IR_CAST] = "cast",
+        [IR_SEQUENCE] = "sequence", [IR_CALL] = "call",           [IR_LAUNCH] = "launch",
+        [IR_ASSEMBLY] = "asm"};
     FILE *out = printer->out;
     fprintf(out, "%s%s%s%s", words[expr->kind], expr->is_volatile ? ".volatile" : "", expr->is_copy ? ".copy" : "",
             expr->yields_old ? ".old" : "");

@@ -84,7 +84,8 @@ static void reach_everything(Survey *survey) {
         for (size_t i = functions->count; i-- > 0;) {
             // Callers mostly follow their callees, so templates are taken from the end.
             IrFunction *function = functions->items[round == 0 ? functions->count - 1 - i : i];
-            bool is_due = round == 0 ? !function->is_dependent || function->pattern : function->is_kernel == (round == 2);
+            bool is_due =
+                round == 0 ? !function->is_dependent || function->pattern : function->is_kernel == (round == 2);
             if (is_due && !map_get_pointer(&survey->is_instantiated, function))
                 reach(survey, function);
         }
@@ -163,7 +164,8 @@ static void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
     bool is_defined = false, has_exact_instance = false;
     FOR_EACH (instance, family->instances)
-        has_exact_instance = has_exact_instance || (!(*instance)->is_dependent && ir_function_body(program->module, *instance));
+        has_exact_instance =
+            has_exact_instance || (!(*instance)->is_dependent && ir_function_body(program->module, *instance));
     for (size_t i = 0; i < family->instances.count; i++) {
         IrFunction *instance = family->instances.items[sample_position(i, family->instances.count)];
         // What the compiler instantiated is exact, and a template that is read as written is only close.

@@ -16,7 +16,7 @@ void lower_append_key(Text *key, const IrExpr *expr) {
 }
 
 const TemplateArgument *lower_argument_named(TemplateArguments arguments, const char *name) {
-    FOR_EACH(argument, arguments)
+    FOR_EACH (argument, arguments)
         if (string_equals(argument->name, name))
             return argument;
     return NULL;
@@ -47,7 +47,7 @@ static const Binding *intern(Lowerer *lw, Binding wanted) {
     Text key = {.arena = lw->unit->scratch};
     text_format(&key, "%p %p %p", (const void *)wanted.parent, wanted.owner, (const void *)wanted.instance);
     TemplateArguments telling = {0};
-    FOR_EACH(argument, wanted.arguments) {
+    FOR_EACH (argument, wanted.arguments) {
         if (says_nothing(argument))
             continue;
         PUSH(lw->unit->scratch, telling, *argument);
@@ -65,7 +65,7 @@ static const Binding *intern(Lowerer *lw, Binding wanted) {
         return NULL;
     binding = arena_copy(lw->arena, &wanted, sizeof wanted);
     binding->arguments = (TemplateArguments){0};
-    FOR_EACH(argument, telling)
+    FOR_EACH (argument, telling)
         PUSH(lw->arena, binding->arguments,
              (TemplateArgument){arena_strdup(lw->arena, argument->name), argument->type, argument->value});
     map_put_string(lw->arena, &lw->unit->bindings, text_string(&key), binding);
@@ -126,7 +126,7 @@ static TemplateArgument default_argument(Lowerer *lw, CXCursor parameter) {
 void lower_default_template_arguments(Lowerer *lw, CXCursor owner, const Binding *parent,
                                       TemplateArguments *arguments) {
     Cursors parameters = ast_template_parameters(lw, owner);
-    FOR_EACH(parameter, parameters) {
+    FOR_EACH (parameter, parameters) {
         const char *name = ast_name(lw, *parameter);
         if (!*name || lower_argument_named(*arguments, name))
             continue;
@@ -140,10 +140,10 @@ static bool has_arguments(Lowerer *lw, CXCursor instance, Cursors parameters, Te
     for (unsigned i = 0; i < parameters.count; i++) {
         const TemplateArgument *given = lower_argument_named(arguments, ast_name(lw, parameters.items[i]));
         TemplateArgument wanted = instance_argument(lw, instance, i, "");
-        bool is_equal = given && (wanted.type ? given->type == wanted.type
-                                              : wanted.value && given->value &&
-                                                    given->value->kind == IR_INTEGER_CONSTANT &&
-                                                    given->value->integer == wanted.value->integer);
+        bool is_equal =
+            given && (wanted.type ? given->type == wanted.type
+                                  : wanted.value && given->value && given->value->kind == IR_INTEGER_CONSTANT &&
+                                        given->value->integer == wanted.value->integer);
         if (!is_equal)
             return false;
     }
@@ -155,7 +155,7 @@ static bool has_arguments(Lowerer *lw, CXCursor instance, Cursors parameters, Te
 CXCursor lower_specialization(Lowerer *lw, CXCursor owner, TemplateArguments arguments) {
     Cursors namesakes = lower_project_names(lw, ast_name(lw, owner));
     CXCursor chosen = owner;
-    FOR_EACH(namesake, namesakes) {
+    FOR_EACH (namesake, namesakes) {
         CXCursor primary = clang_getSpecializedCursorTemplate(*namesake);
         if (!ast_exists(primary) || ast_identity(primary) != ast_identity(owner) ||
             !clang_isCursorDefinition(*namesake))

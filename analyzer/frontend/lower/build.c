@@ -84,8 +84,8 @@ static bool is_integer_constant(const IrExpr *expr) {
 
 const IrExpr *ir_index(Lowerer *lw, const IrExpr *pointer, const IrExpr *index, IrPosition position) {
     // An array that decayed is its address indexed by zero, and keeps its bound.
-    bool has_decayed = pointer->kind == IR_INDEX && is_integer_constant(pointer->operands[1]) &&
-                       pointer->operands[1]->integer == 0;
+    bool has_decayed =
+        pointer->kind == IR_INDEX && is_integer_constant(pointer->operands[1]) && pointer->operands[1]->integer == 0;
     const IrType *type = lower_indirect_type(lw, pointer->type->element, false, type_info(pointer->type)->is_volatile);
     return IR_NODE(lw, IR_INDEX, type, position, has_decayed ? pointer->operands[0] : pointer, index);
 }
@@ -96,7 +96,7 @@ const IrExpr *ir_cast(Lowerer *lw, const IrExpr *expr, const IrType *type) {
     bool is_number = expr->kind == IR_INTEGER_CONSTANT || expr->kind == IR_FLOAT_CONSTANT;
     if (is_number && type->kind == IR_FLOAT) {
         IrExpr *real = ir_node(lw, IR_FLOAT_CONSTANT, type, expr->position, 0, NULL);
-        real->real = expr->kind == IR_FLOAT_CONSTANT ? expr->real
+        real->real = expr->kind == IR_FLOAT_CONSTANT     ? expr->real
                      : expr->type == lw->unit->size_type ? (double)(uint64_t)expr->integer
                                                          : (double)expr->integer;
         return real;
@@ -112,7 +112,10 @@ const IrExpr *ir_unary(Lowerer *lw, IrOperator op, const IrExpr *operand, IrPosi
     const IrType *type = op == IR_LOGICAL_NOT ? lw->unit->bool_type : operand->type;
     if (is_integer_constant(operand)) {
         uint64_t value = (uint64_t)operand->integer;
-        return ir_integer(lw, type, (int64_t)(op == IR_NEGATE ? 0 - value : op == IR_BIT_NOT ? ~value : !value),
+        return ir_integer(lw, type,
+                          (int64_t)(op == IR_NEGATE    ? 0 - value
+                                    : op == IR_BIT_NOT ? ~value
+                                                       : !value),
                           position);
     }
     if (operand->kind == IR_FLOAT_CONSTANT && op == IR_NEGATE) {
@@ -200,7 +203,7 @@ const IrExpr *ir_increment(Lowerer *lw, const IrVariable *variable, IrPosition p
 // Steps that are NULL are left out.
 const IrExpr *ir_sequence(Lowerer *lw, const IrStmt *body, ExprList steps, IrPosition position) {
     ExprList present = {0};
-    FOR_EACH(step, steps)
+    FOR_EACH (step, steps)
         if (*step)
             PUSH(lw->unit->scratch, present, *step);
     if (!present.count)
@@ -239,9 +242,9 @@ IrStmt *ir_leave_if(Lowerer *lw, const IrExpr *condition, const IrStmt *target) 
 }
 
 static bool is_closed_within(const IrExpr *expr, bool allows_calls, int *budget) {
-    bool is_allowed = expr->kind == IR_INTEGER_CONSTANT || expr->kind == IR_FLOAT_CONSTANT ||
-                      expr->kind == IR_SYMBOL || expr->kind == IR_FUNCTION_ADDRESS || expr->kind == IR_UNARY ||
-                      expr->kind == IR_BINARY || expr->kind == IR_CONDITIONAL || expr->kind == IR_CAST ||
+    bool is_allowed = expr->kind == IR_INTEGER_CONSTANT || expr->kind == IR_FLOAT_CONSTANT || expr->kind == IR_SYMBOL ||
+                      expr->kind == IR_FUNCTION_ADDRESS || expr->kind == IR_UNARY || expr->kind == IR_BINARY ||
+                      expr->kind == IR_CONDITIONAL || expr->kind == IR_CAST ||
                       (expr->kind == IR_CALL && allows_calls && expr->function && !expr->function->is_unresolved);
     if (!is_allowed || --*budget < 0)
         return false;

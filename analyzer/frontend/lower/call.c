@@ -38,7 +38,8 @@ static Resolution resolved(Lowerer *lw, CXCursor declaration, const Operand *obj
 
 static bool are_constants(Operands operands) {
     FOR_EACH (operand, operands)
-        if (!operand->constant && !operand->is_literal && (operand->kind != RVALUE || !ir_is_closed(operand->expr, false)))
+        if (!operand->constant && !operand->is_literal &&
+            (operand->kind != RVALUE || !ir_is_closed(operand->expr, false)))
             return false;
     return true;
 }

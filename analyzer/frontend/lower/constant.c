@@ -72,9 +72,9 @@ const IrExpr *lower_constant_expression(Lowerer *lw, CXCursor cursor) {
     if (ir_is_closed(expr, true))
         return expr;
     const char *spelling = ast_spelling(lw, cursor);
-    return *spelling ? ir_symbol(lw, spelling, is_arithmetic(expr->type) ? expr->type : lw->unit->int_type,
-                                 expr->position)
-                     : NULL;
+    return *spelling
+               ? ir_symbol(lw, spelling, is_arithmetic(expr->type) ? expr->type : lw->unit->int_type, expr->position)
+               : NULL;
 }
 
 const IrExpr *lower_constant_use(Lowerer *lw, const IrExpr *constant, IrPosition position) {

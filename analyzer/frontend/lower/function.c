@@ -39,7 +39,8 @@ bool lower_is_pack(CXCursor parameter) {
 }
 
 size_t lower_parameter_count(Lowerer *lw, CXCursor parameter) {
-    const TemplateArgument *length = lower_is_pack(parameter) ? lower_bound(lw->binding, ast_name(lw, parameter)) : NULL;
+    const TemplateArgument *length =
+        lower_is_pack(parameter) ? lower_bound(lw->binding, ast_name(lw, parameter)) : NULL;
     return length && length->value ? (size_t)length->value->integer : 1;
 }
 
@@ -84,8 +85,14 @@ IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *re
     if (!info) {
         info = NEW(lw->arena, FunctionInfo);
         name = arena_strdup(lw->arena, name);
-        info->ir = (IrFunction){name, name, {lw->unit->no_file}, .is_device = true, .is_host = true,
-                                .is_unresolved = is_unresolved, .result = result, .is_lowered = true};
+        info->ir = (IrFunction){name,
+                                name,
+                                {lw->unit->no_file},
+                                .is_device = true,
+                                .is_host = true,
+                                .is_unresolved = is_unresolved,
+                                .result = result,
+                                .is_lowered = true};
         info->knows_parameter_types = true;
         map_put_string(lw->arena, &lw->unit->functions, key, info);
     }
@@ -105,7 +112,8 @@ static enum CXChildVisitResult read_attribute(CXCursor cursor, CXCursor parent, 
     function->is_kernel |= cursor.kind == CXCursor_CUDAGlobalAttr;
     function->is_device |= cursor.kind == CXCursor_CUDAGlobalAttr || cursor.kind == CXCursor_CUDADeviceAttr;
     function->is_host |= cursor.kind == CXCursor_CUDAHostAttr;
-    if (cursor.kind == CXCursor_UnexposedAttr && function->result->kind == IR_VOID && function->role == IR_PLAIN_FUNCTION)
+    if (cursor.kind == CXCursor_UnexposedAttr && function->result->kind == IR_VOID &&
+        function->role == IR_PLAIN_FUNCTION)
         function->is_noreturn |= string_starts_with(ast_text(search->lw, cursor), "noreturn");
     return clang_isAttribute(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Break;
 }
@@ -156,7 +164,8 @@ static void find_result(Lowerer *lw, FunctionInfo *info) {
         FOR_EACH (child, children)
             if (clang_isReference(child->kind) || ast_is_expression(*child))
                 PUSH(lw->unit->scratch, written, *child);
-        while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference || type.kind == CXType_RValueReference)
+        while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
+               type.kind == CXType_RValueReference)
             type = clang_getPointeeType(type);
         info->has_deduced_result = type.kind == CXType_Auto || type.kind == CXType_Dependent;
         type = clang_getCursorResultType(info->signature);

@@ -166,7 +166,7 @@ typedef struct Frame {
     VECTOR(JumpTarget) labels;
     VECTOR(NamedReturn) named_returns;
     bool returns_other_object;
-    IrPosition position; // of the current statement
+    IrPosition position;       // of the current statement
     VECTOR(IrPosition) errors; // that parsing left in it
     Map referenced;
     const char *printed; // the function with its macros expanded, once needed

@@ -161,8 +161,9 @@ static Sections read_sections(Lowerer *lw, Cursors statements, Operand value) {
             statement = parts.count ? parts.items[--parts.count] : clang_getNullCursor();
             const IrExpr *match = parts.count ? case_condition(lw, value, parts) : NULL;
             if (match)
-                section->condition =
-                    section->condition ? ir_binary(lw, IR_LOGICAL_OR, section->condition, match, match->position) : match;
+                section->condition = section->condition
+                                         ? ir_binary(lw, IR_LOGICAL_OR, section->condition, match, match->position)
+                                         : match;
         }
         if (ast_exists(statement))
             PUSH(lw->unit->scratch, section->statements, statement);

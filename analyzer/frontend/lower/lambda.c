@@ -71,7 +71,8 @@ static void add_fields(Lowerer *lw, TypeInfo *closure, const UseSearch *search, 
             continue;
         const IrType *type = without_reference(variable->ir.type);
         if (is_captured_by_reference(list, variable->ir.name))
-            type = lower_indirect_type(lw, type, true, lower_variable_use(lw, variable, variable->ir.position).is_volatile);
+            type = lower_indirect_type(lw, type, true,
+                                       lower_variable_use(lw, variable, variable->ir.position).is_volatile);
         PUSH(lw->arena, closure->captures, (Capture){variable, &lower_add_field(lw, &closure->ir, "", type, -1)->ir});
     }
 }

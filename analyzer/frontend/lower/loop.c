@@ -141,7 +141,8 @@ void lower_range_loop(Lowerer *lw, CXCursor cursor) {
     OpenBlock scope = lower_open(lw, IR_BLOCK, position, true);
     Operand range = lower_expression(lw, children.items[1]), ends[2];
     if (range.kind == BRACED_LIST && range.items->count)
-        range = cxx_from_list(lw, range, lower_array_type(lw, range.items->items[0].type, (int64_t)range.items->count, NULL));
+        range = cxx_from_list(lw, range,
+                              lower_array_type(lw, range.items->items[0].type, (int64_t)range.items->count, NULL));
     const IrType *reference = lower_indirect_type(lw, range.type, true, range.is_volatile);
     range = cxx_variable(lw, lower_local(lw, reference, range), range.position);
     find_ends(lw, range, without_reference(lower_type(lw, clang_getCursorType(children.items[0]))), ends);

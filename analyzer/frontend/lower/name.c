@@ -36,8 +36,10 @@ static const IrType *index_type(Lowerer *lw, CXCursor declaration) {
 }
 
 static const IrExpr *builtin_variable(Lowerer *lw, CXCursor declaration, IrPosition position) {
-    static const char *const names[] = {[IR_THREAD_INDEX] = "threadIdx", [IR_BLOCK_INDEX] = "blockIdx",
-                                        [IR_BLOCK_DIM] = "blockDim", [IR_GRID_DIM] = "gridDim"};
+    static const char *const names[] = {[IR_THREAD_INDEX] = "threadIdx",
+                                        [IR_BLOCK_INDEX] = "blockIdx",
+                                        [IR_BLOCK_DIM] = "blockDim",
+                                        [IR_GRID_DIM] = "gridDim"};
     if (ast_origin(lw, declaration) == IR_PROJECT)
         return NULL;
     const char *name = ast_name(lw, declaration);
@@ -188,8 +190,8 @@ static Operand unresolved_name(Lowerer *lw, CXCursor cursor, const OpenCall *nam
     }
     const char *spelling = ast_spelling(lw, cursor);
     if (!*spelling || (found->owner && found->owner->kind == IR_OPAQUE && !strchr(spelling, '<')))
-        spelling = arena_format(lw->unit->scratch, "%s::%s", found->owner && found->owner->name ? found->owner->name : "",
-                                name->name);
+        spelling = arena_format(lw->unit->scratch, "%s::%s",
+                                found->owner && found->owner->name ? found->owner->name : "", name->name);
     return cxx_rvalue(ir_symbol(lw, spelling, lw->unit->int_type, name->position));
 }
 
@@ -267,8 +269,8 @@ Operand lower_member_access(Lowerer *lw, CXCursor cursor) {
         name.name = ast_name(lw, declaration);
     else
         lower_look_up(lw, cursor, children, &name);
-    if (cxx_member(lw, &object, declaration.kind == CXCursor_FieldDecl ? declaration : clang_getNullCursor(),
-                   name.name, position)) {
+    if (cxx_member(lw, &object, declaration.kind == CXCursor_FieldDecl ? declaration : clang_getNullCursor(), name.name,
+                   position)) {
         if (object.is_literal)
             object.constant = lower_evaluate(lw, cursor, object.type, position);
         return object;
@@ -276,5 +278,6 @@ Operand lower_member_access(Lowerer *lw, CXCursor cursor) {
     if (name.candidates.cursors.count)
         return unresolved_name(lw, cursor, &name);
     bool is_typed = declaration.kind == CXCursor_FieldDecl;
-    return nominal_member(lw, object, name.name, is_typed ? lower_declared_type(lw, declaration, NULL) : NULL, position);
+    return nominal_member(lw, object, name.name, is_typed ? lower_declared_type(lw, declaration, NULL) : NULL,
+                          position);
 }

@@ -6,7 +6,10 @@ Operand cxx_rvalue(const IrExpr *expr) {
 }
 
 Operand cxx_place(const IrExpr *address, IrPosition position) {
-    return (Operand){.kind = PLACE, .type = address->type->element, .position = position, .expr = address,
+    return (Operand){.kind = PLACE,
+                     .type = address->type->element,
+                     .position = position,
+                     .expr = address,
                      .is_volatile = type_info(address->type)->is_volatile};
 }
 
@@ -105,9 +108,9 @@ typedef struct PathSearch {
 
 static bool is_same_class(const IrType *left, const IrType *right) {
     const TypeInfo *first = type_info(left), *second = type_info(right);
-    return left == right || ((first->is_dependent || second->is_dependent) && ast_exists(first->members) &&
-                             ast_exists(second->members) &&
-                             ast_identity(first->members) == ast_identity(second->members));
+    return left == right ||
+           ((first->is_dependent || second->is_dependent) && ast_exists(first->members) &&
+            ast_exists(second->members) && ast_identity(first->members) == ast_identity(second->members));
 }
 
 static bool is_wanted(const PathSearch *search, const IrField *field) {
@@ -248,7 +251,7 @@ const IrExpr *cxx_condition(Lowerer *lw, Operand operand) {
 static bool call_conversion(Lowerer *lw, Operand *operand, const IrType *type) {
     Candidates found = lower_find_members(lw, operand->type, CONVERSIONS);
     Resolution best = {0};
-    FOR_EACH(candidate, found.cursors) {
+    FOR_EACH (candidate, found.cursors) {
         IrFunction *function = lower_function(lw, *candidate, type_info(found.owner)->binding);
         const IrType *result = without_reference(function->result);
         int score = result == type ? 3 : result->kind == type->kind ? 2 : type->kind != IR_RECORD;
@@ -268,7 +271,7 @@ static const IrExpr *converted_pointer(Lowerer *lw, const IrExpr *pointer, const
     PathSearch down = {.base = from};
     int64_t offset = 0;
     if (find_path(lw, type->element, &down))
-        FOR_EACH(step, down.path)
+        FOR_EACH (step, down.path)
             offset += (*step)->offset;
     if (offset) {
         const IrType *bytes = lower_pointer_type(lw, lower_scalar_type(lw, IR_INTEGER, 1, true));

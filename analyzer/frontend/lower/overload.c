@@ -38,7 +38,8 @@ static void unify_classes(Deduction *deduction, const TypeInfo *pattern, const T
     Cursors parameters = ast_template_parameters(lw, pattern->members);
     FOR_EACH (parameter, parameters) {
         const char *name = ast_name(lw, *parameter);
-        const TemplateArgument *wanted = lower_bound(pattern->binding, name), *given = lower_bound(actual->binding, name);
+        const TemplateArgument *wanted = lower_bound(pattern->binding, name),
+                               *given = lower_bound(actual->binding, name);
         TemplateArgument unbound = {name};
         if (parameter->kind == CXCursor_TemplateTypeParameter)
             unbound.type = lower_opaque_type(lw, name);
@@ -86,7 +87,8 @@ static void deduce_from_arguments(Deduction *deduction, Cursors parameters, Oper
         if (lower_is_pack(parameters.items[i])) {
             size_t count = arguments.count > i ? arguments.count - i : 0;
             PUSH(scratch, deduction->arguments,
-                 (TemplateArgument){name, NULL, ir_integer(lw, lw->unit->int_type, (int64_t)count, lw->frame->position)});
+                 (TemplateArgument){name, NULL,
+                                    ir_integer(lw, lw->unit->int_type, (int64_t)count, lw->frame->position)});
             for (size_t k = 0; k < count; k++)
                 PUSH(scratch, deduction->arguments,
                      (TemplateArgument){lower_pack_element_name(lw, name, k),
@@ -172,7 +174,8 @@ static const Binding *outer_binding(Lowerer *lw, const OpenCall *call, CXCursor 
 static IrFunction *instantiate(Lowerer *lw, const OpenCall *call, CXCursor candidate) {
     CXCursor function = as_written(candidate);
     const Binding *outer = outer_binding(lw, call, function);
-    if (candidate.kind == CXCursor_FunctionTemplate && !outer && ast_is_record(clang_getCursorSemanticParent(candidate)))
+    if (candidate.kind == CXCursor_FunctionTemplate && !outer &&
+        ast_is_record(clang_getCursorSemanticParent(candidate)))
         outer = type_info(lower_named_type(lw, clang_getCursorSemanticParent(candidate)))->binding;
     if (function.kind != CXCursor_FunctionTemplate)
         return lower_function(lw, function, outer);

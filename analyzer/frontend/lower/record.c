@@ -109,7 +109,7 @@ static enum CXVisitorResult add_base(CXCursor cursor, CXClientData data) {
 
 static void lay_out_as_written(Layout *layout, bool bases_only) {
     Cursors children = ast_children(layout->lw, layout->record->members);
-    FOR_EACH(child, children) {
+    FOR_EACH (child, children) {
         if (child->kind == CXCursor_CXXBaseSpecifier)
             add_base(*child, layout);
         else if (!bases_only && child->kind == CXCursor_FieldDecl)
@@ -199,8 +199,8 @@ const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding
     int64_t size = is_template || clang_isInvalidDeclaration(declaration) ? -1 : clang_Type_getSizeOf(type);
     *record = (TypeInfo){.declaration = declaration, .binding = binding, .is_dependent = size < 0};
     record->alignment = size < 0 ? 1 : clang_Type_getAlignOf(type);
-    record->is_union = clang_getTemplateCursorKind(declaration) == CXCursor_UnionDecl ||
-                       declaration.kind == CXCursor_UnionDecl;
+    record->is_union =
+        clang_getTemplateCursorKind(declaration) == CXCursor_UnionDecl || declaration.kind == CXCursor_UnionDecl;
     record->is_closure = string_starts_with(ast_name(lw, declaration), "(lambda");
     record->ir = (IrType){.kind = IR_RECORD, .size = size < 0 ? 1 : size, .position.file = lw->unit->no_file};
     record->ir.name = record->is_closure ? "lambda" : ast_qualified_name(lw, declaration);
@@ -221,7 +221,7 @@ const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding
 
 static void index_members(Lowerer *lw, Map *index, CXCursor parent) {
     Cursors children = ast_children(lw, parent);
-    FOR_EACH(child, children) {
+    FOR_EACH (child, children) {
         if (!clang_isDeclaration(child->kind) || child->kind == CXCursor_UsingDeclaration ||
             (child->kind >= CXCursor_TemplateTypeParameter && child->kind <= CXCursor_TemplateTemplateParameter))
             continue;

@@ -176,8 +176,8 @@ const char *ast_trailing_name(Lowerer *lw, CXCursor cursor) {
         before = back_over_blank(end.file, before - keyword);
     if (before > end.file && before[-1] == '~')
         return before - 1;
-    bool follows_access = before - end.file >= 2 &&
-                          (before[-1] == '.' || !strncmp(before - 2, "->", 2) || !strncmp(before - 2, "::", 2));
+    bool follows_access =
+        before - end.file >= 2 && (before[-1] == '.' || !strncmp(before - 2, "->", 2) || !strncmp(before - 2, "::", 2));
     return follows_access ? name : NULL;
 }
 

@@ -104,8 +104,9 @@ static IrFunction *find_special_member(Lowerer *lw, const IrType *type, IrRole r
 IrFunction *lower_special_member(Lowerer *lw, const IrType *type, IrRole role) {
     TypeInfo *info = type_info(type);
     // Those of the standard library are never followed, and are slow to find.
-    if (type->kind == IR_RECORD ? string_starts_with(type->name, "std::") && ast_origin(lw, info->declaration) == IR_SYSTEM
-                                : type->kind != IR_ARRAY)
+    if (type->kind == IR_RECORD
+            ? string_starts_with(type->name, "std::") && ast_origin(lw, info->declaration) == IR_SYSTEM
+            : type->kind != IR_ARRAY)
         return NULL;
     lower_finish_record(lw, type);
     if (!info->knows_special[role] && lower_enter(lw)) {

@@ -30,8 +30,11 @@ const IrType *lower_indirect_type(Lowerer *lw, const IrType *element, bool is_re
     if (!*slot) {
         TypeInfo *info = NEW(lw->arena, TypeInfo);
         *info = (TypeInfo){.alignment = LOWER_POINTER_SIZE, .layout = FINISHED, .is_volatile = is_volatile};
-        info->ir = (IrType){.kind = IR_POINTER, .size = LOWER_POINTER_SIZE, .is_reference = is_reference,
-                            .element = element, .position.file = lw->unit->no_file};
+        info->ir = (IrType){.kind = IR_POINTER,
+                            .size = LOWER_POINTER_SIZE,
+                            .is_reference = is_reference,
+                            .element = element,
+                            .position.file = lw->unit->no_file};
         *slot = &info->ir;
     }
     return *slot;
@@ -54,9 +57,9 @@ const IrType *lower_array_type(Lowerer *lw, const IrType *element, int64_t count
         lower_append_key(&key, count_expr);
     int64_t room = count < 0 ? LOWER_NOMINAL_COUNT : count;
     int64_t size = room && element->size > largest / room ? largest : element->size * room;
-    TypeInfo *info = interned(lw, text_string(&key),
-                              (IrType){.kind = IR_ARRAY, .size = size, .element = element, .count = count,
-                                       .count_expr = count_expr});
+    TypeInfo *info = interned(
+        lw, text_string(&key),
+        (IrType){.kind = IR_ARRAY, .size = size, .element = element, .count = count, .count_expr = count_expr});
     info->alignment = type_info(element)->alignment;
     info->is_nominal = count_expr || type_info(element)->is_nominal;
     if (element->kind == IR_RECORD || element->kind == IR_ARRAY)
@@ -136,8 +139,7 @@ static const IrType *make_concrete_type(Lowerer *lw, CXType type) {
         return lower_indirect_type(lw, concrete_type(lw, pointee), type.kind != CXType_Pointer,
                                    lower_is_volatile(pointee));
     }
-    if (is_array(type) || type.kind == CXType_Vector || type.kind == CXType_ExtVector ||
-        type.kind == CXType_Complex)
+    if (is_array(type) || type.kind == CXType_Vector || type.kind == CXType_ExtVector || type.kind == CXType_Complex)
         return lower_array_type(lw, concrete_type(lw, clang_getElementType(type)),
                                 type.kind == CXType_Complex ? 2 : clang_getNumElements(type), NULL);
     if (type.kind == CXType_Record)
@@ -233,7 +235,7 @@ const IrType *lower_declared_type(Lowerer *lw, CXCursor declaration, const IrTyp
         return concrete_type(lw, type);
     Cursors children = ast_children(lw, declaration);
     // libclang does not check that a base specifier is no declaration before it reads it as one.
-    CXCursor initializer = declaration.kind == CXCursor_FieldDecl ? lower_field_initializer(lw, declaration)
+    CXCursor initializer = declaration.kind == CXCursor_FieldDecl  ? lower_field_initializer(lw, declaration)
                            : clang_isDeclaration(declaration.kind) ? clang_Cursor_getVarDeclInitializer(declaration)
                                                                    : clang_getNullCursor();
     if (children.count && ast_exists(initializer))

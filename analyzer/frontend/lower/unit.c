@@ -117,7 +117,7 @@ static void list_functions(Lowerer *lw) {
     Listing listing = {.lw = lw};
     clang_visitChildren(clang_getTranslationUnitCursor(lw->unit->clang), list_declaration, &listing);
     Map listed = {0};
-    FOR_EACH(definition, listing.definitions) {
+    FOR_EACH (definition, listing.definitions) {
         lw->unit->steps = 0;
         IrFunction *function = lower_function(lw, *definition, NULL);
         // An `extern template` is compiled in another file, and checked there.
@@ -146,7 +146,7 @@ IrModule *lower_unit(Arena *arena, const LowerRequest *request) {
     unit->int_type = lower_scalar_type(&lw, IR_INTEGER, 4, true);
     unit->long_type = lower_scalar_type(&lw, IR_INTEGER, 8, true);
     unit->size_type = lower_scalar_type(&lw, IR_INTEGER, 8, false);
-    FOR_EACH(error, request->errors)
+    FOR_EACH (error, request->errors)
         PUSH(arena, unit->errors, (LocatedError){ast_point(&lw, error->location), arena_strdup(arena, error->message)});
     list_functions(&lw);
     end_request(unit);

@@ -14,10 +14,10 @@ static IrStorage storage_of(Lowerer *lw, CXCursor declaration) {
     if (declaration.kind == CXCursor_ParmDecl)
         return IR_AUTOMATIC;
     bool is_global = clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1;
-    bool is_device = is_global && lw->frame->function->ir.is_device &&
-                     ast_is_function(clang_getCursorSemanticParent(declaration));
+    bool is_device =
+        is_global && lw->frame->function->ir.is_device && ast_is_function(clang_getCursorSemanticParent(declaration));
     Cursors children = clang_Cursor_hasAttrs(declaration) ? ast_children(lw, declaration) : (Cursors){0};
-    FOR_EACH(child, children) {
+    FOR_EACH (child, children) {
         if (child->kind == CXCursor_CUDASharedAttr)
             return clang_Cursor_hasVarDeclExternalStorage(declaration) == 1 ? IR_DYNAMIC_SHARED : IR_SHARED;
         if (child->kind == CXCursor_CUDAConstantAttr)
@@ -44,7 +44,8 @@ Variable *lower_known_variable(Lowerer *lw, CXCursor declaration) {
 }
 
 Variable *lower_define_variable(Lowerer *lw, CXCursor declaration, const IrType *type) {
-    Variable *variable = lower_new_variable(lw, ast_bare_name(lw, declaration), type, ast_name_position(lw, declaration));
+    Variable *variable =
+        lower_new_variable(lw, ast_bare_name(lw, declaration), type, ast_name_position(lw, declaration));
     CXType written = clang_getCursorType(declaration), canonical = clang_getCanonicalType(written);
     variable->declaration = declaration;
     variable->ir.storage = storage_of(lw, declaration);
@@ -52,7 +53,8 @@ Variable *lower_define_variable(Lowerer *lw, CXCursor declaration, const IrType 
     if (type->kind == IR_ARRAY)
         variable->ir.points_to_volatile = lower_is_volatile(written);
     else
-        variable->ir.is_volatile = lower_is_volatile(written) && clang_getArrayElementType(canonical).kind == CXType_Invalid;
+        variable->ir.is_volatile =
+            lower_is_volatile(written) && clang_getArrayElementType(canonical).kind == CXType_Invalid;
     if (type->kind == IR_OPAQUE && (variable->ir.storage == IR_SHARED || variable->ir.storage == IR_DYNAMIC_SHARED))
         type_info(type)->is_in_shared = true;
     *slot_of(lw, declaration) = variable;
@@ -168,24 +170,29 @@ const IrVariable *lower_local(Lowerer *lw, const IrType *type, Operand initial) 
 // The names of a structured binding become references into the hidden object.
 static void bind_parts(Lowerer *lw, CXCursor declaration, const IrVariable *whole) {
     Cursors children = ast_children(lw, declaration), names = {0};
-    FOR_EACH(child, children)
+    FOR_EACH (child, children)
         if (child->kind == CXCursor_UnexposedDecl)
             PUSH(lw->unit->scratch, names, *child);
     const IrType *type = without_reference(whole->type);
     VECTOR(const IrField *) fields = {0};
-    FOR_EACH(field, type->fields)
+    FOR_EACH (field, type->fields)
         if (*(*field)->name)
             PUSH(lw->unit->scratch, fields, *field);
     for (size_t i = 0; i < names.count; i++) {
         IrPosition position = ast_name_position(lw, names.items[i]);
         Operand part = cxx_variable(lw, whole, position);
         if (type->kind == IR_ARRAY)
-            part = cxx_operator(lw, "[]", OPERANDS(part, cxx_rvalue(ir_integer(lw, lw->unit->int_type, (int64_t)i, position))), position);
+            part = cxx_operator(lw, "[]",
+                                OPERANDS(part, cxx_rvalue(ir_integer(lw, lw->unit->int_type, (int64_t)i, position))),
+                                position);
         else if (fields.count == names.count)
             part = cxx_field(lw, part, fields.items[i], position);
         else
-            part = cxx_rvalue(ir_unknown_of(lw, "tuple element", without_reference(lower_declared_type(lw, names.items[i], NULL)), cxx_value(lw, part)));
-        Variable *name = lower_define_variable(lw, names.items[i], lower_indirect_type(lw, part.type, true, part.is_volatile));
+            part = cxx_rvalue(ir_unknown_of(lw, "tuple element",
+                                            without_reference(lower_declared_type(lw, names.items[i], NULL)),
+                                            cxx_value(lw, part)));
+        Variable *name =
+            lower_define_variable(lw, names.items[i], lower_indirect_type(lw, part.type, true, part.is_volatile));
         lower_declare(lw, name);
         initialize(lw, &name->ir, part);
     }
@@ -216,8 +223,8 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
         written = lower_initializer(lw, initializer, NULL);
         initial = &written;
     }
-    const IrType *type = is_deduced && initial ? deduced_type(lw, declaration, *initial)
-                                               : lower_declared_type(lw, declaration, NULL);
+    const IrType *type =
+        is_deduced && initial ? deduced_type(lw, declaration, *initial) : lower_declared_type(lw, declaration, NULL);
     // In a template, clang leaves the bound of `int a[] = {...}` open.
     if (type->kind == IR_ARRAY && type->count < 0 && !type->count_expr && initializer.kind == CXCursor_InitListExpr)
         type = lower_array_type(lw, type->element, (int64_t)ast_expressions(lw, initializer).count, NULL);
@@ -236,7 +243,8 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
         type_info(type->element)->is_in_shared = true;
     const IrExpr *value = initial ? initialize(lw, &variable->ir, *initial) : NULL;
     if (!initial && storage == IR_AUTOMATIC)
-        lower_emit_expression(lw, cxx_default_initialize(lw, ir_address(lw, &variable->ir, variable->ir.position), type));
+        lower_emit_expression(lw,
+                              cxx_default_initialize(lw, ir_address(lw, &variable->ir, variable->ir.position), type));
     if (initial && is_const(declaration))
         fold(lw, variable, value);
     if (declaration.kind == CXCursor_UnexposedDecl)

@@ -14,8 +14,8 @@ static CXCursor take_expression(Written *written) {
 }
 
 static bool skip_specifiers(Written *written) {
-    static const char *const ignored[] = {"const", "typename", "struct", "class",    "union",
-                                          "enum",  "template", "...",    "restrict", "__restrict", "__restrict__"};
+    static const char *const ignored[] = {"const",    "typename", "struct",   "class",      "union",       "enum",
+                                          "template", "...",      "restrict", "__restrict", "__restrict__"};
     bool is_volatile = false;
     for (const char *before = NULL; before != written->at;) {
         before = written->at = scan_blank(written->at);
@@ -53,7 +53,7 @@ static const IrType *parse_builtin(Lowerer *lw, Written *written) {
 }
 
 static CXCursor find_reference(Lowerer *lw, const Written *written, const char *name) {
-    FOR_EACH(child, written->children) {
+    FOR_EACH (child, written->children) {
         if (child->kind != CXCursor_TypeRef && child->kind != CXCursor_TemplateRef)
             continue;
         CXCursor declaration = clang_getCursorReferenced(*child);
@@ -69,7 +69,7 @@ TemplateArguments lower_parse_arguments(Lowerer *lw, Written *written, CXCursor 
     // A macro can hide the text. The expressions still give the values.
     bool has_text = *written->at == '<';
     const char *end = has_text ? scan_angles(written->at) : written->at;
-    FOR_EACH(parameter, parameters) {
+    FOR_EACH (parameter, parameters) {
         if (has_text && ((*written->at != '<' && *written->at != ',') || *scan_blank(written->at + 1) == '>'))
             break;
         const char *next = has_text ? scan_argument(++written->at) : written->at;

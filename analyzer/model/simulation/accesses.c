@@ -155,8 +155,8 @@ static void run_atomic(Accessor *access, int thread) {
     int64_t leap = ticket_of_last_block(access, old) - old;
     old += leap;
     old_shadow = (int64_t)((uint64_t)old_shadow + (uint64_t)leap);
-    Taint taint =
-        TAINT_DATA | TAINT_DRAWN | access->value->taint | (is_stored ? word->taint : 0) | (access->address->taint & TAINT_GUESS);
+    Taint taint = TAINT_DATA | TAINT_DRAWN | access->value->taint | (is_stored ? word->taint : 0) |
+                  (access->address->taint & TAINT_GUESS);
     bool matches = !access->expected || old == lane_value(access->expected, thread);
     if (access->result) {
         access->result->value[thread] = old;

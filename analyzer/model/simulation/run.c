@@ -45,7 +45,8 @@ static bool ends_path(const NodeList *arm) {
 
 // Would the whole block go the other way on other data? The same is taken of a test that ends the block's work early,
 // whose inputs are often too entangled to solve for.
-static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work, bool wanted) {
+static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work,
+                                bool wanted) {
     const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
     if (condition->taint & TAINT_DRAWN)
         return false;
@@ -55,7 +56,8 @@ static bool could_go_either_way(Simulator *simulator, const Node *branch, const 
     wanted ^= test != branch->condition;
     for (int side = 0; side < 2 && term_is(test, OP_LESS); side++) {
         const Lanes *bound = lanes_of(simulator, test->operands[side]);
-        if (!bound->spread && (bound->taint & TAINT_DATA || (ends_work && wanted == side)) && !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
+        if (!bound->spread && (bound->taint & TAINT_DATA || (ends_work && wanted == side)) &&
+            !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
             return true;
     }
     return false;
@@ -71,22 +73,27 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
     bool is_wanted =
         plan->has_work[!taken] || ends_path(arms[taken]) || (plan->has_sync && !condition->spread) || skips_barriers;
     bool is_assertion = ends_path(arms[taken]) && !arms[taken]->last->target;
-    if (!is_wanted || (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS || plan->attempted_in == simulator->run_started_at)) ||
+    if (!is_wanted ||
+        (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS ||
+                           plan->attempted_in == simulator->run_started_at)) ||
         !(condition->taint & (TAINT_INPUTS | TAINT_DATA)) || (condition->taint & TAINT_GUESS))
         return;
     Setting setting;
     bool may_force = !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]), taken);
-    bool is_found = (!may_force || !(condition->taint & TAINT_DATA)) &&
-                    find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
+    bool is_found =
+        (!may_force || !(condition->taint & TAINT_DATA)) &&
+        find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
     if (may_force && (!is_found || plan->attempts > 0)) {
         bool is_negated = term_is(branch->condition, OP_NOT);
-        setting = (Setting){is_negated ? branch->condition->operands[0] : branch->condition, taken != is_negated, .is_forced = true};
+        setting = (Setting){is_negated ? branch->condition->operands[0] : branch->condition, taken != is_negated,
+                            .is_forced = true};
         is_found = true;
     }
     plan->attempts++;
     plan->attempted_in = simulator->run_started_at;
     if (is_found)
-        PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken, simulator->scenario->style});
+        PUSH(simulator->run.arena, simulator->run.proposals,
+             (Proposal){setting, branch, !taken, simulator->scenario->style});
 }
 
 static void split_threads(Simulator *simulator, const Lanes *condition, Mask arms[2]) {

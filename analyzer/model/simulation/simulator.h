@@ -50,10 +50,10 @@ static inline Mask mask_without(Mask first, const Mask *second) {
 // What a value was computed from.
 typedef uint64_t Taint;
 enum {
-    TAINT_DATA = 1,    // made-up contents of memory
-    TAINT_GUESS = 2,   // something that was not understood
-    TAINT_UNLUCKY = 4, // an unknown that was given a small or special value
-    TAINT_AXIS = 8,    // threadIdx.x; the next two bits are y and z
+    TAINT_DATA = 1,     // made-up contents of memory
+    TAINT_GUESS = 2,    // something that was not understood
+    TAINT_UNLUCKY = 4,  // an unknown that was given a small or special value
+    TAINT_AXIS = 8,     // threadIdx.x; the next two bits are y and z
     TAINT_RELAYED = 64, // made-up data that each thread got from its own slot of shared memory
     TAINT_DRAWN = 128,  // the result of an atomic, which other threads cannot get too
     FIRST_INPUT_BIT = 8,

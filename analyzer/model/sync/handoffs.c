@@ -96,8 +96,8 @@ static bool is_callers_array(const Kernel *kernel, const Event *event) {
 }
 
 static bool is_data_write(const Kernel *kernel, const Event *write, const Event *signal) {
-    return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL && !is_callers_array(kernel, write) &&
-           write->address != signal->address && !is_sync_word(kernel, write) &&
+    return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL &&
+           !is_callers_array(kernel, write) && write->address != signal->address && !is_sync_word(kernel, write) &&
            (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
 }
 
@@ -106,7 +106,8 @@ static bool follows_later_wait(const Handoff *handoff, const Event *access) {
     FOR_EACH (other, handoff->observer->sync.observations)
         if (other->wait && other->read->index > handoff->observation->read->index &&
             other->read->access >= ACCESS_VOLATILE && handoff->observation->wait &&
-            other->wait->loop != handoff->observation->wait->loop && !guards_exclude(other->read->guard, handoff->observation->read->guard) &&
+            other->wait->loop != handoff->observation->wait->loop &&
+            !guards_exclude(other->read->guard, handoff->observation->read->guard) &&
             other->read->index > handoff->signal->index && follows_observation(other, access))
             return true;
     return false;

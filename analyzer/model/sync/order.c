@@ -197,8 +197,9 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
     bool has_read_since = false;
     FOR_EACH (at, kernel->trace->events) {
         const Event *access = *at;
-        has_read_since |= access->kind == EVENT_LOAD && access->access >= ACCESS_VOLATILE && access->space == SPACE_GLOBAL &&
-                          !is_sync_word(kernel, access) && follows_observation(observation, access);
+        has_read_since |= access->kind == EVENT_LOAD && access->access >= ACCESS_VOLATILE &&
+                          access->space == SPACE_GLOBAL && !is_sync_word(kernel, access) &&
+                          follows_observation(observation, access);
         if (!needs_acquire(kernel, access) || !follows_observation(observation, access) ||
             (guards_exclude(read->guard, access->guard) && !barrier_between(kernel->trace, read, access)))
             continue;
@@ -206,8 +207,8 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
         const Handoff *publisher = find_publisher(kernel, observation, access, &is_signalled);
         // With the other side out of sight, a wait is there for whatever is read next.
         bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
-                          read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL && access->kind == EVENT_LOAD &&
-                          !has_read_since;
+                          read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL &&
+                          access->kind == EVENT_LOAD && !has_read_since;
         has_read_since |= access->kind == EVENT_LOAD;
         if (!publisher && !is_awaited)
             continue;
@@ -271,7 +272,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
                             (writers->most_in_block && writers->first_thread != signallers->first_thread &&
                              !guard_implies(write->guard, handoff->signal->guard));
         is_by_others |= !writers->most_in_block && kernel->seen.most_threads > 1 && !is_for_one_thread(write) &&
-                        write->address->depends_on & (ON_THREAD | ON_LOOP) && !guard_implies(write->guard, handoff->signal->guard);
+                        write->address->depends_on & (ON_THREAD | ON_LOOP) &&
+                        !guard_implies(write->guard, handoff->signal->guard);
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
             !is_synchronized_before(kernel, write, handoff->signal))
             return write;

@@ -59,7 +59,8 @@ Space space_of_address(const Builder *builder, const Term *address) {
         return base->object->space;
     if (builder->trace->is_host)
         return SPACE_HOST;
-    bool is_from_outside = base && base->kind != TERM_OPAQUE && (base->kind != TERM_PART || base->depends_on & (ON_INPUT | ON_EVENT | ON_LOOP));
+    bool is_from_outside = base && base->kind != TERM_OPAQUE &&
+                           (base->kind != TERM_PART || base->depends_on & (ON_INPUT | ON_EVENT | ON_LOOP));
     return is_from_outside && !(base->depends_on & ON_GUESS) ? SPACE_GLOBAL : SPACE_UNKNOWN;
 }
 
@@ -103,7 +104,8 @@ Term *unset(Builder *builder, const Object *object, Shape shape) {
 
 static Term *contents_of(Builder *builder, const Object *object) {
     Term *contents = state_read(&builder->state, object);
-    return contents ? contents : unset(builder, object, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
+    return contents ? contents
+                    : unset(builder, object, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
 }
 
 // The bytes that an index which is not a constant can reach: the outermost array around the offset.
@@ -163,8 +165,9 @@ static void write_location(Builder *builder, Location location, Term *address, T
         Cell range = indexed_range(builder, location, contents);
         Term *parts[] = {range.value, address, value};
         if (!is_followed(range, shape))
-            contents = term_insert(terms, contents, range.offset,
-                                   term_unknown(terms, kind_of_unfollowed(shape), range.value->shape, "array", parts, 3));
+            contents =
+                term_insert(terms, contents, range.offset,
+                            term_unknown(terms, kind_of_unfollowed(shape), range.value->shape, "array", parts, 3));
         else
             for (int64_t at = range.offset; at < range.offset + range.value->shape.size; at += shape.size)
                 contents = term_insert(

@@ -182,12 +182,16 @@ static Term *rank(Builder *builder, const Call *call, const Primitive *row) {
 }
 
 static Term *unknown_value(Builder *builder, const Call *call, const Primitive *row) {
-    Term *operands[] = {thread_rank(builder), term_constant(builder->terms, SHAPE_LONG, current_site(builder).position.offset)};
+    Term *operands[] = {thread_rank(builder),
+                        term_constant(builder->terms, SHAPE_LONG, current_site(builder).position.offset)};
     if (row->detail == TERM_GUESS)
         return term_unknown(builder->terms, TERM_GUESS, call->result, row->name, operands, 1);
     // What is taken out of opaque bytes counts as data.
-    Term *bytes = term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, call->result.size}, row->name, operands, 2);
-    return call->result.form == FORM_BYTES ? bytes : term_unknown(builder->terms, TERM_OPAQUE, call->result, row->name, &bytes, 1);
+    Term *bytes =
+        term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, call->result.size}, row->name, operands, 2);
+    return call->result.form == FORM_BYTES
+               ? bytes
+               : term_unknown(builder->terms, TERM_OPAQUE, call->result, row->name, &bytes, 1);
 }
 
 static Term *assume(Builder *builder, const Call *call, const Primitive *row) {

@@ -10,8 +10,9 @@
 static void splits_instructions_and_operands(void **state) {
     (void)state;
     Arena *arena = arena_create();
-    PtxProgram program = ptx_parse(arena, "{ .reg .pred p; // why\n AGAIN: @!p ld.acquire.gpu.shared::cta.v2.u32 {%0, %1}, [%2 + 8];\n"
-                                          "membar.gl; }");
+    PtxProgram program =
+        ptx_parse(arena, "{ .reg .pred p; // why\n AGAIN: @!p ld.acquire.gpu.shared::cta.v2.u32 {%0, %1}, [%2 + 8];\n"
+                         "membar.gl; }");
     assert_int_equal(program.count, 2);
     const PtxInstruction *load = program.items;
     assert_string_equal(load->predicate, "!p");
@@ -26,7 +27,8 @@ static void splits_instructions_and_operands(void **state) {
 
 static void accepts_any_text(void **state) {
     (void)state;
-    static const char *const pieces[] = {"ld", ".u32", " ", ";", "{", "}", "[", "]", ",", "%0", "@", ":", "::", "/*", "*/", "//", "\n", "\xff", "."};
+    static const char *const pieces[] = {"ld", ".u32", " ",  ";",  "{",  "}",  "[",  "]",    ",", "%0",
+                                         "@",  ":",    "::", "/*", "*/", "//", "\n", "\xff", "."};
     for (uint64_t seed = 0; seed < 20000; seed++) {
         Arena *arena = arena_create();
         Text text = {.arena = arena};
@@ -43,6 +45,7 @@ static void accepts_any_text(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(splits_instructions_and_operands), cmocka_unit_test(accepts_any_text)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(splits_instructions_and_operands),
+                                       cmocka_unit_test(accepts_any_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

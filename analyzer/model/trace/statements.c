@@ -96,10 +96,12 @@ static void link_nodes(Trace *trace, Node *node, Node *parent, Loop *loop) {
     }
 }
 
-static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter, const Map *is_uniform) {
+static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter,
+                            const Map *is_uniform) {
     Shape shape = shape_of_type(parameter->type);
     Term *input = term_input(builder->terms, shape, parameter, parameter->name);
-    if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER || map_get_pointer(is_uniform, parameter))
+    if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER ||
+        map_get_pointer(is_uniform, parameter))
         return input;
     // Each thread may pass its own value to a device function.
     return term_unknown(builder->terms, TERM_GUESS, shape, parameter->name, &input, 1);

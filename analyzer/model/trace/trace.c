@@ -92,7 +92,8 @@ const char *event_subject(const Event *event) {
         return "memory";
     const IrField *field = address->field ? address->field : base->field;
     // The `x` of a float4 says less than the name of its array.
-    if (field && field->name[0] && field->owner->position.file->origin == IR_PROJECT && !event->is_in_library && (base->kind != TERM_OBJECT || address->field))
+    if (field && field->name[0] && field->owner->position.file->origin == IR_PROJECT && !event->is_in_library &&
+        (base->kind != TERM_OBJECT || address->field))
         return field->name;
     return base->name && base->name[0] ? base->name : "memory";
 }

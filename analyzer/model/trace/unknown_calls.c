@@ -77,9 +77,9 @@ static bool may_touch_shared_state(const Builder *builder, const Call *call) {
 // A function that is called for its value, and is given no shared memory, holds a barrier or a fence only if it is a
 // collective or an atomic of some kind; those say so in their names.
 static bool may_synchronize(const Builder *builder, const Call *call) {
-    static const char *const signs[] = {"sync", "barrier", "block", "cta",  "warp",      "group", "reduc", "scan",
-                                        "sum",  "sort",    "lock",  "wait", "broadcast", "atomic", "acquire", "operator()",
-                                        "fence", "signal", "poll",  "vote"};
+    static const char *const signs[] = {"sync",    "barrier",    "block", "cta",    "warp", "group",     "reduc",
+                                        "scan",    "sum",        "sort",  "lock",   "wait", "broadcast", "atomic",
+                                        "acquire", "operator()", "fence", "signal", "poll", "vote"};
     FOR_EACH (argument, call->arguments)
         if (space_of_address(builder, *argument) == SPACE_SHARED)
             return true;
@@ -93,8 +93,8 @@ static bool may_synchronize(const Builder *builder, const Call *call) {
 static bool is_number_in_memory(const Builder *builder, const Call *call, size_t index, Shape *shape) {
     enum { LARGEST_NUMBER = 16 };
     Space space = space_of_address(builder, call->arguments.items[index]);
-    bool is_operator = call->function->role != IR_PLAIN_FUNCTION || string_starts_with(call->function->name, "operator") ||
-                       !may_write_through(call, index);
+    bool is_operator = call->function->role != IR_PLAIN_FUNCTION ||
+                       string_starts_with(call->function->name, "operator") || !may_write_through(call, index);
     return is_operator && (space == SPACE_SHARED || space == SPACE_GLOBAL) && pointee_shape(call, index, shape) &&
            shape->form == FORM_BYTES && shape->size <= LARGEST_NUMBER;
 }
@@ -108,7 +108,8 @@ static void access_numbers(Builder *builder, const Call *call, TermList *inputs)
             inputs->items[i] = load(builder, call->arguments.items[i], shape, ACCESS_PLAIN);
     if (inputs->count > replaces && may_write_through(call, 0) && is_number_in_memory(builder, call, 0, &shape))
         store(builder, call->arguments.items[0],
-              term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items + replaces, inputs->count - replaces),
+              term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items + replaces,
+                           inputs->count - replaces),
               shape, ACCESS_PLAIN);
 }
 
