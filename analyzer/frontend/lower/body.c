@@ -88,9 +88,10 @@ void lower_return(Lowerer *lw, CXCursor cursor) {
                                   ? lower_indirect_type(lw, operand.type, true, operand.is_volatile)
                                   : lower_decayed_type(lw, operand.type);
         }
+        value = named_return(lw, operand);
         if (info->ir.result->kind == IR_VOID) {
             lower_emit_expression(lw, cxx_discarded(lw, operand));
-        } else if (!(value = named_return(lw, operand))) {
+        } else if (!value) {
             lw->frame->returns_other_object = true;
             value = cxx_passed(lw, operand, info->ir.result);
         }

@@ -24,7 +24,8 @@ static unsigned written_parts(const char *text) {
 
 // libclang leaves out absent parts and does not say which they are. Where macros hide the text, kinds and types tell.
 static Head read_head(Lowerer *lw, CXCursor loop, Cursors children) {
-    Head head = {0};
+    CXCursor none = clang_getNullCursor();
+    Head head = {{none, none, none}, none};
     Cursors parts = {0};
     FOR_EACH (child, children) {
         if (clang_isDeclaration(child->kind))

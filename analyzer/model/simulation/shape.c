@@ -177,8 +177,9 @@ static int count_long_axes(Simulator *simulator) {
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
         int64_t size = value_of(simulator, launch->block[axis]);
-        if (size < 1 || size > MOST_THREADS || (threads *= size) > MOST_THREADS)
+        if (size < 1 || size > MOST_THREADS / threads)
             return -1;
+        threads *= size;
         count += simulator->reads_thread_axis[axis] && size > 1;
         count += simulator->reads_block_axis[axis] && value_of(simulator, launch->grid[axis]) > 1;
     }

@@ -43,9 +43,10 @@ static inline Mask mask_without(Mask first, const Mask *second) {
     return first;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `thread` is a declarator
+// NOLINTBEGIN(bugprone-macro-parentheses): `thread` is a declarator
 #define FOR_THREADS(thread, mask)                                                                                      \
     for (int thread = mask_next((mask), 0); (thread) >= 0; (thread) = mask_next((mask), (thread) + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // What a value was computed from.
 typedef uint64_t Taint;

@@ -127,8 +127,8 @@ const Event *read_of_update(const Trace *trace, const Event *write) {
     enum { FARTHEST_READ = 512 };
     if ((write->kind != EVENT_STORE && write->action != ATOMIC_EXCHANGE) || !write->value)
         return NULL;
-    for (uint32_t i = write->index; i-- > 0 && write->index - i < FARTHEST_READ;) {
-        const Event *read = trace->events.items[i];
+    for (uint32_t distance = 1; distance <= write->index && distance < FARTHEST_READ; distance++) {
+        const Event *read = trace->events.items[write->index - distance];
         if (read->address != write->address || !only_reads(read))
             continue;
         if (term_depends_on_event(trace->arena, write->value, read))
