@@ -24,6 +24,9 @@ typedef struct LowerRequest {
     // Files under this folder are IR_MODELLED. Other system headers are IR_SYSTEM, and the rest IR_PROJECT.
     const char *modelled_directory;
     ParseErrorList errors; // each makes the function around it incomplete
+    const char *main_path;
+    const struct CXUnsavedFile *files; // those that clang was given in memory; they must outlive the module
+    size_t file_count;
 } LowerRequest;
 
 // Lists the functions and leaves their bodies to ir_function_body. The unit must outlive the module.

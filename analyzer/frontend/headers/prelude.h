@@ -23,6 +23,9 @@
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 #endif
 
+// One declaration that holds the rest, so that a walk over the unit need not load them from a precompiled header.
+extern "C++" {
+
 #include "implicit/qualifiers.h"
 #include "modelled/cusynccheck_primitives.h"
 
@@ -72,3 +75,5 @@ const __device__ int warpSize = 32;
 #include "implicit/device_runtime.h"
 #include "implicit/intrinsics.h"
 #include "implicit/textures.h"
+
+}

@@ -9,9 +9,16 @@ typedef struct Collector {
     unsigned (*accepts)(enum CXCursorKind kind);
 } Collector;
 
+static unsigned is_template_parameter(enum CXCursorKind kind) {
+    return kind >= CXCursor_TemplateTypeParameter && kind <= CXCursor_TemplateTemplateParameter;
+}
+
 static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
     Collector *collector = data;
+    // The parameters of a class come first, and its members are costly to load.
+    if (collector->accepts == is_template_parameter && ast_is_record(parent) && clang_isDeclaration(cursor.kind) &&
+        !is_template_parameter(cursor.kind))
+        return CXChildVisit_Break;
     if (!collector->accepts || collector->accepts(cursor.kind))
         PUSH(collector->arena, collector->cursors, cursor);
     return CXChildVisit_Continue;
@@ -31,10 +38,6 @@ static unsigned is_expression(enum CXCursorKind kind) {
 
 static unsigned is_parameter(enum CXCursorKind kind) {
     return kind == CXCursor_ParmDecl;
-}
-
-static unsigned is_template_parameter(enum CXCursorKind kind) {
-    return kind >= CXCursor_TemplateTypeParameter && kind <= CXCursor_TemplateTemplateParameter;
 }
 
 Cursors ast_children(Lowerer *lw, CXCursor cursor) {

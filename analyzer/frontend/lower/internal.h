@@ -129,7 +129,8 @@ typedef struct LocatedError {
 typedef struct Unit {
     IrModule module;
     CXTranslationUnit clang;
-    const char *modelled_directory;
+    const char *modelled_directory, *main_path;
+    Map given_files, has_kernels;
     VECTOR(LocatedError) errors;
     const IrFile *no_file;
     bool has_placeholders;
@@ -237,6 +238,9 @@ void lower_leave(Lowerer *lw);
 void lower_mark_incomplete(Lowerer *lw, IrPosition position, const char *why);
 Lowerer lower_detached(Lowerer *lw, const Binding *binding); // for code that belongs to no function
 Cursors lower_project_names(Lowerer *lw, const char *name);
+
+// roots.c
+bool lower_is_root(Lowerer *lw, CXCursor function);
 
 // cursor.c
 Cursors ast_children(Lowerer *lw, CXCursor cursor);

@@ -1,5 +1,6 @@
 // Positions, and the source text behind a cursor. The text answers what libclang has no call for: which parts of a
 // `for` are absent, how a lambda captures, what a dependent member is called.
+#include "analyzer/base/file.h"
 #include "analyzer/frontend/lower/internal.h"
 
 #include <ctype.h>
@@ -17,6 +18,21 @@ static bool is_modelled(Lowerer *lw, const char *name) {
     const char *directory = lw->unit->modelled_directory;
     return directory && *directory && string_starts_with(name, directory) &&
            (string_ends_with(directory, "/") || name[strlen(directory)] == '/');
+}
+
+// clang_getFileContents would first load every source location of the precompiled headers.
+static void find_text(Lowerer *lw, CXFile handle, IrFile *file) {
+    const char *name = ast_string(lw->unit->scratch, clang_getFileName(handle));
+    const char *path = real_path(lw->unit->scratch, name);
+    const struct CXUnsavedFile *given = map_get_string(&lw->unit->given_files, name);
+    given = given ? given : map_get_string(&lw->unit->given_files, path);
+    Text content;
+    if (given)
+        content = (Text){.bytes = (char *)given->Contents, .length = given->Length};
+    else if (file_read(lw->arena, path, &content))
+        content.bytes = (char *)clang_getFileContents(lw->unit->clang, handle, &content.length);
+    file->text = content.bytes;
+    file->text_length = content.length;
 }
 
 static const IrFile *file_of(Lowerer *lw, CXFile handle, CXSourceLocation location) {
@@ -38,7 +54,7 @@ static const IrFile *file_of(Lowerer *lw, CXFile handle, CXSourceLocation locati
         else if (clang_Location_isInSystemHeader(location) || string_ends_with(name, RECOVERY_FILE_SUFFIX))
             file->origin = IR_SYSTEM;
         else
-            file->text = clang_getFileContents(lw->unit->clang, handle, &file->text_length);
+            find_text(lw, handle, file);
         map_put_string(lw->arena, &lw->unit->files, key, file);
     }
     map_put_pointer(lw->arena, &lw->unit->files, handle, file);
@@ -109,7 +125,7 @@ static Spelled spelled_at(Lowerer *lw, CXSourceLocation location) {
     IrFile *contents = handle ? map_get_pointer(&lw->unit->texts, handle) : NULL;
     if (handle && !contents) {
         contents = NEW(lw->arena, IrFile);
-        contents->text = clang_getFileContents(lw->unit->clang, handle, &contents->text_length);
+        find_text(lw, handle, contents);
         map_put_pointer(lw->arena, &lw->unit->texts, handle, contents);
     }
     if (contents && contents->text && offset <= contents->text_length)

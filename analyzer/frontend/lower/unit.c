@@ -108,7 +108,7 @@ static enum CXChildVisitResult list_declaration(CXCursor cursor, CXCursor parent
     if (cursor.kind == CXCursor_VarDecl && string_starts_with(ast_name(lw, cursor), INSTANTIATION_PREFIX))
         list_instantiation(listing, cursor);
     else if (ast_is_function(cursor) && clang_isCursorDefinition(cursor) && !clang_CXXMethod_isDeleted(cursor) &&
-             !clang_CXXMethod_isDefaulted(cursor))
+             !clang_CXXMethod_isDefaulted(cursor) && lower_is_root(lw, cursor))
         PUSH(lw->unit->scratch, listing->definitions, cursor);
     return ast_is_record(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
@@ -136,6 +136,9 @@ IrModule *lower_unit(Arena *arena, const LowerRequest *request) {
     Unit *unit = NEW(arena, Unit);
     unit->module = (IrModule){.arena = arena, .lower = lower_on_demand, .frontend = unit};
     unit->clang = request->unit;
+    unit->main_path = request->main_path;
+    for (size_t i = 0; i < request->file_count; i++)
+        map_put_string(arena, &unit->given_files, request->files[i].Filename, &request->files[i]);
     if (request->modelled_directory)
         unit->modelled_directory = arena_strdup(arena, request->modelled_directory);
     unit->no_file = arena_copy(arena, &(IrFile){.path = "<built-in>", .origin = IR_SYSTEM}, sizeof(IrFile));
