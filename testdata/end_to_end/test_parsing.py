@@ -158,8 +158,8 @@ class RecoveryTest(ParsingTest):
                 self.assertRegex(self.check("a.cu", "--strict", status=3).stderr, "kernel k is (partial|skipped): .")
 
     def test_a_file_of_inactive_kernels_is_named_with_its_macro(self):
-        self.write("a.cu", kernel_if("defined(WITH_CUDA)", "k"))
-        self.assertRegex(self.check("a.cu", status=0).stderr, r"a\.cu: all kernels are in inactive .*WITH_CUDA")
+        self.write("a.cu", kernel_if("defined(WITH_SOLVER)", "k"))
+        self.assertRegex(self.check("a.cu", status=0).stderr, r"a\.cu: all kernels are in inactive .*WITH_SOLVER")
 
     def test_the_nearest_of_the_projects_headers_is_found_with_no_flags(self):
         for folder in ("one", "two"):
