@@ -221,6 +221,37 @@ static void seek_more_axes(Simulator *simulator) {
     lanes_forget_all(simulator);
 }
 
+static bool is_grid_too_large(const Simulator *simulator, int64_t threads) {
+    const int64_t *grid = simulator->grid_dim;
+    return (double)grid[0] * (double)grid[1] * (double)grid[2] * (double)threads > (double)(1 << 26);
+}
+
+// Sizes that suit one axis make a grid of three so large that its 32-bit indices overflow, and meet.
+static void shorten_grid(Simulator *simulator, int64_t threads) {
+    enum { SHORT_AXIS = 12, MOST_STEPS = 12 };
+    Term *const *given = simulator->scenario->launch->grid;
+    for (int step = 0; step < MOST_STEPS && given[0] && is_grid_too_large(simulator, threads); step++) {
+        int axis = 2 - step % 2;
+        if (simulator->grid_dim[axis] <= SHORT_AXIS)
+            continue;
+        TermList inputs = term_collect(simulator->run.arena, given[axis], TERM_INPUT);
+        FOR_EACH (input, inputs) {
+            const Setting *known = find_setting(&simulator->settings, *input);
+            int64_t value = value_of(simulator, *input);
+            bool is_in_block = false;
+            for (int i = 0; i < 3 && simulator->scenario->launch->block[i]; i++) {
+                TermList others = term_collect(simulator->run.arena, simulator->scenario->launch->block[i], TERM_INPUT);
+                FOR_EACH (other, others)
+                    is_in_block |= *other == *input;
+            }
+            if ((!known || known->is_shortened) && !is_in_block && !(*input)->is_compile_time &&
+                shape_is_integer((*input)->shape) && value > SHORT_AXIS)
+                set_input(simulator, (Setting){*input, value / 4 | (value & 1), .is_shortened = true});
+        }
+        settle_grid(simulator);
+    }
+}
+
 static void set_magnitude(Simulator *simulator, int64_t threads, int growths) {
     static const int64_t small[] = {WARP, 8, 3};
     int shrinks = simulator->scenario->shrinks;
@@ -258,6 +289,7 @@ void settle_launch(Simulator *simulator) {
         if (!settle_grid(simulator) || scenario->shrinks)
             break;
     }
+    shorten_grid(simulator, threads);
     simulator->shared_bytes = term_is_constant(launch->shared_bytes) ? launch->shared_bytes->value : 0;
     simulator->thread_count = (int)threads;
     lanes_forget_all(simulator);

@@ -95,9 +95,10 @@ typedef enum Style {
 typedef struct Setting {
     const Term *term;
     int64_t value;
-    bool is_pinned;  // taken as known, so it has no separate shadow
-    bool is_unlucky; // chosen only to reach some code
-    bool is_forced;  // the term is a condition, which is taken to come out this way
+    bool is_pinned;    // taken as known, so it has no separate shadow
+    bool is_unlucky;   // chosen only to reach some code
+    bool is_shortened; // made smaller, to keep the grid in bounds
+    bool is_forced;    // the term is a condition, which is taken to come out this way
 } Setting;
 
 typedef VECTOR(Setting) SettingList;
