@@ -18,5 +18,6 @@ static inline DatabaseSettings database_settings(const Options *options) {
                               .catalogue = options->catalogue,
                               .format = options->format,
                               .output = options->output,
+                              .names_standard_output = options->names_standard_output,
                               .color = options->use_color};
 }

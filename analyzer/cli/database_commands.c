@@ -258,7 +258,9 @@ static int open_page(Arena *arena, const char *path) {
 
 int database_report(Arena *arena, const DatabaseSettings *settings, bool open_in_browser) {
     const char *database = database_path(arena, settings);
-    if (!settings->output && !file_exists(database))
+    if (settings->names_standard_output && open_in_browser)
+        return database_refuse(arena, "--open needs a file, and -o - names standard output");
+    if (!settings->output && !settings->names_standard_output && !file_exists(database))
         return database_refuse(arena, "%s: no such database; `cusynccheck FILE...` creates it", database);
     Store *store = database_open(arena, settings, STORE_READ);
     if (!store)
@@ -267,6 +269,10 @@ int database_report(Arena *arena, const DatabaseSettings *settings, bool open_in
     html_write(&page, store, settings->root, &settings->catalogue);
     if (!database_close(arena, store))
         return STATUS_ERROR;
+    if (settings->names_standard_output) {
+        hint_if_empty(arena, settings);
+        return database_deliver(settings, &page);
+    }
     DatabaseSettings to_file = *settings;
     if (!to_file.output)
         to_file.output = path_join(arena, path_directory(arena, database), "report.html");

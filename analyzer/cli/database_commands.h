@@ -11,7 +11,8 @@ typedef struct DatabaseSettings {
     const char *root, *directory; // the project root and the current folder
     RuleCatalogue catalogue;
     OutputFormat format;
-    const char *output; // from -o; NULL for standard output, or for the usual place of the report
+    const char *output;         // from -o; NULL for standard output, or for the usual place of the report
+    bool names_standard_output; // -o -
     bool color;
 } DatabaseSettings;
 

@@ -79,7 +79,8 @@ static const char *set_path(const Setting *setting) {
 
 static const char *set_output(const Setting *setting) {
     setting->options->output = NULL;
-    return string_equals(setting->value, "-") ? NULL : set_path(setting);
+    setting->options->names_standard_output = string_equals(setting->value, "-");
+    return setting->options->names_standard_output ? NULL : set_path(setting);
 }
 
 static const char *set_database(const Setting *setting) {

@@ -59,6 +59,7 @@ typedef struct Options {
     // What is reported
     OutputFormat format;
     const char *output;
+    bool names_standard_output; // -o -
     ColorChoice color;
     bool use_color; // for the findings: decided from `color`, NO_COLOR and where they go
     FailOn fail_on;

@@ -127,6 +127,14 @@ class CommandTest(DatabaseTest):
         self.run_checker("show", "", status=2)
         self.assertEqual(len(self.findings()), 2)
 
+    def test_the_report_can_go_to_standard_output(self):
+        known = self.check_all()["src/a.cu"]
+        page = self.run_checker("report", "-o", "-", status=0).stdout
+        self.assertIn("</html>", page)
+        self.assertIn(known, page)
+        self.assertEqual(list(self.root.rglob("*.html")), [])
+        self.assertIn("--open needs a file", self.run_checker("report", "-o", "-", "--open", status=2).stderr)
+
     def test_a_prefix_must_be_unique(self):
         self.write("many.cu", "".join(LOCAL.replace("count", f"count{i}") for i in range(17)))
         self.run_checker("many.cu", status=1)
