@@ -108,6 +108,32 @@ class FlagsTest(CommandLineTest):
         self.assertEqual(self.kernels("a.cu"), ["flags", "turing"])
         self.assertEqual(self.kernels("a.cu", "--arch", "sm_80", "-DN=2"), ["flags", "overridden"])
 
+    def test_the_commands_that_bear_records(self):
+        self.write("include/size.h", "#define SIZE 4\n")
+        source = self.write("a.cu", "#include <size.h>\n" + kernel_if("SIZE && __CUDA_ARCH__ == 800", "ampere")
+                            + kernel_if("defined(INNER)", "inner"))
+        steps = ["/usr/local/cuda/bin/nvcc -c -I include -gencode arch=compute_80,code=sm_80 -Xcompiler -O2,-Wall a.cu",
+                 "/usr/bin/gcc -c -D__CUDA_ARCH__=800 -DINNER -E -x c++ -D__NVCC__ -Iinclude -o a.cpp1.ii a.cu"]
+        self.write_commands(*({"file": str(source), "arguments": step.split(), "output": "a.o"} for step in steps),
+                            {"file": "/gone/a.cudafe1.cpp", "arguments": ["gcc", "-c", "/gone/a.cudafe1.cpp"]},
+                            folder=".")
+        self.assertEqual(self.kernels("a.cu"), ["ampere"])
+
+    def test_the_commands_of_a_pytorch_extension(self):
+        source = self.write("csrc/a.cu", "#include <torch/extension.h>\n"
+                            + kernel_if("defined(TORCH_EXTENSION_NAME) && HOST && __cplusplus == 201703L", "flags")
+                            + kernel_if("__CUDA_ARCH__ == 860", "ampere") + kernel_if("__CUDA_ARCH__ == 900", "hopper"))
+        command = ("/usr/local/cuda/bin/nvcc --generate-dependencies-with-compile --dependency-output a.cuda.o.d "
+                   "-DTORCH_EXTENSION_NAME=fused -DTORCH_API_INCLUDE_EXTENSION_H "
+                   '-DPYBIND11_COMPILER_TYPE=\\"_gcc\\" '
+                   "-isystem /gone/torch/include -isystem /usr/local/cuda/include -D_GLIBCXX_USE_CXX11_ABI=0 "
+                   "-D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ --expt-relaxed-constexpr "
+                   "-gencode=arch=compute_86,code=compute_86 -gencode=arch=compute_86,code=sm_86 "
+                   f"""--compiler-options ''"'"'-fPIC'"'"'' --compiler-options '-DHOST' -std=c++17 -c {source} """
+                   "-o a.cuda.o")
+        self.write_commands({"file": str(source), "command": command, "output": "a.cuda.o"})
+        self.assertEqual(self.kernels("csrc/a.cu", "--strict"), ["ampere", "flags"])
+
     def test_each_way_of_compiling_a_file_is_checked(self):
         self.write("a.cu", "".join(kernel_if(f"KIND == {kind}", f"kind{kind}") for kind in (1, 2, 3)))
         commands = ["nvcc -DKIND=1 -c a.cu", "nvcc -DKIND=2 -c a.cu", "gcc -E -D__NVCC__ -DKIND=3 a.cu"]
