@@ -18,11 +18,13 @@ struct Adder { int by = 5; __device__ int operator()(int v) const { return v + b
 struct Setter { int *to, v; __device__ ~Setter() { *to = v; } };
 template <class T, int N> struct Row { T at[N]; __device__ T &operator[](int i) { return at[i]; } };
 __device__ Pair operator+(Pair a, Pair b) { return {a.first + b.first, a.second + b.second}; }
+__device__ void consume(Setter) {}
 __device__ int plus(int a, int b = 7) { return a + b; }
 __device__ void set(int &to, int v) { to = v; }
 template <class T> __device__ auto same(T v) { return v; }
 template <int N, class T> __device__ T add(T v) { return v + N; }
 template <class F, class... A> __device__ int apply(F f, A... a) { return f(a...); }
+#define AS(T, x) ((T)(x))
 #define SECOND(p) (p.second + 0)
 """
 
@@ -36,6 +38,7 @@ SNIPPETS = {
     "conversion": "Boxed b{v}; slot = b + 0;",
     "functor": "slot = Adder()(v) - 5;",
     "destructor": "{ Setter s{&slot, v}; }",
+    "parameter_destructor": "consume(Setter{&slot, (int)v});",
     "capture_by_value": "auto w = v; auto f = [=] { return w; }; w = 0; slot = f();",
     "capture_by_reference": "auto f = [&] { slot = v; }; f();",
     "initialized_capture": "slot = [w = v + 1] { return w - 1; }();",
@@ -52,10 +55,33 @@ SNIPPETS = {
     "if_with_opening": "if (int w = v; one) slot = w; else slot = 0;",
     "conditional_place": "int other; (one ? slot : other) = v;",
     "cast_to_reference": "reinterpret_cast<unsigned &>(slot) = v;",
+    "cast_to_hidden_reference": "AS(unsigned &, slot) = v;",
+    "builtin_address": "*__builtin_launder(__builtin_addressof(slot)) = v;",
     "statement_expression": "slot = ({ int w = v; w; });",
     "pointer_difference": "slot = &tile[v] - tile;",
     "move": "auto w = v; slot = std::move(w);",
     "assembly": 'asm("add.s32 %[to], %[from], 0;" : [to] "=r"(slot) : [from] "r"((int)v));',
+}
+
+# Each holds a barrier or a store that the model does not see.
+UNFOLLOWED_PRELUDE = """
+struct Idle { __device__ virtual void step() {} __device__ virtual void operator()() {} __device__ virtual ~Idle() {} };
+struct Pair { int first, second; };
+__device__ int wait() { __syncthreads(); return 1; }
+__device__ int *begin(Pair &pair) { wait(); return &pair.first; }
+__device__ int *end(Pair &pair) { return &pair.second; }
+"""
+
+UNFOLLOWED = {
+    "virtual_call": "idle->step();",
+    "virtual_operator": "(*idle)();",
+    "virtual_destructor": "delete (idle + threadIdx.x);",
+    "lambda_as_pointer": "void (*call)() = [] { wait(); }; call();",
+    "member_pointer": "int Pair::*member = &Pair::first; ((Pair *)tile)->*member = 1;",
+    "switch_with_opening": "switch (wait(); 1) { default:; }",
+    "range_with_opening": "int parts[2] = {}; for (wait(); int part : parts) {}",
+    "free_iterators": "Pair pair; for (int part : pair) {}",
+    "new_array": "new int[1]{wait()};",
 }
 
 
@@ -103,6 +129,44 @@ class LoweringTest(ProjectTest):
         findings = self.report("lost.cu")["findings"]
         self.assertEqual([(finding["line"], finding["severity"]) for finding in findings],
                          [(4, "warning"), (7, "note")])
+
+    def test_what_is_not_followed_is_not_called_full(self):
+        followed = {"known_class": "Idle own; own.step(); own();", "qualified_call": "idle->Idle::step();"}
+        self.write("kernels.cu", UNFOLLOWED_PRELUDE + "\n".join(f"""__global__ void {name}(int *out, Idle *idle) {{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = out[threadIdx.x];
+    {snippet}
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}}""" for name, snippet in {**UNFOLLOWED, **followed}.items()))
+        report = self.report("--cuda-path", "builtin", "--std", "c++20", "kernels.cu")
+        self.assertEqual({kernel["name"]: kernel["coverage"] for kernel in report["kernels"]},
+                         dict.fromkeys(UNFOLLOWED, "partial") | dict.fromkeys(followed, "full"))
+        self.assertEqual([finding["kernel"] for finding in report["findings"] if finding["severity"] != "note"],
+                         list(followed))
+
+    def test_stores_in_inherited_constructors_and_standard_ranges_are_seen(self):
+        self.write("a.cu", """#include <array>
+struct Clearer { __device__ Clearer(int &word) { word = 0; } };
+struct Heir : Clearer { using Clearer::Clearer; };
+__global__ void inherited(int *out) {
+    __shared__ int tile[64];
+    Heir heir(tile[threadIdx.x]);
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+__global__ void ranged(int *out) {
+    __shared__ std::array<int, 2> tile[64];
+    for (int &word : tile[threadIdx.x]) word = 0;
+    out[threadIdx.x] = tile[63 - threadIdx.x][1];
+}""")
+        self.assertEqual([(finding["kernel"], finding["severity"]) for finding in self.report("a.cu")["findings"]],
+                         [("inherited", "warning"), ("ranged", "warning")])
+
+    def test_an_error_in_a_file_included_by_a_body_counts(self):
+        self.write("body.inc", "out[0] = = 1;\n")
+        self.write("a.cu", '__global__ void broken(int *out) {\n#include "body.inc"\n}\n__global__ void whole() {}\n')
+        broken, whole = self.report("a.cu")["kernels"]
+        self.assertEqual((broken["coverage"], whole["coverage"]), ("partial", "full"))
+        self.assertIn("body.inc:1", broken["reason"])
 
     def test_a_switch_for_cuda_is_on_unless_undefined(self):
         self.write("switched.cu", "#if PROJECT_USE_CUDA\n__global__ void k() {}\n#endif\n")

@@ -33,6 +33,25 @@ static void define_parameters(Lowerer *lw) {
         add_parameter(lw, lower_new_variable(lw, "", types.items[next], position));
 }
 
+// A by-value parameter moves into a local, which is destroyed like any other. A kernel's arguments are destroyed by the
+// host, whose model judges a copy where it is made.
+static void adopt_parameters(Lowerer *lw) {
+    const IrFunction *function = &lw->frame->function->ir;
+    if (function->is_host || function->is_kernel)
+        return;
+    FOR_EACH (parameter, function->parameters) {
+        CXCursor declaration = ((const Variable *)*parameter)->declaration;
+        const IrType *type = (*parameter)->type;
+        if (!type->destructor || !ast_exists(declaration))
+            continue;
+        IrPosition position = (*parameter)->position;
+        Variable *local = lower_define_variable(lw, declaration, type);
+        lower_declare(lw, local);
+        lower_emit_expression(
+            lw, ir_store(lw, ir_address(lw, &local->ir, position), ir_read(lw, *parameter, position), type, position));
+    }
+}
+
 // A returned local is built in place, unless the function also returns something else.
 static void settle_named_returns(Frame *frame) {
     FOR_EACH (named, frame->named_returns)
@@ -152,6 +171,7 @@ void lower_body(Lowerer *outer, IrFunction *function) {
         return;
     define_parameters(lw);
     OpenBlock body = lower_open(lw, IR_BLOCK, function->position, true);
+    adopt_parameters(lw);
     if (is_memberwise) {
         lower_memberwise(lw, function->role);
     } else {

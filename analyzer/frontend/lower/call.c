@@ -44,7 +44,22 @@ static bool are_constants(Operands operands) {
     return true;
 }
 
+// The class of a variable is the one that it was declared with.
+static bool may_be_overridden(Lowerer *lw, CXCursor cursor, CXCursor declaration, const Operand *object) {
+    if (!object || !clang_CXXMethod_isVirtual(declaration) ||
+        ast_exists(ast_child_of_kind(declaration, CXCursor_CXXFinalAttr)))
+        return false;
+    bool is_operator = string_starts_with(ast_name(lw, declaration), "operator");
+    return (is_operator || clang_Cursor_isDynamicCall(cursor)) && object->kind == PLACE &&
+           object->expr->kind != IR_ADDRESS;
+}
+
 static Operand resolved_call(Lowerer *lw, CXCursor cursor, CXCursor declaration, const OpenCall *call) {
+    if (may_be_overridden(lw, cursor, declaration, call->object))
+        lower_mark_unfollowed(lw, call->position, "the overriders of a virtual function are not followed");
+    // The function that a lambda converts to has an empty body until code is generated.
+    if (declaration.kind == CXCursor_ConversionFunction && call->object && type_info(call->object->type)->is_closure)
+        lower_mark_unfollowed(lw, call->position, "a lambda that becomes a function pointer is not followed");
     Resolution resolution = resolved(lw, declaration, call->object);
     IrFunction *function = resolution.function;
     bool is_assignment = function->role == IR_COPY_ASSIGNMENT || function->role == IR_MOVE_ASSIGNMENT;

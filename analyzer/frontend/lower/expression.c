@@ -48,7 +48,14 @@ static Operand cast_to_reference(Lowerer *lw, CXCursor cursor, Operand operand, 
     return cxx_place(address, ast_position(lw, cursor));
 }
 
-static Operand cast_expression(Lowerer *lw, CXCursor cursor) {
+static bool is_cast(CXCursor cursor) {
+    return cursor.kind == CXCursor_CStyleCastExpr || cursor.kind == CXCursor_CXXStaticCastExpr ||
+           cursor.kind == CXCursor_CXXDynamicCastExpr || cursor.kind == CXCursor_CXXReinterpretCastExpr ||
+           cursor.kind == CXCursor_CXXConstCastExpr || cursor.kind == CXCursor_CXXFunctionalCastExpr ||
+           cursor.kind == CXCursor_BuiltinBitCastExpr;
+}
+
+static Operand cast_expression(Lowerer *lw, CXCursor cursor, bool is_written_to) {
     Cursors children = ast_children(lw, cursor);
     if (!children.count || !ast_is_expression(children.items[children.count - 1]))
         return unknown_expression(lw, cursor, (Operands){0});
@@ -59,7 +66,7 @@ static Operand cast_expression(Lowerer *lw, CXCursor cursor) {
         return cxx_rvalue(cxx_value(lw, cast_to_reference(lw, cursor, operand, type)));
     int ampersands = ampersands_of_cast(lw, cursor);
     bool is_reinterpreted = cursor.kind == CXCursor_CXXReinterpretCastExpr;
-    if (ampersands || (is_reinterpreted && (type->kind == IR_RECORD || type->kind == IR_FLOAT))) {
+    if (ampersands || is_written_to || (is_reinterpreted && (type->kind == IR_RECORD || type->kind == IR_FLOAT))) {
         operand = cast_to_reference(lw, cursor, operand, type);
         operand.is_expiring = ampersands == 2;
         return operand;
@@ -193,14 +200,6 @@ static Operand dispatch(Lowerer *lw, CXCursor cursor) {
         return lower_binary(lw, cursor);
     case CXCursor_ConditionalOperator:
         return lower_conditional(lw, cursor);
-    case CXCursor_CStyleCastExpr:
-    case CXCursor_CXXStaticCastExpr:
-    case CXCursor_CXXDynamicCastExpr:
-    case CXCursor_CXXReinterpretCastExpr:
-    case CXCursor_CXXConstCastExpr:
-    case CXCursor_CXXFunctionalCastExpr:
-    case CXCursor_BuiltinBitCastExpr:
-        return cast_expression(lw, cursor);
     case CXCursor_InitListExpr:
     case CXCursor_CXXParenListInitExpr:
         return lower_list(lw, cursor);
@@ -219,6 +218,8 @@ static Operand dispatch(Lowerer *lw, CXCursor cursor) {
     case CXCursor_CXXThrowExpr:
         return throw_expression(lw, cursor);
     default:
+        if (is_cast(cursor))
+            return cast_expression(lw, cursor, false);
         return unknown_expression(lw, cursor, lower_expressions(lw, ast_expressions(lw, cursor)));
     }
 }
@@ -229,4 +230,12 @@ Operand lower_expression(Lowerer *lw, CXCursor cursor) {
     Operand operand = dispatch(lw, cursor);
     lower_leave(lw);
     return operand;
+}
+
+// A cast that is written to is a cast to a reference, even where an alias or a macro hides the `&`.
+Operand lower_target(Lowerer *lw, CXCursor cursor) {
+    CXCursor inner = cursor;
+    for (Cursors parts; inner.kind == CXCursor_ParenExpr && (parts = ast_expressions(lw, inner)).count == 1;)
+        inner = parts.items[0];
+    return is_cast(inner) ? cast_expression(lw, inner, true) : lower_expression(lw, cursor);
 }

@@ -439,6 +439,7 @@ void lower_look_up(Lowerer *lw, CXCursor cursor, Cursors children, OpenCall *cal
 // expression.c, operator.c
 Operand lower_expression(Lowerer *lw, CXCursor cursor);
 Operands lower_expressions(Lowerer *lw, Cursors cursors); // expands packs
+Operand lower_target(Lowerer *lw, CXCursor cursor);       // of an assignment
 Operand lower_unary(Lowerer *lw, CXCursor cursor);
 Operand lower_binary(Lowerer *lw, CXCursor cursor);
 Operand lower_conditional(Lowerer *lw, CXCursor cursor);
@@ -476,7 +477,9 @@ void lower_return(Lowerer *lw, CXCursor cursor);
 
 // unreadable.c
 void lower_note_parse_errors(Lowerer *lw, IrPosition extent);
+void lower_mark_unfollowed(Lowerer *lw, IrPosition position, const char *why); // valid code that is left out
 void lower_mark_errors_in(Lowerer *lw, IrPosition extent);
+void lower_mark_hidden_opening(Lowerer *lw, CXCursor statement);
 void lower_mark_gap(Lowerer *lw, IrPosition before, IrPosition after);
 
 // statement.c, loop.c, jump.c

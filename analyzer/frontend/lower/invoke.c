@@ -64,8 +64,11 @@ Operand cxx_invoke(Lowerer *lw, Resolution resolution, const OpenCall *call) {
         operand.is_expiring |= string_equals(function->name, "move");
         return operand;
     }
-    if (string_equals(function->name, "__builtin_expect") && call->arguments.count)
+    if (call->arguments.count &&
+        (string_equals(function->name, "__builtin_expect") || string_equals(function->name, "__builtin_launder")))
         return call->arguments.items[0];
+    if (call->arguments.count && string_equals(function->name, "__builtin_addressof"))
+        return cxx_rvalue(cxx_address(lw, call->arguments.items[0]));
     if (info->has_deduced_result && !function->is_lowered) {
         function->is_lowered = true;
         lower_body(lw, function);

@@ -110,6 +110,17 @@ static Operand kept(Lowerer *lw, Operand operand) {
     return cxx_variable(lw, lower_local(lw, lower_decayed_type(lw, operand.type), operand), operand.position);
 }
 
+// std::array is its one member. On the host, where the library is not followed, its other uses would not agree.
+static Operand without_array_class(Lowerer *lw, Operand range) {
+    const IrType *type = range.type;
+    bool is_array_class = type->kind == IR_RECORD && type->fields.count == 1 &&
+                          type->fields.items[0]->type->kind == IR_ARRAY &&
+                          ast_origin(lw, type_info(type)->declaration) == IR_SYSTEM;
+    return is_array_class && !lw->frame->function->ir.is_host
+               ? cxx_field(lw, range, type->fields.items[0], range.position)
+               : range;
+}
+
 // The start and end of a range: pointers for an array, the project's own iterators, or an unknown stretch of memory.
 static void find_ends(Lowerer *lw, Operand range, const IrType *element, Operand ends[2]) {
     IrPosition position = range.position;
@@ -118,6 +129,8 @@ static void find_ends(Lowerer *lw, Operand range, const IrType *element, Operand
         cxx_call_member(lw, range, "begin", (Operands){0}, position, &ends[0]) &&
         cxx_call_member(lw, range, "end", (Operands){0}, position, &ends[1]))
         return;
+    if (type->kind == IR_RECORD)
+        lower_mark_unfollowed(lw, position, "the iterators of a range are not followed");
     const IrExpr *start = NULL, *count = NULL;
     if (type->kind == IR_ARRAY) {
         start = cxx_decayed(lw, range);
@@ -145,7 +158,7 @@ void lower_range_loop(Lowerer *lw, CXCursor cursor) {
         range = cxx_from_list(lw, range,
                               lower_array_type(lw, range.items->items[0].type, (int64_t)range.items->count, NULL));
     const IrType *reference = lower_indirect_type(lw, range.type, true, range.is_volatile);
-    range = cxx_variable(lw, lower_local(lw, reference, range), range.position);
+    range = without_array_class(lw, cxx_variable(lw, lower_local(lw, reference, range), range.position));
     find_ends(lw, range, without_reference(lower_type(lw, clang_getCursorType(children.items[0]))), ends);
     Operand at = kept(lw, ends[0]), end = kept(lw, ends[1]);
     OpenBlock loop = lower_open(lw, IR_LOOP, position, true);

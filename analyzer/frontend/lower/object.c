@@ -267,6 +267,8 @@ Operand lower_new(Lowerer *lw, CXCursor cursor) {
         memory = ir_call(lw, lower_named_function(lw, "operator new", raw, false), EXPRS(size), position);
     }
     memory = ir_cast(lw, memory, pointer);
+    if (is_array && ast_exists(initializer))
+        lower_mark_unfollowed(lw, position, "the initialisation of a new array is not followed");
     if (is_array)
         return cxx_rvalue(memory);
     Variable *object = lower_new_variable(lw, "", pointer, position);
@@ -288,6 +290,8 @@ Operand lower_delete(Lowerer *lw, CXCursor cursor) {
         return cxx_rvalue(ir_zero(lw, lw->unit->void_type, position));
     const IrExpr *pointer = cxx_decayed(lw, operands.items[0]), *destroy = NULL;
     if (pointer->type->kind == IR_POINTER && pointer->type->element->destructor) {
+        if (clang_CXXMethod_isVirtual(function_info(pointer->type->element->destructor)->declaration))
+            lower_mark_unfollowed(lw, position, "the overriders of a virtual destructor are not followed");
         const IrExpr *kept = cxx_address(lw, cxx_rvalue(pointer));
         const IrType *type = pointer->type;
         destroy = ir_call(lw, type->element->destructor, EXPRS(IR_NODE(lw, IR_LOAD, type, position, kept)), position);

@@ -144,6 +144,8 @@ static Operand builtin_operator(Lowerer *lw, const char *spelling, Operands oper
         return cxx_rvalue(arithmetic(lw, op, first, second, position));
     if (string_ends_with(spelling, "=") && find_operator(spelling, strlen(spelling) - 1, &op))
         return cxx_rvalue(update(lw, op, first, scalar_value(lw, second), position));
+    if (string_equals(spelling, ".*") || string_equals(spelling, "->*"))
+        lower_mark_unfollowed(lw, position, "a pointer to a member is not followed");
     return cxx_rvalue(ir_unknown(lw, spelling, lower_opaque_type(lw, "auto"), position,
                                  EXPRS(cxx_decayed(lw, first), cxx_decayed(lw, second))));
 }
@@ -202,7 +204,11 @@ Operand lower_binary(Lowerer *lw, CXCursor cursor) {
     if (cursor.kind != CXCursor_ArraySubscriptExpr)
         spelling = ast_string(lw->unit->scratch,
                               clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(cursor)));
-    return apply(lw, cursor, spelling, lower_expressions(lw, ast_expressions(lw, cursor)));
+    Cursors parts = ast_expressions(lw, cursor);
+    if (parts.count != 2 || (cursor.kind != CXCursor_CompoundAssignOperator && !string_equals(spelling, "=")))
+        return apply(lw, cursor, spelling, lower_expressions(lw, parts));
+    Operand target = lower_target(lw, parts.items[0]);
+    return apply(lw, cursor, spelling, OPERANDS(target, lower_expression(lw, parts.items[1])));
 }
 
 static const IrType *chosen_type(Lowerer *lw, CXCursor cursor, const IrType *first, const IrType *second) {

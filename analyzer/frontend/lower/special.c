@@ -238,6 +238,21 @@ static void run_entry(Lowerer *lw, const MemberInitializer *entry) {
     lower_emit_expression(lw, cxx_initialize(lw, entry->address, entry->type, value));
 }
 
+// A constructor from `using Base::Base` keeps the base's name, and passes its parameters on with no written entry.
+static bool run_inherited(Lowerer *lw, Operand object, const IrField *field) {
+    const IrFunction *constructor = &lw->frame->function->ir;
+    if (!field_info(field)->is_base || field->type->kind != IR_RECORD ||
+        !string_equals(constructor->name, ast_bare_name(lw, type_info(field->type)->declaration)) ||
+        string_equals(constructor->name, ast_bare_name(lw, type_info(object.type)->declaration)))
+        return false;
+    Operands arguments = {0};
+    for (size_t i = 1; i < constructor->parameters.count; i++)
+        PUSH(lw->unit->scratch, arguments, cxx_variable(lw, constructor->parameters.items[i], object.position));
+    lower_emit_expression(lw, cxx_initialize(lw, ir_field(lw, object.expr, field, object.position), field->type,
+                                             cxx_construct(lw, field->type, arguments, object.position)));
+    return true;
+}
+
 // The children are those between the parameters and the body: each entry's names, then its value.
 void lower_member_initializers(Lowerer *lw, Cursors children) {
     VECTOR(MemberInitializer) entries = {0};
@@ -267,7 +282,7 @@ void lower_member_initializers(Lowerer *lw, Cursors children) {
                 run_entry(lw, entry);
             is_written |= entry->field == *field;
         }
-        if (!is_written)
+        if (!is_written && !run_inherited(lw, object, *field))
             lower_emit_expression(lw, cxx_default_member(lw, object.expr, *field));
     }
 }

@@ -134,9 +134,11 @@ static void dispatch(Lowerer *lw, CXCursor cursor) {
         lower_loop(lw, cursor);
         break;
     case CXCursor_CXXForRangeStmt:
+        lower_mark_hidden_opening(lw, cursor);
         lower_range_loop(lw, cursor);
         break;
     case CXCursor_SwitchStmt:
+        lower_mark_hidden_opening(lw, cursor);
         lower_switch(lw, cursor);
         break;
     case CXCursor_BreakStmt:
