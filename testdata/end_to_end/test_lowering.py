@@ -51,6 +51,8 @@ SNIPPETS = {
     "forward_goto": "slot = v; if (one) goto done; slot = 0; done:;",
     "backward_goto": "int n = 0; slot = v - 3; again: slot++; if (++n < 3) goto again;",
     "bare_for": "int n = 0; slot = v - 2; for (; n < 2;) n++, slot++;",
+    "first_written_in_a_loop": "int kept[2]; for (int i = 0; i < 2; i++) kept[i] = v + i; slot = kept[one] - 1;",
+    "scalar_written_in_a_loop": "int last; for (int i = 0; i < 2; i++) last = v - i; slot = last + 1;",
     "range_for": "int parts[] = {v, 2, -2}; slot = 0; for (int part : parts) slot += part;",
     "if_with_opening": "if (int w = v; one) slot = w; else slot = 0;",
     "conditional_place": "int other; (one ? slot : other) = v;",

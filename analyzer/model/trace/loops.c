@@ -14,6 +14,7 @@ typedef struct Change {
 typedef struct Changes {
     VECTOR(Change) list;
     bool has_grown;
+    int64_t pass_began_at;
 } Changes;
 
 // Returns whether the change is new.
@@ -39,6 +40,9 @@ static bool is_new_in_every_pass(const Loop *loop, const Object *object) {
 }
 
 static void find_changes(Builder *builder, void *changes, Object *object, Term *before, Term *after) {
+    // A local that was declared outside the loop and is first written inside keeps its value afterwards.
+    if (!before && object->declared_at && object->declared_at <= ((Changes *)changes)->pass_began_at)
+        before = unset(builder, object, shape_of_type(object->variable->type));
     if (!before || !after || before == after)
         return;
     if (is_new_in_every_pass(builder->loop, object))
@@ -76,6 +80,8 @@ static void begin_carrying(Builder *builder, Loop *loop, const Changes *changes)
         carried->self->name = change->object->variable ? change->object->variable->name : NULL;
         PUSH(builder->arena, loop->carried, carried);
         Term *contents = state_read(&builder->state, change->object);
+        if (!contents && change->object->declared_at)
+            contents = unset(builder, change->object, shape_of_type(change->object->variable->type));
         if (contents)
             state_write(builder, change->object,
                         change->is_whole ? carried->self
@@ -126,6 +132,7 @@ static void execute_pass(Builder *builder, Region *region, const IrStmt *stateme
     *loop = (Loop){region->node, builder->loop, builder->state.guard, (uint32_t)builder->trace->events.count,
                    .first_term = (uint32_t)builder->terms->all.count};
     builder->loop = loop;
+    changes->pass_began_at = builder->steps;
     begin_carrying(builder, loop, changes);
     State head = state_snapshot(builder);
     FOR_EACH (inner, statement->statements)

@@ -24,12 +24,9 @@ static void declare(Builder *builder, const IrStmt *statement) {
     const IrVariable *variable = statement->variable;
     if (variable->storage != IR_AUTOMATIC)
         return;
-    // A loop carries only what had contents before it, and the host's arrays of streams and buffers are filled in
-    // loops.
-    Shape shape = shape_of_type(variable->type);
-    bool is_filled_later = builder->trace->is_host && shape.form == FORM_BYTES;
-    state_write(builder, object_of_variable(builder, variable),
-                is_filled_later ? guess(builder, shape, "unset") : NULL);
+    Object *object = object_of_variable(builder, variable);
+    object->declared_at = ++builder->steps;
+    state_write(builder, object, NULL);
     if (variable->type->destructor && !statement->is_moved_out)
         PUSH(builder->arena, builder->region->to_destroy, statement);
 }
