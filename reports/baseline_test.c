@@ -1,7 +1,7 @@
 // The baseline format: what it accepts, what it refuses, and that every name survives it.
 #include "reports/baseline.h"
 
-#include "reports/testing.h"
+#include "analyzer/base/testing.h"
 
 #include <limits.h>
 #include <string.h>

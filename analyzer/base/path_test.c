@@ -3,7 +3,7 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/process.h"
-#include "reports/testing.h"
+#include "analyzer/base/testing.h"
 
 #include <string.h>
 #include <sys/stat.h>

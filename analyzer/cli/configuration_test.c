@@ -1,7 +1,7 @@
 // The configuration file: the forms that people write, and that every refusal names its line.
 #include "analyzer/cli/configuration.h"
 
-#include "reports/testing.h"
+#include "analyzer/base/testing.h"
 
 #include <stdlib.h>
 #include <string.h>
