@@ -34,7 +34,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
             (write->space == SPACE_SHARED && write->access != ACCESS_ATOMIC))
             continue;
         report_update(reporter, race, read, write);
-        kernel->is_explained[write->index] = kernel->is_explained[read->index] = true;
+        kernel->is_explained[write->index] = true;
+        explain_uses_of(kernel, read);
     }
 }
 

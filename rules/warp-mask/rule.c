@@ -57,7 +57,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
                 continue;
             // Lanes that go on to exit are not waited for.
             Severity own =
-                is_absent && !meets_again(kernel->trace, fault) ? SEVERITY_NOTE : severity_of(&fault->witness);
+                is_absent && !stays_live(kernel->trace, fault) ? SEVERITY_NOTE : severity_of(&fault->witness);
             // The collectives under one condition, or with one mask in one function, share their cause.
             const void *cause[] = {fault->branch, fault->branch ? NULL : fault->event->site.frame->function,
                                    fault->branch ? NULL : fault->event->mask};

@@ -188,9 +188,8 @@ static void run_load(Accessor *access) {
     }
 }
 
-static void check_undefined_value(Accessor *access) {
-    const Lanes *value = access->value;
-    if (!value || !value->undefined || (access->event->space == SPACE_SHARED && access->event->kind == EVENT_STORE))
+static void check_undefined(Accessor *access, const Lanes *value) {
+    if (!value || !value->undefined)
         return;
     FOR_THREADS (thread, &access->threads) {
         if (!mask_has(value->undefined, thread))
@@ -297,12 +296,17 @@ void run_access(Simulator *simulator, const Event *event) {
     if (event->expected)
         access.expected = lanes_of(simulator, event->expected);
     bool is_followed = plan->is_watched && !(access.address->taint & TAINT_GUESS);
+    if (access.address->undefined && event_writes(event)) {
+        check_undefined(&access, access.address);
+        access.threads = mask_without(access.threads, access.address->undefined);
+    }
     if (is_followed) {
         drop_stray_threads(&access);
         check_slots_of_returned(&access);
         remember_touches(&access);
     }
-    check_undefined_value(&access);
+    if (event->space != SPACE_SHARED || event->kind != EVENT_STORE)
+        check_undefined(&access, access.value);
     access.result = result_begin(simulator, event, access.address->taint & (TAINT_GUESS | TAINT_DATA | TAINT_UNLUCKY));
     if (event->kind == EVENT_LOAD && access.result)
         run_load(&access);

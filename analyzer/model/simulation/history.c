@@ -1,7 +1,7 @@
 // Remembers who touched each word since the last barrier, and notices when two touches conflict.
 #include "analyzer/model/simulation/simulator.h"
 
-enum { MOST_TOUCHES = 24, MOST_WORDS_PER_ACCESS = 16, MOST_COLLISIONS = 4096 };
+enum { MOST_TOUCHES = 24, MOST_WORDS_PER_ACCESS = 16, MOST_WORDS_PER_COPY = 1024, MOST_COLLISIONS = 4096 };
 
 static Word *probe(Word *words, size_t capacity, int64_t address) {
     // Neighbouring words stay neighbours in the table, as threads mostly access them in order.
@@ -249,7 +249,8 @@ void history_add(Simulator *simulator, int64_t address, int64_t size, Touch touc
     if (address > INT64_MAX / 2)
         return;
     int64_t end = address + size, first = address & ~(int64_t)3;
-    for (int64_t word = first; word < end && word < first + 4 * MOST_WORDS_PER_ACCESS; word += 4) {
+    int64_t most_words = touch.event->kind == EVENT_ASYNC_COPY ? MOST_WORDS_PER_COPY : MOST_WORDS_PER_ACCESS;
+    for (int64_t word = first; word < end && word < first + 4 * most_words; word += 4) {
         int64_t from = address > word ? address - word : 0, to = end < word + 4 ? end - word : 4;
         touch.bytes = (uint8_t)((1 << to) - (1 << from));
         touch_word(simulator, word + from, &touch);

@@ -124,6 +124,17 @@ static bool is_tested_at_head(const Loop *loop) {
     return loop->exits.count && loop->exits.items[0]->parent == head;
 }
 
+// A pipeline drains over its last rounds, so these are run too.
+static int rounds_to_drain(const Rounds *rounds) {
+    enum { MOST_STAGES = 4 };
+    for (uint32_t i = rounds->loop->first_event; i < rounds->loop->end_event; i++) {
+        const Event *wait = rounds->simulator->trace->events.items[i];
+        if (wait->kind == EVENT_ASYNC_WAIT && wait->loop == rounds->loop && term_is_constant(wait->value))
+            return (uint64_t)wait->value->value < MOST_STAGES ? (int)wait->value->value + 1 : MOST_STAGES;
+    }
+    return 0;
+}
+
 // Decides what to do when the rounds allowed are used up. Returns how many more may run.
 static int extend(const Rounds *rounds, int *skips) {
     NodePlan *plan = rounds->plan;
@@ -132,13 +143,15 @@ static int extend(const Rounds *rounds, int *skips) {
         account_for_missed_rounds(rounds, false, !is_tested_at_head(rounds->loop));
         return 0;
     }
-    if (skipped == 1)
-        advance_counters(rounds, -1);
-    else if (skipped > 1) {
+    int rewound = rounds_to_drain(rounds);
+    rewound = skipped <= rewound + 1 ? (int)skipped : rewound;
+    if (rewound)
+        advance_counters(rounds, -rewound);
+    if (skipped > rewound) {
         account_for_missed_rounds(rounds, true, true);
-        plan->round += skipped;
+        plan->round += skipped - rewound;
     }
-    return ROUNDS_AFTER_SKIP + (skipped == 1);
+    return ROUNDS_AFTER_SKIP + rewound;
 }
 
 void run_loop(Simulator *simulator, const Node *node) {

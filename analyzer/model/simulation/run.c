@@ -36,6 +36,7 @@ static void run_event(Simulator *simulator, const Event *event) {
     else if (event->kind == EVENT_OPAQUE_SYNC || event->kind == EVENT_CALL) {
         block->doubt_time = ++block->time;
         block->doubt = event;
+        block->grid_phase += event->scope > SCOPE_BLOCK;
     }
 }
 

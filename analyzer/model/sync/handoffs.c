@@ -2,6 +2,14 @@
 #include "analyzer/base/text.h"
 #include "analyzer/model/kernel.h"
 
+// Mapped memory has one pointer on the host and another on the device.
+static const Term *without_mapping(const Term *pointer) {
+    const Event *call = pointer && pointer->kind == TERM_RESULT ? pointer->event : NULL;
+    bool is_mapped = call && call->kind == EVENT_CALL && call->arguments.count > 1 &&
+                     string_equals(call->spelling, "cudaHostGetDevicePointer");
+    return is_mapped ? call->arguments.items[1]->base : pointer;
+}
+
 // What the host passed for the pointer that an access goes through, if that is visible.
 static const Term *host_pointer(const Kernel *kernel, const Term *base) {
     if (!kernel)
@@ -10,7 +18,7 @@ static const Term *host_pointer(const Kernel *kernel, const Term *base) {
     const IrFunction *function = kernel->trace->function;
     for (size_t i = 0; launch && base->kind == TERM_INPUT && i < function->parameters.count; i++)
         if (function->parameters.items[i] == base->source && IR_LAUNCH_ARGUMENTS + i < launch->arguments.count)
-            return launch->arguments.items[IR_LAUNCH_ARGUMENTS + i]->base;
+            return without_mapping(launch->arguments.items[IR_LAUNCH_ARGUMENTS + i]->base);
     return NULL;
 }
 
@@ -113,6 +121,13 @@ static bool follows_later_wait(const Handoff *handoff, const Event *access) {
     return false;
 }
 
+bool touches_published(const Kernel *signaller, const Handoff *handoff, const Event *write, const Event *access) {
+    const Term *pointer = term_without_conversions(handoff->signal->value)->base;
+    return same_word_across(signaller, write, handoff->observer, access) ||
+           (pointer && pointer == write->address->base &&
+            term_depends_on_event(handoff->observer->trace->arena, access->address, handoff->observation->read));
+}
+
 static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff *handoff) {
     if (!handoff->observer)
         return true;
@@ -123,13 +138,14 @@ static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff 
             continue;
         if (handoff->observer != kernel) {
             if (event_reads(access) && !is_sync_word(handoff->observer, access) &&
-                same_word_across(kernel, write, handoff->observer, access))
+                touches_published(kernel, handoff, write, access))
                 return true;
             continue;
         }
         bool is_own = access->address == write->address && (write->address->depends_on & ON_BLOCK) &&
                       (write->address->depends_on & ON_THREAD);
-        if (same_word(write, access) && !is_own && (event_reads(access) || access->address == write->address))
+        if (touches_published(kernel, handoff, write, access) && !is_own &&
+            (event_reads(access) || access->address == write->address))
             return true;
     }
     return false;

@@ -97,9 +97,17 @@ static bool is_under(const Lock *lock, const Event *event, Distance distance) {
     return lock_is_held(lock, event) && (distance == OTHER_BLOCK || guard_implies(event->guard, takers));
 }
 
+// A lock that follows from the block's number, and that no two blocks were seen to share, keeps no other block out.
+static bool excludes_other_blocks(const Kernel *kernel, const Lock *lock) {
+    unsigned depends_on = lock->acquire->address->depends_on;
+    return lock->acquire->space == SPACE_GLOBAL &&
+           (!(depends_on & ON_BLOCK) || depends_on & (ON_EVENT | ON_LOOP | ON_GUESS) ||
+            lock_crosses_blocks(kernel, lock));
+}
+
 static bool share_lock(const Kernel *kernel, const Event *first, const Event *second, Distance distance) {
     FOR_EACH (lock, kernel->sync.locks)
-        if (is_under(lock, first, distance) && (distance != OTHER_BLOCK || lock->acquire->space == SPACE_GLOBAL))
+        if (is_under(lock, first, distance) && (distance != OTHER_BLOCK || excludes_other_blocks(kernel, lock)))
             FOR_EACH (other, kernel->sync.locks)
                 if (same_word(lock->acquire, other->acquire) && is_under(other, second, distance))
                     return true;
@@ -184,7 +192,7 @@ static const Handoff *find_publisher(const Kernel *kernel, const Observation *ob
                 continue;
             *is_signalled = true;
             FOR_EACH (write, handoff->writes)
-                if (same_word_across(*signaller, *write, kernel, access))
+                if (touches_published(*signaller, handoff, *write, access))
                     return handoff;
         }
     }

@@ -21,7 +21,8 @@ static bool is_benign(const Kernel *kernel, const Event *first, const Event *sec
          !read_of_update(kernel->trace, second)) ||
         (sets_constant(first) && sets_constant(second) && first->value->value == second->value->value))
         return true;
-    return is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first) ||
+    return only_spares_atomic(kernel->trace, first, second) || only_spares_atomic(kernel->trace, second, first) ||
+           is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first) ||
            (second->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, first)) ||
            (first->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, second));
 }
@@ -67,6 +68,13 @@ RaceList races_in(const Kernel *kernel, Space space) {
     return races;
 }
 
+void explain_uses_of(Kernel *kernel, const Event *read) {
+    const Trace *trace = kernel->trace;
+    kernel->is_explained[read->index] = true;
+    for (size_t i = read->index + 1; i < trace->events.count; i++)
+        kernel->is_explained[i] |= term_depends_on_event(trace->arena, trace->events.items[i]->address, read);
+}
+
 bool race_crosses_rounds(const Race *race) {
     const Thread *threads = race->witness->threads;
     return race->distance != OTHER_BLOCK && events_common_loop(race->first, race->second) &&
@@ -91,7 +99,7 @@ static bool have_one_cause(const Kernel *kernel, const Race *lead, const Race *o
     const Event *earlier = lead->second->index < other->second->index ? lead->second : other->second;
     const Event *later = earlier == lead->second ? other->second : lead->second;
     if (lead->distance == OTHER_BLOCK || other->distance == OTHER_BLOCK)
-        return lead->second->address->base == other->second->address->base;
+        return lead->second->address->base == other->second->address->base || share_event(lead, other);
     if (is_separated_at(other, lead->second) || (lead->first == lead->second && share_event(lead, other)))
         return true;
     return lead->second->address->base == other->second->address->base &&

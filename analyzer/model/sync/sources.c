@@ -100,6 +100,32 @@ Sources sources_of(const Trace *trace, const Loop *loop, const TermList *conditi
     return tracing.sources;
 }
 
+static bool follow_scan(TermWalk *walk, Term *term) {
+    Tracing *tracing = walk->context;
+    tracing->sources.advances |=
+        term->kind == TERM_GUESS || (term->kind == TERM_CARRIED && term->carried->loop == tracing->loop);
+    if (tracing->sources.advances || (loop_is_invariant(tracing->loop, term) && !(term->depends_on & ON_GUESS)))
+        return false;
+    if (term->kind == TERM_CARRIED) {
+        term_walk(walk, term->carried->initial);
+        term_walk(walk, term->carried->next);
+        FOR_EACH (exit, term->carried->loop->exits)
+            term_walk(walk, (*exit)->guard ? (*exit)->guard->condition : NULL);
+    } else if (term->kind == TERM_RESULT) {
+        PUSH(walk->arena, tracing->sources.reads, term->event);
+        term_walk(walk, term->event->address);
+    }
+    return true;
+}
+
+EventList reads_repeated_by(const Trace *trace, const Loop *loop, const TermList *conditions) {
+    Tracing tracing = {trace, loop};
+    TermWalk walk = {trace->arena, follow_scan, &tracing};
+    FOR_EACH (condition, *conditions)
+        term_walk(&walk, *condition);
+    return tracing.sources.advances ? (EventList){0} : tracing.sources.reads;
+}
+
 typedef struct Dependence {
     const Term *wanted;
     bool is_found;
@@ -123,9 +149,27 @@ bool term_depends_on_event(Arena *arena, Term *term, const Event *event) {
     return dependence.is_found;
 }
 
+static bool is_stored_anywhere(const Trace *trace, const Event *read) {
+    for (size_t i = read->index + 1; i < trace->events.count; i++)
+        if (term_depends_on_event(trace->arena, trace->events.items[i]->value, read))
+            return true;
+    return false;
+}
+
+// A compare-and-swap whose failure nobody notices loses its update. A device function may return the outcome.
+static bool is_unchecked_swap(const Trace *trace, const Event *swap) {
+    if (!swap->expected || swap->loop || !trace->function->is_kernel)
+        return false;
+    FOR_EACH (node, trace->nodes)
+        if ((*node)->id > swap->node->id && term_depends_on_event(trace->arena, (*node)->condition, swap))
+            return false;
+    return !is_stored_anywhere(trace, swap);
+}
+
 const Event *read_of_update(const Trace *trace, const Event *write) {
     enum { FARTHEST_READ = 512 };
-    if ((write->kind != EVENT_STORE && write->action != ATOMIC_EXCHANGE) || !write->value)
+    if ((write->kind != EVENT_STORE && write->action != ATOMIC_EXCHANGE && !is_unchecked_swap(trace, write)) ||
+        !write->value)
         return NULL;
     for (uint32_t distance = 1; distance <= write->index && distance < FARTHEST_READ; distance++) {
         const Event *read = trace->events.items[write->index - distance];
@@ -134,7 +178,7 @@ const Event *read_of_update(const Trace *trace, const Event *write) {
         if (term_depends_on_event(trace->arena, write->value, read))
             return read;
         // if (x > *p) *p = x;
-        if (write->guard && !term_is_constant(write->value) &&
+        if (write->guard && !write->expected && !term_is_constant(write->value) &&
             term_depends_on_event(trace->arena, write->guard->condition, read))
             return read;
     }
@@ -146,9 +190,17 @@ bool is_first_guess_of_cas(const Trace *trace, const Event *load) {
         const Event *swap = trace->events.items[i];
         if (swap->expected && swap->address->base == load->address->base &&
             term_depends_on_event(trace->arena, swap->expected, load))
-            return true;
+            return !read_of_update(trace, swap);
     }
     return false;
+}
+
+bool only_spares_atomic(const Trace *trace, const Event *load, const Event *atomic) {
+    bool is_harmless_if_repeated = atomic->action == ATOMIC_OTHER || atomic->action == ATOMIC_OR ||
+                                   atomic->action == ATOMIC_AND || atomic->expected ||
+                                   (atomic->action == ATOMIC_EXCHANGE && term_is_constant(atomic->value));
+    return load->kind == EVENT_LOAD && is_harmless_if_repeated && load->address == atomic->address && atomic->guard &&
+           term_depends_on_event(trace->arena, atomic->guard->condition, load) && !is_stored_anywhere(trace, load);
 }
 
 bool same_word(const Event *first, const Event *second) {

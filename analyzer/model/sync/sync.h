@@ -67,11 +67,15 @@ typedef struct Sources {
 
 // With a loop, only what happens inside it is followed.
 Sources sources_of(const Trace *trace, const Loop *loop, const TermList *conditions);
+// The reads that decide the conditions, those of inner loops too, if every round of the loop is like the one before.
+EventList reads_repeated_by(const Trace *trace, const Loop *loop, const TermList *conditions);
 bool term_depends_on_event(Arena *arena, Term *term, const Event *event);
 // The load whose value this write puts back, changed, in the same place; NULL if it is no such write.
 const Event *read_of_update(const Trace *trace, const Event *write);
 // Is this the plain load that gives a compare-and-swap loop its first guess?
 bool is_first_guess_of_cas(const Trace *trace, const Event *load);
+// if (x > *p) atomicMax(p, x): an old value costs one needless atomic and nothing more.
+bool only_spares_atomic(const Trace *trace, const Event *load, const Event *atomic);
 // Could the two accesses be to the same variable, member or array?
 bool same_word(const Event *first, const Event *second);
 
@@ -89,6 +93,8 @@ bool may_end_wait(const Wait *wait, const Event *write);
 void find_handoffs(Kernel *kernel);
 // The same word in two traces: one variable, one member, one allocation or one name.
 bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel, const Event *second);
+// Is the access to what the write wrote, by its name or through the pointer that the signal hands over?
+bool touches_published(const Kernel *signaller, const Handoff *handoff, const Event *write, const Event *access);
 // Does any kernel, or the host, write the word that this kernel reads?
 const Event *find_writer(const Kernel *kernel, const Event *read, const Kernel **writer);
 bool lock_crosses_blocks(const Kernel *kernel, const Lock *lock);
@@ -133,5 +139,5 @@ const Event *first_in_loop(const Trace *trace, const Loop *loop, EventKind kind,
 // meetings.c; both take a FAULT_MASK_NAMES_ABSENT.
 // From sm_70 on, lanes may meet in the same kind of collective from the two arms of a branch.
 bool meets_in_other_arm(const Trace *trace, const Fault *fault);
-// Do the absent lanes go on to another barrier or collective, rather than to their exit?
-bool meets_again(const Trace *trace, const Fault *fault);
+// Do the absent lanes go on to a write, a barrier or another collective, rather than straight to their exit?
+bool stays_live(const Trace *trace, const Fault *fault);

@@ -19,6 +19,21 @@ static bool is_claim(const Event *event) {
     return !event->expected || !event->expected->latest;
 }
 
+static bool counts(const Event *event) {
+    return event->action == ATOMIC_ADD || event->action == ATOMIC_SUBTRACT || event->action == ATOMIC_INCREMENT ||
+           event->action == ATOMIC_DECREMENT;
+}
+
+// A semaphore is taken by counting, in a loop that does nothing else but take the count back.
+static bool is_claim_by_count(const Trace *trace, const Event *event) {
+    if (!counts(event) || !event->loop || only_reads(event) || !term_is_constant(event->value))
+        return false;
+    for (uint32_t i = event->loop->first_event; i < event->loop->end_event; i++)
+        if (trace->events.items[i]->address && trace->events.items[i]->address != event->address)
+            return false;
+    return true;
+}
+
 static bool changes_word_itself(const Trace *trace, const Loop *loop, const Event *read) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
         const Event *other = trace->events.items[i];
@@ -72,7 +87,8 @@ static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
             bool is_shared_word = read->space == SPACE_GLOBAL || read->space == SPACE_SHARED;
             if (!is_shared_word || read->loop != loop || wait_on(sync, read))
                 has_other_exit |= read->loop != loop && read->kind == EVENT_ATOMIC;
-            else if ((only_reads(read) || is_claim(read)) && !changes_word_itself(trace, loop, read))
+            else if (is_claim_by_count(trace, read) ||
+                     ((only_reads(read) || is_claim(read)) && !changes_word_itself(trace, loop, read)))
                 PUSH(trace->arena, sync->waits, (Wait){loop, read, *exit});
             else
                 has_other_exit |= read->space == SPACE_GLOBAL || read->kind == EVENT_ATOMIC;
@@ -86,22 +102,42 @@ static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
     }
 }
 
-static bool gives_back(const Event *acquire, const Event *write) {
+// A loop that only reads an array anew until it likes what it finds waits for every word of it.
+static void find_repeated_scan(Trace *trace, Sync *sync, const Loop *loop) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = trace->events.items[i];
+        if ((!only_reads(event) && event->kind != EVENT_FENCE) || wait_on(sync, event))
+            return;
+    }
+    if (loop->exits.count != 1)
+        return;
+    TermList conditions = conditions_of_exit(trace->arena, loop, loop->exits.items[0]);
+    EventList reads = reads_repeated_by(trace, loop, &conditions);
+    FOR_EACH (read, reads)
+        if ((*read)->loop != loop && ((*read)->space == SPACE_GLOBAL || (*read)->space == SPACE_SHARED))
+            PUSH(trace->arena, sync->waits, (Wait){loop, *read, loop->exits.items[0], .is_idle = true});
+}
+
+static bool gives_back(const Event *acquire, const Wait *wait, const Event *write) {
     if (!event_writes(write) || only_reads(write) || write->address != acquire->address)
         return false;
+    bool is_after_wait = wait && !loop_contains(wait->loop, write);
+    if (counts(acquire) && !only_reads(acquire))
+        return is_after_wait && (write->action != acquire->action || write->value != acquire->value);
+    // A word that holds data while it is free gets its new value after the wait.
     if (acquire->action == ATOMIC_EXCHANGE)
-        return term_is_constant(write->value) && write->value != acquire->value;
+        return (term_is_constant(write->value) || is_after_wait) && write->value != acquire->value;
     // Another attempt at the same lock is no release.
     return write->value != acquire->value || only_reads(acquire) || write->action == ATOMIC_SUBTRACT ||
            write->action == ATOMIC_OTHER;
 }
 
 // The releases that end the critical section, one for each path out of it.
-static EventList find_releases(const Trace *trace, const Event *acquire) {
+static EventList find_releases(const Trace *trace, const Event *acquire, const Wait *wait) {
     EventList releases = {0};
     for (size_t i = acquire->index + 1; i < trace->events.count; i++) {
         Event *write = trace->events.items[i];
-        bool is_reachable = gives_back(acquire, write) && !guards_exclude(acquire->guard, write->guard);
+        bool is_reachable = gives_back(acquire, wait, write) && !guards_exclude(acquire->guard, write->guard);
         FOR_EACH (earlier, releases)
             is_reachable = is_reachable && guards_exclude((*earlier)->guard, write->guard);
         if (is_reachable)
@@ -136,16 +172,31 @@ static bool is_release(const Sync *sync, const Event *event) {
     return false;
 }
 
+// The winner of a single try does the work and leaves a third value in the word, for which the losers wait.
+static bool is_election(const Sync *sync, const Lock *lock) {
+    const Event *acquire = lock->acquire, *release = lock->releases.items[0];
+    if (!acquire->expected || release->value == acquire->expected || !term_is_constant(release->value))
+        return false;
+    FOR_EACH (wait, sync->waits)
+        if (only_reads(wait->read) && same_word(wait->read, acquire))
+            return true;
+    return false;
+}
+
 static void find_locks(Trace *trace, Sync *sync) {
     FOR_EACH (at, trace->events) {
         const Event *acquire = *at;
         if (acquire->access < ACCESS_VOLATILE || (acquire->space != SPACE_GLOBAL && acquire->space != SPACE_SHARED))
             continue;
         const Wait *wait = wait_on(sync, acquire);
-        if ((!is_claim(acquire) && !(wait && waits_for_own_ticket(trace, wait))) || is_release(sync, acquire))
+        bool takes_word =
+            is_claim(acquire) || (wait && (is_claim_by_count(trace, acquire) || waits_for_own_ticket(trace, wait)));
+        if (!takes_word || is_release(sync, acquire))
             continue;
-        Lock lock = {acquire, wait, .releases = find_releases(trace, acquire)};
+        Lock lock = {acquire, wait, .releases = find_releases(trace, acquire, wait)};
         if (!lock.releases.count || (!wait && !is_guarded_by(trace, lock.releases.items[0], acquire)))
+            continue;
+        if (!wait && is_election(sync, &lock))
             continue;
         lock.is_blocking = wait && !loop_contains(wait->loop, lock.releases.items[0]);
         PUSH(trace->arena, sync->locks, lock);
@@ -191,9 +242,7 @@ static bool find_ticket_test(TermWalk *walk, Term *term) {
 
 // A count that is compared for equality, here or before it is relayed, tells a thread that it is the last.
 static bool is_ticket(const Trace *trace, const Event *read, const Node *branch) {
-    bool counts = read->action == ATOMIC_ADD || read->action == ATOMIC_SUBTRACT || read->action == ATOMIC_INCREMENT ||
-                  read->action == ATOMIC_DECREMENT;
-    if (!counts || only_reads(read) || read->value->depends_on & (ON_EVENT | ON_LOOP))
+    if (!counts(read) || only_reads(read) || read->value->depends_on & (ON_EVENT | ON_LOOP))
         return false;
     const Event *untested = read;
     TermWalk walk = {trace->arena, find_ticket_test, (void *)&untested};
@@ -253,6 +302,8 @@ void find_synchronization(Trace *trace, Sync *sync) {
     FOR_EACH (loop, trace->loops)
         if (rereads_a_word(trace, *loop))
             find_waits_in(trace, sync, *loop);
+    FOR_EACH (loop, trace->loops)
+        find_repeated_scan(trace, sync, *loop);
     find_locks(trace, sync);
     FOR_EACH (wait, sync->waits)
         if (!is_on_lock_word(sync, wait->read) && !waits_for_room(sync, wait))

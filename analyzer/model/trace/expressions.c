@@ -113,7 +113,11 @@ static Term *evaluate_index(Builder *builder, const IrExpr *expr) {
             index =
                 term_intern(builder->terms, (Term){TERM_BOUNDED, .shape = index->shape, .operands = {index, count}});
     }
-    return advance(builder, pointer, expr->type, index);
+    const IrField *member = is_array ? pointer->field : NULL;
+    Term *element = advance(builder, pointer, expr->type, index);
+    if (member && member->type->kind == IR_ARRAY && !term_is_constant(index))
+        element->field = member;
+    return element;
 }
 
 static Term *evaluate_field(Builder *builder, const IrExpr *expr) {

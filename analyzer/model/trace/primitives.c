@@ -145,7 +145,7 @@ static Term *barrier(Builder *builder, const Call *call, const Primitive *row) {
 }
 
 static Term *simple_event(Builder *builder, const Call *call, const Primitive *row) {
-    emit(builder, (Event){(EventKind)row->detail, .spelling = spelling_of(builder, call),
+    emit(builder, (Event){(EventKind)row->detail, .spelling = spelling_of(builder, call), .scope = row->scope,
                           .value = row->arguments ? argument(call, 0) : NULL});
     return nothing(builder, call, row);
 }
@@ -328,6 +328,7 @@ static const Primitive primitives[] = {
     {"__csc_cluster_sync", barrier, .scope = SCOPE_CLUSTER},
     {"__csc_grid_sync", barrier, .scope = SCOPE_DEVICE},
     {"__csc_opaque_sync", simple_event, 0, EVENT_OPAQUE_SYNC},
+    {"__csc_opaque_grid_sync", simple_event, 0, EVENT_OPAQUE_SYNC, SCOPE_DEVICE},
     {"__barrier_sync_count", simple_event, 0, EVENT_OPAQUE_SYNC},
 
     {"__syncwarp", collective, 0, WARP_SYNC, .has_more = true},

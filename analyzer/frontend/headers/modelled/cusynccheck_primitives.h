@@ -31,6 +31,8 @@ __CSC_ANY void __csc_cluster_sync();
 __CSC_ANY void __csc_grid_sync();
 // Orders some threads, but which cannot be worked out: an arrival at, or a wait on, a barrier object.
 __CSC_ANY void __csc_opaque_sync();
+// The same for an object whose scope takes in other blocks.
+__CSC_ANY void __csc_opaque_grid_sync();
 
 // A value that depends on the arguments and is the same in each group of `size` neighbouring threads.
 template <class T> __CSC_ANY T __csc_uniform(T value, int size);
