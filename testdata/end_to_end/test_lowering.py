@@ -25,6 +25,8 @@ template <class T> __device__ auto same(T v) { return v; }
 template <int N, class T> __device__ T add(T v) { return v + N; }
 template <class F, class... A> __device__ int apply(F f, A... a) { return f(a...); }
 #define AS(T, x) ((T)(x))
+template <class T, int N> struct Sum { __device__ static T of(T v) { return Sum<T, N - 1>::of(v) + 1; } };
+template <class U> struct Sum<U, 0> { __device__ static U of(U v) { return v; } };
 #define SECOND(p) (p.second + 0)
 """
 
@@ -45,6 +47,7 @@ SNIPPETS = {
     "generic_lambda": "slot = [](auto a, auto b) { return a - b; }(v + 4, 4);",
     "deduced_result": "slot = same(v);",
     "explicit_arguments": "slot = add<9>(v) - 9;",
+    "partial_specialization": "slot = Sum<decltype(v), 1>::of(v) - 1;",
     "pack": "slot = apply([](int a, int b) { return a - b; }, v + 2, 2);",
     "binding": "auto [a, b] = Pair{v, 1}; slot = a * b;",
     "fallthrough": "switch (one) { case 0: slot = 0; break; case 1: slot = v - 1; default: slot++; }",

@@ -76,7 +76,7 @@ const Binding *lower_bind(Lowerer *lw, CXCursor owner, const Binding *parent, Te
     return intern(lw, (Binding){.parent = parent, .owner = ast_identity(owner), .arguments = arguments});
 }
 
-static TemplateArgument instance_argument(Lowerer *lw, CXCursor instance, unsigned index, const char *name) {
+TemplateArgument lower_instance_argument(Lowerer *lw, CXCursor instance, unsigned index, const char *name) {
     TemplateArgument argument = {.name = name};
     enum CXTemplateArgumentKind kind = clang_Cursor_getTemplateArgumentKind(instance, index);
     if (kind == CXTemplateArgumentKind_Type)
@@ -95,7 +95,7 @@ const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType 
         Cursors parameters = ast_template_parameters(lw, pattern);
         for (unsigned i = 0; i < parameters.count; i++)
             PUSH(lw->unit->scratch, wanted.arguments,
-                 instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));
+                 lower_instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));
     }
     return intern(lw, wanted);
 }
@@ -134,38 +134,4 @@ void lower_default_template_arguments(Lowerer *lw, CXCursor owner, const Binding
         inner.binding = lower_bind(lw, owner, parent, *arguments);
         PUSH(lw->unit->scratch, *arguments, default_argument(&inner, *parameter));
     }
-}
-
-static bool has_arguments(Lowerer *lw, CXCursor instance, Cursors parameters, TemplateArguments arguments) {
-    for (unsigned i = 0; i < parameters.count; i++) {
-        const TemplateArgument *given = lower_argument_named(arguments, ast_name(lw, parameters.items[i]));
-        TemplateArgument wanted = instance_argument(lw, instance, i, "");
-        bool is_equal =
-            given && (wanted.type ? given->type == wanted.type
-                                  : wanted.value && given->value && given->value->kind == IR_INTEGER_CONSTANT &&
-                                        given->value->integer == wanted.value->integer);
-        if (!is_equal)
-            return false;
-    }
-    return true;
-}
-
-// The project's explicit specialization for these arguments. For a template that is only declared, the best guess is
-// its first partial specialization.
-CXCursor lower_specialization(Lowerer *lw, CXCursor owner, TemplateArguments arguments) {
-    Cursors namesakes = lower_project_names(lw, ast_name(lw, owner));
-    CXCursor chosen = owner;
-    FOR_EACH (namesake, namesakes) {
-        CXCursor primary = clang_getSpecializedCursorTemplate(*namesake);
-        if (!ast_exists(primary) || ast_identity(primary) != ast_identity(owner) ||
-            !clang_isCursorDefinition(*namesake))
-            continue;
-        if (namesake->kind != CXCursor_ClassTemplatePartialSpecialization) {
-            if (has_arguments(lw, *namesake, ast_template_parameters(lw, owner), arguments))
-                return *namesake;
-        } else if (!clang_isCursorDefinition(chosen)) {
-            chosen = *namesake;
-        }
-    }
-    return chosen;
 }

@@ -187,7 +187,7 @@ static IrFunction *instantiate(Lowerer *lw, const OpenCall *call, CXCursor candi
     }
     deduce_from_arguments(&deduction, ast_parameters(lw, function), call->arguments);
     lower_default_template_arguments(lw, function, outer, &deduction.arguments);
-    CXCursor special = lower_specialization(lw, function, deduction.arguments);
+    CXCursor special = lower_specialization(lw, function, &deduction.arguments);
     if (special.kind != CXCursor_FunctionTemplate)
         return lower_function(lw, special, NULL);
     return lower_function(lw, function, lower_bind(lw, function, outer, deduction.arguments));

@@ -100,7 +100,7 @@ static const IrType *parse_template_use(Lowerer *lw, Written *written, CXCursor 
         inner.binding = lower_bind(lw, owner, outer, arguments);
         return lower_declared_type(&inner, ast_child_of_kind(owner, CXCursor_TypeAliasDecl), NULL);
     }
-    CXCursor chosen = lower_specialization(lw, owner, arguments);
+    CXCursor chosen = lower_specialization(lw, owner, &arguments);
     if (!clang_isCursorDefinition(chosen))
         return lower_opaque_type(lw, ast_qualified_name(lw, owner));
     bool is_template = ast_is_in_template(chosen);

@@ -48,8 +48,7 @@ static void drop_stray_threads(Accessor *access) {
     bool is_shared = event->space == SPACE_SHARED;
     int64_t start = object && is_shared ? lane_value(lanes_of(simulator, event->address->base), 0) : 0;
     int64_t size = start ? size_of_object(simulator, object) : 0;
-    if (is_shared)
-        check_index_bounds(access, event->address, DEEPEST_SUM);
+    check_index_bounds(access, event->address, DEEPEST_SUM);
     FOR_THREADS (thread, &access->threads) {
         int64_t address = lane_value(access->address, thread);
         bool is_before =

@@ -110,8 +110,8 @@ static void record_collision(Simulator *simulator, const Touch *earlier, const T
     Taint taint = earlier->taint | later->taint;
     // Where threads scatter through indices that they worked out together, as a compaction does, a clash more likely
     // shows that the made-up data is impossible.
-    bool is_scattered = earlier->taint & later->taint & TAINT_RELAYED && earlier->event->kind == EVENT_STORE &&
-                        later->event->kind == EVENT_STORE;
+    bool is_scattered = earlier->taint & later->taint & (is_shared_address(address) ? TAINT_DATA : TAINT_RELAYED) &&
+                        earlier->event->kind == EVENT_STORE && later->event->kind == EVENT_STORE;
     bool is_exact = earlier->skew == later->skew && !is_scattered, is_data_indexed = taint & TAINT_DATA;
     bool is_loose =
         is_shared_address(address) && __builtin_popcountll(taint & TAINT_INPUTS) == 1 && !(taint & TAINT_UNLUCKY);

@@ -104,6 +104,23 @@ static bool loses_information(const Term *term, const Lanes *left, const Lanes *
     return reduces && ((left->taint | right->taint) & TAINT_DATA);
 }
 
+static bool is_senseless_mask(const Lanes *mask, const Lanes *other) {
+    uint64_t bits = (uint64_t)mask->value[0];
+    bool is_run_of_ones = !(bits & (bits + 1)) || !((uint32_t)~bits & ((uint32_t)~bits + 1));
+    return has_shadow(mask) && !mask->spread && !(mask->taint & TAINT_DATA) && other->spread && !is_run_of_ones;
+}
+
+// A made-up size is no sensible number of bits, may be no mask, and may leave nothing to divide by.
+static bool is_senseless(const Term *term, const Lanes *left, const Lanes *right) {
+    Operation operation = term->operation;
+    if (operation == OP_SHIFT_LEFT || operation == OP_SHIFT_RIGHT)
+        return has_shadow(right);
+    if (operation == OP_DIVIDE || operation == OP_REMAINDER)
+        return term->shape.form != FORM_FLOAT && !right->spread && !right->value[0];
+    return operation == OP_AND && term->shape.form != FORM_BOOL && !term->base &&
+           (is_senseless_mask(left, right) || is_senseless_mask(right, left));
+}
+
 static void evaluate_operation(Simulator *simulator, const Term *term, Lanes *lanes) {
     const Lanes *left = lanes_of(simulator, term->operands[0]);
     const Lanes *right = term->operands[1] ? lanes_of(simulator, term->operands[1]) : left;
@@ -122,8 +139,7 @@ static void evaluate_operation(Simulator *simulator, const Term *term, Lanes *la
             lanes->shadow[i] = lane_shadow(lanes->value[i] == lane_value(left, i) ? left : right, i);
     else if (needs_shadow)
         apply_all(term, lanes->shadow, count, left->shadow, left->spread, right->shadow, right->spread);
-    // A made-up size is no sensible number of bits.
-    if ((operation == OP_SHIFT_LEFT || operation == OP_SHIFT_RIGHT) && has_shadow(right))
+    if (is_senseless(term, left, right))
         lanes->taint |= TAINT_GUESS;
     inherit_undefined(simulator, lanes, left, NULL, false);
     inherit_undefined(simulator, lanes, right, NULL, false);

@@ -24,6 +24,9 @@
 #define C10_LAUNCH_BOUNDS_0 __launch_bounds__(256, 4)
 #define C10_LAUNCH_BOUNDS_1(threads) __launch_bounds__(threads)
 #define C10_LAUNCH_BOUNDS_2(threads, blocks) __launch_bounds__(threads, blocks)
+#define TORCH_DSA_KERNEL_ARGS void * = nullptr, unsigned = 0
+#define TORCH_DSA_KERNEL_ARGS_PASS nullptr, 0u
+#define TORCH_DSA_KERNEL_LAUNCH(kernel, grid, block, shared, stream, ...) kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
 
 // A failed check does not return, so what follows may assume its condition. The message is never read.
 __CSC_ANY __attribute__((noreturn)) void __csc_torch_fail();
