@@ -173,6 +173,12 @@ __global__ void ranged(int *out) {
         self.assertEqual((broken["coverage"], whole["coverage"]), ("partial", "full"))
         self.assertIn("body.inc:1", broken["reason"])
 
+    def test_writes_that_are_not_followed_make_a_kernel_partial(self):
+        self.write("writes.cu", """#include <thrust/fill.h>
+__global__ void algorithm() { __shared__ int tile[8]; thrust::fill(thrust::seq, tile, tile + 8, 0); }
+__global__ void instruction() { __shared__ int tile[8]; asm volatile("novel.shared [%0], 1;" :: "l"(tile)); }""")
+        self.assertEqual([kernel["coverage"] for kernel in self.report("writes.cu")["kernels"]], ["partial"] * 2)
+
     def test_a_switch_for_cuda_is_on_unless_undefined(self):
         self.write("switched.cu", "#if PROJECT_USE_CUDA\n__global__ void k() {}\n#endif\n")
         self.assertEqual(len(self.report("switched.cu")["kernels"]), 1)

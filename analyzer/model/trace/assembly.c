@@ -134,12 +134,18 @@ static void write_result(Assembly *assembly, Term *value) {
 static void other(Assembly *assembly, const Opcode *row) {
     (void)row;
     const PtxInstruction *instruction = assembly->instruction;
+    Builder *builder = assembly->builder;
     TermList inputs = {0};
     for (size_t i = 1; i < instruction->operands.count; i++)
-        PUSH(assembly->builder->arena, inputs, read_operand(assembly, i));
+        PUSH(builder->arena, inputs, read_operand(assembly, i));
+    if (instruction->operands.count && instruction->operands.items[0][0] == '[' &&
+        space_of_address(builder, read_operand(assembly, 0)) == SPACE_SHARED)
+        mark_incomplete(builder,
+                        arena_format(builder->arena, "line %u: what '%s' does to shared memory is not followed",
+                                     current_site(builder).position.line, instruction->opcode));
     if (inputs.count && instruction->operands.items[0][0] != '[')
-        write_result(assembly, term_unknown(assembly->builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, 64},
-                                            instruction->opcode, inputs.items, inputs.count));
+        write_result(assembly, term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, 64}, instruction->opcode,
+                                            inputs.items, inputs.count));
 }
 
 static bool is_on_integers(const PtxInstruction *instruction) {

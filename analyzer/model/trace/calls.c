@@ -185,6 +185,14 @@ static void emit_copy(Builder *builder, const Call *call) {
     expose(builder, original);
 }
 
+// Our bodies for Thrust's algorithms say only how they wait on the host.
+static bool is_algorithm_on_device(const Builder *builder, const Call *call) {
+    const IrFunction *function = call->function;
+    return !builder->trace->is_host && function->role == IR_PLAIN_FUNCTION && call->arguments.count >= 3 &&
+           string_starts_with(function->qualified_name, "thrust::") && !string_starts_with(function->name, "make_") &&
+           !string_equals(function->name, "tie");
+}
+
 Term *perform_call(Builder *builder, const Call *call) {
     IrFunction *function = call->function;
     bool is_own = function->position.file->origin == IR_PROJECT && !function->is_unresolved &&
@@ -200,7 +208,7 @@ Term *perform_call(Builder *builder, const Call *call) {
         emit_stop(builder);
         return term_constant(builder->terms, call->result, 0);
     }
-    if (!should_inline(builder, function))
+    if (is_algorithm_on_device(builder, call) || !should_inline(builder, function))
         return call_without_body(builder, call);
     Term *result = inline_or_look_up(builder, call);
     emit_copy(builder, call);

@@ -307,6 +307,7 @@ static const Primitive primitives[] = {
     {"memcpy", bulk_access, 3, EVENT_STORE},
     {"__builtin_memcpy", bulk_access, 3, EVENT_STORE},
     {"memset", bulk_access, 3, EVENT_STORE},
+    {"__builtin_memset", bulk_access, 3, EVENT_STORE},
     {"__csc_read", bulk_access, 2, EVENT_LOAD},
     {"__csc_write", bulk_access, 2, EVENT_STORE},
     {"__csc_async_copy", bulk_access, 3, EVENT_ASYNC_COPY},

@@ -95,8 +95,8 @@ static bool is_number_in_memory(const Builder *builder, const Call *call, size_t
     Space space = space_of_address(builder, call->arguments.items[index]);
     bool is_operator = call->function->role != IR_PLAIN_FUNCTION ||
                        string_starts_with(call->function->name, "operator") || !may_write_through(call, index);
-    return is_operator && (space == SPACE_SHARED || space == SPACE_GLOBAL) && pointee_shape(call, index, shape) &&
-           shape->form == FORM_BYTES && shape->size <= LARGEST_NUMBER;
+    return is_operator && !strchr(call->function->name, ' ') && (space == SPACE_SHARED || space == SPACE_GLOBAL) &&
+           pointee_shape(call, index, shape) && shape->form == FORM_BYTES && shape->size <= LARGEST_NUMBER;
 }
 
 static void access_numbers(Builder *builder, const Call *call, TermList *inputs) {
@@ -111,6 +111,29 @@ static void access_numbers(Builder *builder, const Call *call, TermList *inputs)
               term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items + replaces,
                            inputs->count - replaces),
               shape, ACCESS_PLAIN);
+}
+
+// The maths library hands further results back through pointers. What an algorithm writes is not followed.
+static void write_through_pointers(Builder *builder, const Call *call, const TermList *inputs) {
+    const IrFunction *function = call->function;
+    bool is_algorithm =
+        strstr(function->qualified_name, "std::") || string_starts_with(function->qualified_name, "thrust::");
+    for (size_t i = 0; i < call->arguments.count && function->role == IR_PLAIN_FUNCTION; i++) {
+        Term *address = call->arguments.items[i];
+        Space space = space_of_address(builder, address);
+        Shape shape;
+        if ((space != SPACE_SHARED && space != SPACE_GLOBAL) || !may_write_through(call, i) ||
+            !pointee_shape(call, i, &shape))
+            continue;
+        bool is_result = i > 0 && inputs->items[0]->shape.form == FORM_FLOAT && shape.form != FORM_BYTES;
+        if (is_result)
+            store(builder, address, term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items, 1),
+                  shape, ACCESS_PLAIN);
+        else if (is_algorithm && (function->result->kind == IR_VOID || function->result->kind == IR_POINTER) &&
+                 !function->result->is_reference)
+            mark_incomplete(builder, arena_format(builder->arena, "line %u: what '%s' writes is not followed",
+                                                  current_site(builder).position.line, function->name));
+    }
 }
 
 Term *call_without_body(Builder *builder, const Call *call) {
@@ -128,8 +151,10 @@ Term *call_without_body(Builder *builder, const Call *call) {
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
     TermList inputs = inputs_of(builder, call);
-    if (!is_unknown)
+    if (!is_unknown) {
         access_numbers(builder, call, &inputs);
+        write_through_pointers(builder, call, &inputs);
+    }
     // What one thread makes of its own data is data too, whatever the function.
     for (size_t i = 0; is_unknown && i < inputs.count; i++)
         if (inputs.items[i]->depends_on & ON_EVENT && inputs.items[i]->shape.form != FORM_POINTER &&

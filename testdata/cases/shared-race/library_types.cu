@@ -10,6 +10,21 @@ __global__ void halves_by_reference(const half *in, half *out) {
     out[threadIdx.x] = in[0] + row[63 - threadIdx.x]; // expect: shared-race
 }
 
+__global__ void results_through_pointers(const float *in, float *out) {
+    __shared__ float sines[64], cosines[64];
+    sincosf(in[threadIdx.x], &sines[threadIdx.x], &cosines[threadIdx.x]);
+    out[threadIdx.x] = sines[63 - threadIdx.x]; // expect: shared-race
+}
+
+struct Small {
+    int value;
+};
+
+__global__ void deletion_is_no_update(Small **objects) {
+    if (threadIdx.x == 0)
+        delete objects[0];
+}
+
 template <bool HasBarrier> __device__ void multiply(const half *in, float *out) {
     __shared__ half tile[16 * 16];
     __shared__ float products[8][16 * 16];
