@@ -309,7 +309,7 @@ void run_access(Simulator *simulator, const Event *event) {
     access.result = result_begin(simulator, event, access.address->taint & (TAINT_GUESS | TAINT_DATA | TAINT_UNLUCKY));
     if (event->kind == EVENT_LOAD && access.result)
         run_load(&access);
-    else if (event->kind == EVENT_ATOMIC && access.result && !is_followed)
+    else if (event->kind == EVENT_ATOMIC && access.result && (!is_followed || mask_is_empty(&access.threads)))
         lanes_set_uniform(access.result, 0, 0, TAINT_GUESS);
     else if (event->kind != EVENT_LOAD && access.value && is_followed) {
         FOR_THREADS (thread, &access.threads) {

@@ -90,6 +90,46 @@ static void describe_nodes(Simulator *simulator) {
     }
 }
 
+static bool is_builtin(Term *term, IrBuiltin builtin, int axis) {
+    term = term ? term_without_conversions(term) : NULL;
+    return term && term->kind == TERM_BUILTIN && term->value == 3 * (int)builtin + axis;
+}
+
+// Part of `x + blockDim.x * (y + blockDim.y * z)`, however that is bracketed.
+static bool numbers_threads(const Term *term, int side, int axis) {
+    Term *other = term->operands[!side] ? term_without_conversions(term->operands[!side]) : NULL;
+    if (term_is(term, OP_ADD))
+        return axis == 1 && term_is(other, OP_MULTIPLY) &&
+               (is_builtin(other->operands[0], IR_THREAD_INDEX, 2) ||
+                is_builtin(other->operands[1], IR_THREAD_INDEX, 2));
+    if (term_is(term, OP_MULTIPLY) && axis == 2 && term_is(other, OP_MULTIPLY))
+        other = other->operands[0];
+    return term_is(term, OP_MULTIPLY) &&
+           (is_builtin(other, IR_BLOCK_DIM, 0) || (axis == 2 && is_builtin(other, IR_BLOCK_DIM, 1)));
+}
+
+// A helper that numbers the threads of any block does not suggest that this one has rows.
+static void forget_axes_that_only_number(Simulator *simulator) {
+    const Trace *trace = simulator->trace;
+    for (int axis = 1; axis < 3; axis++) {
+        bool is_numbering = false, has_other_use = false;
+        FOR_EACH (at, trace->terms.all) {
+            const Term *term = *at;
+            for (int side = 0; side < 3 && !term_is(term, OP_CONVERT); side++) {
+                if (!is_builtin(term->operands[side], IR_THREAD_INDEX, axis))
+                    continue;
+                bool numbers = term->kind == TERM_OPERATION && numbers_threads(term, side, axis);
+                is_numbering |= numbers;
+                has_other_use |= !numbers;
+            }
+        }
+        FOR_EACH (loop, trace->loops)
+            FOR_EACH (carried, (*loop)->carried)
+                has_other_use |= is_builtin((*carried)->initial, IR_THREAD_INDEX, axis);
+        simulator->reads_thread_axis[axis] &= !is_numbering || has_other_use;
+    }
+}
+
 void plan_kernel(Simulator *simulator) {
     const Trace *trace = simulator->trace;
     simulator->nodes = NEW_ARRAY(simulator->arena, NodePlan, trace->nodes.count);
@@ -101,6 +141,7 @@ void plan_kernel(Simulator *simulator) {
         simulator->reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;
         simulator->reads_block_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_BLOCK_RANK;
     }
+    forget_axes_that_only_number(simulator);
     FOR_EACH (event, trace->events) {
         if (event_writes(*event)) {
             add_store(simulator, (*event)->address->base, *event, 4);
@@ -133,7 +174,10 @@ static void bind_parameters(Simulator *simulator, const Launch *launch) {
     for (size_t i = 0; i < terms->all.count; i++) {
         Term *input = terms->all.items[i];
         Term *argument = input->kind == TERM_INPUT ? map_get_pointer(&argument_of, input->source) : NULL;
-        if (!argument)
+        // A number that stands for a pointer of unknown type is no address.
+        bool is_number =
+            argument && argument->shape.form != FORM_BYTES && !argument->base && !term_is_constant(argument);
+        if (!argument || (is_number && input->shape.form == FORM_POINTER))
             continue;
         bool is_scalar = argument->shape.form != FORM_BYTES && input->value == 0 &&
                          (argument->shape.form != FORM_ANY || input->shape.form != FORM_POINTER);

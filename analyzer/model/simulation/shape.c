@@ -137,6 +137,23 @@ static void settle_block(Simulator *simulator) {
         set_input(simulator, (Setting){most, sizes[0] * sizes[1] * sizes[2], .is_pinned = true});
 }
 
+// An input that picks an element of a small array, as the number of an axis does, stays inside it.
+static void settle_selectors(Simulator *simulator) {
+    enum { LARGEST_CHOICE = 16 };
+    FOR_EACH (at, simulator->trace->terms.all) {
+        const Term *term = *at;
+        if (term->kind != TERM_BOUNDED || !term_is_constant(term->operands[1]) || term->operands[1]->value < 1 ||
+            term->operands[1]->value > LARGEST_CHOICE)
+            continue;
+        Term *input = term_without_conversions(term->operands[0]),
+             *argument = map_get_pointer(&simulator->binding, input);
+        input = argument ? term_without_conversions(argument) : input;
+        if (input->kind == TERM_INPUT && !find_setting(&simulator->settings, input))
+            set_input(simulator,
+                      (Setting){input, (1 + simulator->scenario->style) % term->operands[1]->value, .is_pinned = true});
+    }
+}
+
 // Gives the unknowns values under which the host would have got to the launch.
 static void satisfy(Simulator *simulator, Term *condition) {
     Setting setting;
@@ -231,7 +248,7 @@ static void shorten_grid(Simulator *simulator, int64_t threads) {
     enum { SHORT_AXIS = 12, MOST_STEPS = 12 };
     Term *const *given = simulator->scenario->launch->grid;
     for (int step = 0; step < MOST_STEPS && given[0] && is_grid_too_large(simulator, threads); step++) {
-        int axis = 2 - step % 2;
+        int axis = 2 - step % 3;
         if (simulator->grid_dim[axis] <= SHORT_AXIS)
             continue;
         TermList inputs = term_collect(simulator->run.arena, given[axis], TERM_INPUT);
@@ -245,7 +262,7 @@ static void shorten_grid(Simulator *simulator, int64_t threads) {
                     is_in_block |= *other == *input;
             }
             if ((!known || known->is_shortened) && !is_in_block && !(*input)->is_compile_time &&
-                shape_is_integer((*input)->shape) && value > SHORT_AXIS)
+                shape_is_integer((*input)->shape) && value > 4 * SHORT_AXIS)
                 set_input(simulator, (Setting){*input, value / 4 | (value & 1), .is_shortened = true});
         }
         settle_grid(simulator);
@@ -272,6 +289,7 @@ void settle_launch(Simulator *simulator) {
     set_magnitude(simulator, USUAL_BLOCK, 0);
     FOR_EACH (condition, launch->conditions)
         satisfy(simulator, *condition);
+    settle_selectors(simulator);
     if (scenario->style == STYLE_MIXED && !scenario->shrinks)
         seek_more_axes(simulator);
     settle_block(simulator);

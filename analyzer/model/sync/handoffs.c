@@ -37,7 +37,9 @@ bool same_word_across(const Kernel *first_kernel, const Event *first, const Kern
     const Term *first_pointer = host_pointer(first_kernel, a), *second_pointer = host_pointer(second_kernel, b);
     if (first_pointer && first_pointer == second_pointer)
         return true;
-    return a->field || b->field ? a->field == b->field : a->name && string_equals(a->name, b->name);
+    return a->field || b->field
+               ? a->field == b->field
+               : a->kind != TERM_RESULT && b->kind != TERM_RESULT && a->name && string_equals(a->name, b->name);
 }
 
 // Instantiations of one template do not run against each other.

@@ -109,9 +109,10 @@ static Term *evaluate_index(Builder *builder, const IrExpr *expr) {
     // A loop that runs to a made-up count must not leave a member array for the next record either.
     bool is_counted_member =
         expr->operands[0]->kind == IR_FIELD && index->depends_on == ON_LOOP && !builder->trace->is_host;
+    bool is_chosen_by_input = term_without_conversions(index)->kind == TERM_INPUT && !builder->trace->is_host;
     Space space = space_of_address(builder, pointer);
     if (is_array && !term_is_constant(index) &&
-        (space == SPACE_SHARED || (space == SPACE_GLOBAL && is_counted_member))) {
+        (space == SPACE_SHARED || (space == SPACE_GLOBAL && is_counted_member) || is_chosen_by_input)) {
         Term *count = element_count(builder, indexed->element);
         // An array of one element is the old way to write one of unknown length.
         if (count && !(term_is_constant(count) && count->value == 1))

@@ -59,6 +59,18 @@ __global__ void store_and_exchange_of_one_value(const float *in, int *out) {
     out[threadIdx.x] = is_any;
 }
 
+__device__ int number_in_any_block() {
+    return threadIdx.x + threadIdx.y * blockDim.x;
+}
+
+__global__ void one_row_although_a_helper_allows_more(const float *in, float *total) {
+    __shared__ float sums[256];
+    sums[number_in_any_block()] = in[threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *total += sums[1];
+}
+
 void launch(float *in, float *out, int *numbers, int *more, int n) {
     skipped_round_skips_its_barrier<<<1, 128>>>(in, out, n);
     everyone_stores_the_leaders_result<<<1, 128>>>(in, out);
