@@ -9,6 +9,9 @@ static void check(Reporter *reporter, Kernel *kernel) {
     RaceGroups groups = group_races(kernel, &races);
     FOR_EACH (group, groups) {
         const Race *race = group->races.items;
+        if (kernel->is_explained[race->first->index] || kernel->is_explained[race->second->index])
+            continue;
+        explain_uses_of_reads(kernel, race);
         bool crosses_blocks = race->distance == OTHER_BLOCK,
              both_write = event_writes(race->first) && event_writes(race->second);
         Finding *finding = report_race(reporter, group,

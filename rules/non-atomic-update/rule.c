@@ -20,12 +20,21 @@ static void report_update(Reporter *reporter, const Race *race, const Event *rea
     finding->fix = "use one atomic for the whole update, such as atomicAdd or atomicMax, or an atomicCAS loop";
 }
 
+// One call, such as that of an operator+=, updates several members.
+static bool update_one_object(const Event *first, const Event *second) {
+    int64_t offset;
+    return first != second && first->site.frame == second->site.frame && first->site.frame->caller &&
+           first->access != ACCESS_ATOMIC && first->address != second->address &&
+           term_split_offset(first->address, &offset) == term_split_offset(second->address, &offset);
+}
+
 static void check(Reporter *reporter, Kernel *kernel) {
     RaceList races = races_in(kernel, SPACE_GLOBAL), shared = races_in(kernel, SPACE_SHARED);
     // In shared memory a plain update is a shared-race; only the one that looks atomic belongs here.
     FOR_EACH (race, shared)
         if (race->first->access == ACCESS_ATOMIC || race->second->access == ACCESS_ATOMIC)
             PUSH(kernel->trace->arena, races, *race);
+    const Event *reported = NULL;
     FOR_EACH (race, races) {
         const Event *write = only_reads(race->first) ? race->second : race->first;
         const Event *other = write == race->first ? race->second : race->first,
@@ -33,9 +42,11 @@ static void check(Reporter *reporter, Kernel *kernel) {
         if (!read || (other != read && other != write) ||
             (write->space == SPACE_SHARED && write->access != ACCESS_ATOMIC))
             continue;
-        report_update(reporter, race, read, write);
-        kernel->is_explained[write->index] = true;
-        explain_uses_of(kernel, read);
+        if (!kernel->is_explained[write->index] && !(reported && update_one_object(reported, write)))
+            report_update(reporter, race, read, write);
+        reported = write;
+        kernel->is_explained[write->index] = kernel->is_explained[read->index] = true;
+        explain_uses_of_reads(kernel, &(Race){read, write, race->distance, race->witness});
     }
 }
 

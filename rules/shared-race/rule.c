@@ -17,6 +17,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
             continue;
         Finding *finding = report_race(reporter, group, describe(reporter, group->races.items));
         finding->fix = suggest_barrier(reporter, group->races.items, "__syncthreads()");
+        FOR_EACH (race, group->races)
+            explain_uses_of_reads(kernel, race);
     }
 }
 

@@ -56,6 +56,20 @@ static bool is_cast_function(const IrFunction *function) {
     return false;
 }
 
+// The body of a container's push_back is not followed, so the copy that it makes of an owner is spelled out.
+static void copy_into_container(Lowerer *lw, const IrFunction *function, const OpenCall *call, ExprList *values) {
+    if (!string_starts_with(function->qualified_name, "std::") || !string_equals(function->name, "push_back") ||
+        call->arguments.count != 1 || values->count != 2)
+        return;
+    const IrType *passed = values->items[1]->type;
+    Operand given = call->arguments.items[0];
+    if (passed->kind != IR_POINTER || passed->element->kind != IR_RECORD || !passed->element->destructor)
+        return;
+    Operand source = cxx_place(values->items[1], call->position);
+    source.is_expiring = given.kind != PLACE || given.is_expiring;
+    values->items[1] = cxx_address(lw, cxx_copy(lw, source));
+}
+
 Operand cxx_invoke(Lowerer *lw, Resolution resolution, const OpenCall *call) {
     IrFunction *function = resolution.function;
     const FunctionInfo *info = function_info(function);
@@ -82,6 +96,7 @@ Operand cxx_invoke(Lowerer *lw, Resolution resolution, const OpenCall *call) {
         PUSH(lw->unit->scratch, values,
              cxx_address(lw, cxx_base(lw, call->object ? *call->object : lower_this(lw, call->position), info->owner)));
     cxx_pass_arguments(lw, resolution, call, &values);
+    copy_into_container(lw, function, call, &values);
     IrExpr *expr = ir_call(lw, function, values, call->position);
     if (resolution.is_tied)
         expr->type = tied_result(lw, function, call->arguments);

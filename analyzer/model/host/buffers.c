@@ -48,6 +48,8 @@ static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *
         return "that holds only if the memory is pinned or managed";
     if (is_kernel_use(first) && is_kernel_use(second) && (work->polls || second->work->polls))
         return "the kernels may wait for each other through memory";
+    if (work->awaits_flag && second->deed == DEED_WRITE)
+        return "the kernel may be waiting for this through memory";
     if ((second->work || buffer->is_split) && ((is_scattered(first) && !covers_buffer(run, second, buffer)) ||
                                                (is_scattered(second) && !covers_buffer(run, first, buffer))))
         return "the kernel's index comes from memory, and may lie elsewhere";

@@ -174,8 +174,13 @@ static void call_container(const HostCall *call) {
 static void make_stream(const HostCall *call) {
     const Term *flags = given(call, call->api->flags);
     bool is_non_blocking = term_is_constant(flags) && flags->value & NON_BLOCKING_FLAG;
-    create_stream(call->run, new_handle(call), is_non_blocking ? STREAM_NON_BLOCKING : STREAM_BLOCKING,
-                  name_of_pointer(argument_at(call->event, call->api->target)));
+    StreamKind kind = is_non_blocking ? STREAM_NON_BLOCKING : STREAM_BLOCKING;
+    Run *run = call->run;
+    if (given(call, call->api->target)->depends_on & ON_GUESS) {
+        run->unplaced_kind = run->has_unplaced_streams && run->unplaced_kind != kind ? STREAM_BLOCKING : kind;
+        run->has_unplaced_streams = true;
+    }
+    create_stream(run, new_handle(call), kind, name_of_pointer(argument_at(call->event, call->api->target)));
 }
 
 static void pin(const HostCall *call) {

@@ -6,7 +6,7 @@ enum { MOST_ALIKE = 6, MOST_CONDITIONS = 24 };
 
 typedef struct Footprint {
     Trace *trace; // NULL for a kernel with no visible body
-    bool polls;
+    bool polls, awaits_flag;
     EventList accesses;
 } Footprint;
 
@@ -68,6 +68,15 @@ static Trace *trace_of_kernel(Program *program, IrFunction *function) {
     return trace;
 }
 
+static bool awaits_flag(const Program *program, const Trace *trace) {
+    FOR_EACH (kernel, program->observers)
+        FOR_EACH (observation, (*kernel)->sync.observations)
+            if ((*kernel)->trace == trace && observation->wait && observation->read->space == SPACE_GLOBAL &&
+                (observation->read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit))
+                return true;
+    return false;
+}
+
 static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
     Arena *arena = survey->program->arena;
     Footprint *footprint = map_get_pointer(survey->footprints, kernel);
@@ -77,6 +86,7 @@ static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
         if (footprint->trace) {
             collect_accesses(arena, footprint);
             collect_constants(arena, footprint);
+            footprint->awaits_flag = awaits_flag(survey->program, footprint->trace);
         }
         map_put_pointer(arena, survey->footprints, kernel, footprint);
     }
@@ -239,7 +249,8 @@ void perform_launch(Run *run, const Event *launch) {
     FOR_EACH (argument, launch->arguments)
         PUSH(run->arena, work->arguments, value_of(run, *argument));
     const Footprint *footprint = footprint_of(run->survey, launch->function);
-    work->polls = footprint->polls;
+    work->polls = footprint->polls || footprint->awaits_flag;
+    work->awaits_flag = footprint->awaits_flag;
     if (!footprint->trace)
         use_arguments(run, work);
     FOR_EACH (at, footprint->accesses) {

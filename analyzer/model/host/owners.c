@@ -2,7 +2,7 @@
 // destructor, which is then tried on what the original and the copy hold.
 #include "analyzer/model/host/api.h"
 #include "analyzer/model/host/host.h"
-#include "analyzer/model/host/substitute.h"
+#include "analyzer/model/symbolic/substitute.h"
 
 // A destructor, with the calls in it that free the device's memory or pinned memory.
 typedef struct Owner {

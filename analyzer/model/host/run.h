@@ -7,7 +7,7 @@
 
 #include "analyzer/model/host/api.h"
 #include "analyzer/model/host/host.h"
-#include "analyzer/model/host/substitute.h"
+#include "analyzer/model/symbolic/substitute.h"
 
 enum { MOST_STREAMS = 80 };
 
@@ -32,6 +32,7 @@ typedef struct Work {
     const char *host_doubt; // the same, but only where the host is the other side
     TermList arguments;     // of a launch, as values
     bool polls;             // a kernel that waits on memory, and so may keep an order of its own
+    bool awaits_flag;       // the same, where it is no lock, so that the host may be whom it waits for
 } Work;
 
 // The threads of a launch and the rounds of loops, along which the address of an access varies.
@@ -116,6 +117,9 @@ typedef struct Run {
     Clock unknown_event;     // recorded into events that could not be told apart
     VECTOR(Work *) pending;
     int captures;
+    // Streams were created into the elements of a range, and are told apart when they are used by index.
+    bool has_unplaced_streams;
+    StreamKind unplaced_kind;
 } Run;
 
 // walk.c

@@ -38,8 +38,18 @@ static bool is_given(const Term *value) {
     return root->kind == TERM_OBJECT ? root->object->space != SPACE_LOCAL : is_given(root);
 }
 
+static bool is_element_of_container(const Run *run, const Term *value) {
+    Term *address = origin_in_memory(value);
+    int64_t offset;
+    const Term *root = address ? term_split_offset(address, &offset) : NULL;
+    const Api *api = root && root->kind == TERM_RESULT ? run->survey->apis[root->event->index] : NULL;
+    return api && api->effect == EFFECT_CONTAINER;
+}
+
 Stream *stream_of(Run *run, const Event *event, Term *handle) {
     Term *value = handle ? term_without_conversions(value_of(run, handle)) : NULL;
+    if (value && run->has_unplaced_streams && is_element_of_container(run, value))
+        return find_stream(run, value, run->unplaced_kind, name_of_pointer(handle));
     if (value && !term_is_constant(value))
         return find_stream(run, value, is_given(value) ? STREAM_GIVEN : STREAM_UNKNOWN, name_of_pointer(handle));
     bool is_per_thread = value && value->value ? value->value == PER_THREAD_HANDLE

@@ -187,21 +187,33 @@ static void bind_parameters(Simulator *simulator, const Launch *launch) {
     }
 }
 
+// Two pointers that change places in each round both come to be written through.
+static void note_swapped_pointer(const Simulator *simulator, Map *is_written, const Carried *carried) {
+    const Term *first = carried->self->base, *second = carried->next ? carried->next->base : NULL;
+    if (first && second && carried->next->kind == TERM_CARRIED &&
+        map_get_pointer(is_written, bound_base(simulator, first)))
+        map_put_pointer(simulator->arena, is_written, bound_base(simulator, second), carried);
+}
+
 void plan_launch(Simulator *simulator, const Launch *launch) {
     const Trace *trace = simulator->trace;
     bind_parameters(simulator, launch);
     Map is_written = {0};
     FOR_EACH (event, trace->events)
         if (event_writes(*event))
-            map_put_pointer(simulator->arena, &is_written, bound_base(simulator, (*event)->address->base), *event);
+            map_put_pointer(simulator->arena, &is_written, bound_base(simulator, (*event)->place->base), *event);
+    FOR_EACH (loop, trace->loops)
+        FOR_EACH (carried, (*loop)->carried)
+            note_swapped_pointer(simulator, &is_written, *carried);
     FOR_EACH (at, trace->events) {
         const Event *event = *at;
         const Term *base = event->address ? event->address->base : NULL;
         if (!base || (event->space != SPACE_SHARED && event->space != SPACE_GLOBAL))
             continue;
-        simulator->events[event->index].is_watched = event->space == SPACE_SHARED || base->kind == TERM_SELECT ||
-                                                     map_get_pointer(&simulator->stores_of_base, base) ||
-                                                     map_get_pointer(&is_written, bound_base(simulator, base));
+        simulator->events[event->index].is_watched =
+            event->space == SPACE_SHARED || base->kind == TERM_SELECT ||
+            map_get_pointer(&simulator->stores_of_base, base) ||
+            map_get_pointer(&is_written, bound_base(simulator, event->place->base));
         if (simulator->events[event->index].is_watched || event->access >= ACCESS_VOLATILE)
             need_node(simulator, event->node);
     }

@@ -106,6 +106,31 @@ static void split_threads(Simulator *simulator, const Lanes *condition, Mask arm
     arms[0] = mask_without(*active, &arms[1]);
 }
 
+// Made-up data never converges. So where each thread tests a real number of its own to leave a loop that holds a
+// barrier, one run lets the first thread go the other way, with all that hold the same number.
+static void split_on_convergence(Simulator *simulator, const Node *branch, Mask arms[2]) {
+    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    const Node *leave = branch->body.first ? branch->body.first : branch->otherwise.first;
+    if (simulator->scenario->style != STYLE_MIXED || !branch->parent->loop || !leave || !leave->target ||
+        !simulator->nodes[branch->parent->id].has_sync || !term_is(test, OP_LESS) ||
+        test->operands[0]->shape.form != FORM_FLOAT || (!mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1])))
+        return;
+    const Lanes *own = lanes_of(simulator, test->operands[0]), *limit = lanes_of(simulator, test->operands[1]);
+    own = own->spread ? own : limit;
+    if ((own->taint & (TAINT_DATA | TAINT_GUESS)) != TAINT_DATA)
+        return;
+    int taken = mask_is_empty(&arms[0]), first = mask_next(&arms[taken], 0);
+    Mask alike = {0};
+    FOR_THREADS (thread, &arms[taken])
+        if (lane_value(own, thread) == lane_value(own, first))
+            mask_add(&alike, thread);
+    Mask rest = mask_without(arms[taken], &alike);
+    if (!mask_is_empty(&rest)) {
+        arms[taken] = rest;
+        arms[!taken] = alike;
+    }
+}
+
 // However a loop's bound was worked out, it is a size like any other if the whole block has the same.
 static Taint taint_of_branch(Simulator *simulator, const Node *branch, const Lanes *condition) {
     const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
@@ -124,6 +149,7 @@ static void run_branch(Simulator *simulator, const Node *branch) {
     Taint taint = taint_of_branch(simulator, branch, condition), outer_taint = block->branch_taint;
     Mask arms[2], after = {0};
     split_threads(simulator, condition, arms);
+    split_on_convergence(simulator, branch, arms);
     bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
     if (!is_split)
         propose_other_arm(simulator, branch, condition, mask_is_empty(&arms[0]));

@@ -107,7 +107,7 @@ static bool is_callers_array(const Kernel *kernel, const Event *event) {
 
 static bool is_data_write(const Kernel *kernel, const Event *write, const Event *signal) {
     return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL &&
-           !is_callers_array(kernel, write) && write->address != signal->address && !is_sync_word(kernel, write) &&
+           !is_callers_array(kernel, write) && write->place != signal->place && !is_sync_word(kernel, write) &&
            (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
 }
 
@@ -130,9 +130,16 @@ bool touches_published(const Kernel *signaller, const Handoff *handoff, const Ev
             term_depends_on_event(handoff->observer->trace->arena, access->address, handoff->observation->read));
 }
 
+// The host gets at the device's own memory only through the runtime, which orders that itself.
+static bool is_hidden_from_host(const Kernel *kernel, const Event *write) {
+    const Term *pointer = write->address->base ? host_pointer(kernel, write->address->base) : NULL;
+    return pointer && pointer->kind == TERM_RESULT && pointer->event->kind == EVENT_CALL &&
+           string_equals(pointer->event->spelling, "cudaMalloc");
+}
+
 static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff *handoff) {
     if (!handoff->observer)
-        return true;
+        return !is_hidden_from_host(kernel, write);
     FOR_EACH (at, handoff->observer->trace->events) {
         const Event *access = *at;
         if (access->space != SPACE_GLOBAL || !follows_observation(handoff->observation, access) || access == write ||
@@ -144,10 +151,10 @@ static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff 
                 return true;
             continue;
         }
-        bool is_own = access->address == write->address && (write->address->depends_on & ON_BLOCK) &&
+        bool is_own = access->place == write->place && (write->address->depends_on & ON_BLOCK) &&
                       (write->address->depends_on & ON_THREAD);
         if (touches_published(kernel, handoff, write, access) && !is_own &&
-            (event_reads(access) || access->address == write->address))
+            (event_reads(access) || access->place == write->place))
             return true;
     }
     return false;
@@ -155,7 +162,13 @@ static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff 
 
 static void add_handoff(Kernel *kernel, Handoff handoff) {
     const Trace *trace = kernel->trace;
-    for (uint32_t i = handoff.lock ? handoff.lock->acquire->index : 0; i < handoff.signal->index; i++) {
+    // A ticket that is drawn in every round also publishes what the round before wrote.
+    const Loop *loop = handoff.signal->loop;
+    bool comes_round = loop && handoff.observation && handoff.observation->kind == OBSERVED_BY_TICKET &&
+                       !loop_is_invariant(loop, handoff.signal->address) &&
+                       reach_of(kernel, handoff.signal)->most_in_warp > 1;
+    uint32_t end = comes_round ? loop->end_event : handoff.signal->index;
+    for (uint32_t i = handoff.lock ? handoff.lock->acquire->index : 0; i < end; i++) {
         Event *write = trace->events.items[i];
         if (is_data_write(kernel, write, handoff.signal) &&
             (handoff.lock ? lock_is_held(handoff.lock, write) && write->access != ACCESS_ATOMIC
@@ -174,7 +187,7 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
     const IrField *member = observation->read->address->field;
     if (member && member->type->kind != IR_ARRAY && observer == kernel && write->address->field != member &&
-        write->address != observation->read->address)
+        write->place != observation->read->place)
         return false;
     if (observation->wait)
         return may_end_wait(observation->wait, write) &&

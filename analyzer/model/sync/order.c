@@ -32,11 +32,16 @@ static void add_barrier(Ordering *ordering, const Event *event) {
         strengthen(ordering, event, event->scope);
 }
 
+// From beyond the signal, the way to it leads round its loop.
+static uint32_t next_toward(const Event *signal, uint32_t index) {
+    return index >= signal->index && index + 1 == signal->loop->end_event ? signal->loop->first_event : index + 1;
+}
+
 Ordering release_ordering(const Trace *trace, const Event *write, const Event *signal) {
     Ordering ordering = {SCOPE_THREAD};
     if (signal->order & ORDER_RELEASE)
         strengthen(&ordering, signal, signal->scope);
-    for (uint32_t i = write->index + 1; i < signal->index; i++) {
+    for (uint32_t i = next_toward(signal, write->index); i != signal->index; i = next_toward(signal, i)) {
         const Event *fence = trace->events.items[i];
         add_barrier(&ordering, fence);
         if (fence->kind != EVENT_FENCE || !(fence->order & ORDER_RELEASE))
@@ -60,7 +65,7 @@ Ordering acquire_ordering(const Trace *trace, const Event *read, const Event *ac
     for (uint32_t i = read->index + 1; i < access->index; i++) {
         const Event *fence = trace->events.items[i];
         add_barrier(&ordering, fence);
-        bool acquires = fence->order & ORDER_ACQUIRE && (fence->kind == EVENT_FENCE || fence->address == read->address);
+        bool acquires = fence->order & ORDER_ACQUIRE && (fence->kind == EVENT_FENCE || fence->place == read->place);
         if (acquires && (!guards_exclude(fence->guard, access->guard) || barrier_between(trace, fence, access)))
             strengthen(&ordering, fence, fence->scope);
     }
@@ -70,14 +75,14 @@ Ordering acquire_ordering(const Trace *trace, const Event *read, const Event *ac
 bool is_sync_word(const Kernel *kernel, const Event *event) {
     FOR_EACH (lock, kernel->sync.locks)
         if (same_word(lock->acquire, event) &&
-            (event->access >= ACCESS_VOLATILE || event->address == lock->acquire->address))
+            (event->access >= ACCESS_VOLATILE || event->place == lock->acquire->place))
             return true;
     FOR_EACH (observation, kernel->sync.observations) {
         const Event *read = observation->read;
         bool is_poll = observation->wait && (read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);
         if (same_word(read, event) &&
-            (is_poll ? event->access >= read->access || event->address == read->address
-                     : observation->kind == OBSERVED_BY_TICKET && event->address == read->address))
+            (is_poll ? event->access >= read->access || event->place == read->place
+                     : observation->kind == OBSERVED_BY_TICKET && event->place == read->place))
             return true;
     }
     return false;
@@ -91,10 +96,41 @@ static bool is_part_of_protocol(const Kernel *kernel, const Event *event) {
     return (event->access >= ACCESS_VOLATILE || event->kind == EVENT_LOAD) && is_sync_word(kernel, event);
 }
 
+static bool picks_first_thread(Term *condition) {
+    if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND))
+        return picks_first_thread(condition->operands[0]) || picks_first_thread(condition->operands[1]);
+    const Term *index = term_is(condition, OP_EQUAL) ? term_without_conversions(condition->operands[0]) : NULL;
+    return index && index->kind == TERM_BUILTIN && (index->value == 0 || index->value == BUILTIN_RANK) &&
+           term_is_constant(condition->operands[1]);
+}
+
+static bool is_for_one_thread(const Event *event) {
+    for (const Guard *guard = event->guard; guard; guard = guard->outer)
+        if (picks_first_thread(guard->condition))
+            return true;
+    return false;
+}
+
+// One thread waits for its block, and the others get to the access with nothing to hold them back.
+static bool overtakes_leader(const Kernel *kernel, const Event *read, const Event *access) {
+    int leaders = reach_of(kernel, read)->most_in_block;
+    if (!is_for_one_thread(read) || is_for_one_thread(access) || access->index < read->index ||
+        reach_of(kernel, access)->most_in_block <= (leaders ? leaders : 1))
+        return false;
+    for (uint32_t i = read->loop ? read->loop->first_event : read->index; i < access->index; i++) {
+        const Event *event = kernel->trace->events.items[i];
+        bool may_poll = event->loop && event->access >= ACCESS_VOLATILE && !is_for_one_thread(event);
+        if (may_poll || (!event->address && event->kind != EVENT_FENCE))
+            return false;
+    }
+    return true;
+}
+
 // A thread that takes a lock for its block protects the block's accesses from other blocks only.
-static bool is_under(const Lock *lock, const Event *event, Distance distance) {
+static bool is_under(const Kernel *kernel, const Lock *lock, const Event *event, Distance distance) {
     const Guard *takers = lock->wait ? lock->wait->loop->guard : lock->acquire->guard;
-    return lock_is_held(lock, event) && (distance == OTHER_BLOCK || guard_implies(event->guard, takers));
+    return lock_is_held(lock, event) && (distance == OTHER_BLOCK ? !overtakes_leader(kernel, lock->acquire, event)
+                                                                 : guard_implies(event->guard, takers));
 }
 
 // A lock that follows from the block's number, and that no two blocks were seen to share, keeps no other block out.
@@ -107,9 +143,9 @@ static bool excludes_other_blocks(const Kernel *kernel, const Lock *lock) {
 
 static bool share_lock(const Kernel *kernel, const Event *first, const Event *second, Distance distance) {
     FOR_EACH (lock, kernel->sync.locks)
-        if (is_under(lock, first, distance) && (distance != OTHER_BLOCK || excludes_other_blocks(kernel, lock)))
+        if (is_under(kernel, lock, first, distance) && (distance != OTHER_BLOCK || excludes_other_blocks(kernel, lock)))
             FOR_EACH (other, kernel->sync.locks)
-                if (same_word(lock->acquire, other->acquire) && is_under(other, second, distance))
+                if (same_word(lock->acquire, other->acquire) && is_under(kernel, other, second, distance))
                     return true;
     return false;
 }
@@ -131,7 +167,7 @@ static bool is_handed_over(const Kernel *kernel, const Event *before, const Even
         bool is_observed = (follows_observation(handoff->observation, after) ||
                             (events_common_loop(read, after) && read->loop != after->loop)) &&
                            (!guards_exclude(read->guard, after->guard) || barrier_between(kernel->trace, read, after));
-        if (is_observed ||
+        if ((is_observed && !overtakes_leader(kernel, read, after)) ||
             (hops > 0 && read != before && read != signal && is_handed_over(kernel, read, after, distance, hops - 1)))
             return true;
     }
@@ -249,21 +285,6 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
             event->kind == EVENT_CALL || is_enough_for_one_warp)
             return true;
     }
-    return false;
-}
-
-static bool picks_first_thread(Term *condition) {
-    if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND))
-        return picks_first_thread(condition->operands[0]) || picks_first_thread(condition->operands[1]);
-    const Term *index = term_is(condition, OP_EQUAL) ? term_without_conversions(condition->operands[0]) : NULL;
-    return index && index->kind == TERM_BUILTIN && (index->value == 0 || index->value == BUILTIN_RANK) &&
-           term_is_constant(condition->operands[1]);
-}
-
-static bool is_for_one_thread(const Event *event) {
-    for (const Guard *guard = event->guard; guard; guard = guard->outer)
-        if (picks_first_thread(guard->condition))
-            return true;
     return false;
 }
 

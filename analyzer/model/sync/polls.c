@@ -49,7 +49,7 @@ bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
         return false;
     // Whoever is done first tells the others to stop.
     bool is_stop_signal = write && writer == kernel && write->access >= ACCESS_VOLATILE &&
-                          write->address == read->address && loop_contains(wait->loop, write) &&
+                          write->place == read->place && loop_contains(wait->loop, write) &&
                           !(read->address->depends_on & ON_THREAD) && kernel_has_many_threads(kernel);
     return !wait->has_other_exit || (wait->is_idle && write) || is_stop_signal;
 }
@@ -63,10 +63,21 @@ static const Event *ticket_that_opens(const Kernel *kernel, const Handoff *hando
     return NULL;
 }
 
+static bool may_differ_between_blocks(const Trace *trace, Term *address) {
+    TermList results = term_collect(trace->arena, address, TERM_RESULT);
+    FOR_EACH (result, results) {
+        const Event *load = (*result)->event;
+        if (load->kind != EVENT_LOAD || load->space != SPACE_GLOBAL || (*result)->shape.form != FORM_POINTER ||
+            load->address->depends_on & ON_LOOP || may_differ_between_blocks(trace, load->address))
+            return true;
+    }
+    return address->depends_on & ON_BLOCK;
+}
+
 const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
     const Event *read = wait->read;
     // A wait whose word follows from the block's number or its ticket is a wait for that one block.
-    if (read->space != SPACE_GLOBAL || read->address->depends_on & (ON_BLOCK | ON_EVENT) || !only_reads(read))
+    if (read->space != SPACE_GLOBAL || may_differ_between_blocks(kernel->trace, read->address) || !only_reads(read))
         return NULL;
     TermList test = {0};
     if (wait->exit->guard)

@@ -2,7 +2,7 @@
 
 // Every reader has itself just stored there. If the values differ, the stores' own race says so.
 static bool rereads_own_store(const Event *first, const Event *second) {
-    return first->kind == EVENT_STORE && second->kind == EVENT_LOAD && first->address == second->address &&
+    return first->kind == EVENT_STORE && second->kind == EVENT_LOAD && first->place == second->place &&
            first->index < second->index && guard_implies(second->guard, first->guard);
 }
 
@@ -68,11 +68,19 @@ RaceList races_in(const Kernel *kernel, Space space) {
     return races;
 }
 
-void explain_uses_of(Kernel *kernel, const Event *read) {
+static void explain_uses_of(Kernel *kernel, const Event *read) {
     const Trace *trace = kernel->trace;
-    kernel->is_explained[read->index] = true;
-    for (size_t i = read->index + 1; i < trace->events.count; i++)
-        kernel->is_explained[i] |= term_depends_on_event(trace->arena, trace->events.items[i]->address, read);
+    for (size_t i = read->index + 1; i < trace->events.count; i++) {
+        const Event *store = trace->events.items[i];
+        if (store->kind == EVENT_STORE && store->space == SPACE_GLOBAL && !kernel->is_explained[i])
+            kernel->is_explained[i] = term_depends_on_event(trace->arena, store->address, read) ||
+                                      (is_guarded_by(trace, store, read) && !read_of_update(trace, store));
+    }
+}
+
+void explain_uses_of_reads(Kernel *kernel, const Race *race) {
+    if (race->witness->certainty == CERTAIN && (only_reads(race->first) || only_reads(race->second)))
+        explain_uses_of(kernel, only_reads(race->first) ? race->first : race->second);
 }
 
 bool race_crosses_rounds(const Race *race) {
@@ -99,10 +107,10 @@ static bool have_one_cause(const Kernel *kernel, const Race *lead, const Race *o
     const Event *earlier = lead->second->index < other->second->index ? lead->second : other->second;
     const Event *later = earlier == lead->second ? other->second : lead->second;
     if (lead->distance == OTHER_BLOCK || other->distance == OTHER_BLOCK)
-        return lead->second->address->base == other->second->address->base || share_event(lead, other);
+        return lead->second->place->base == other->second->place->base || share_event(lead, other);
     if (is_separated_at(other, lead->second) || (lead->first == lead->second && share_event(lead, other)))
         return true;
-    return lead->second->address->base == other->second->address->base &&
+    return lead->second->place->base == other->second->place->base &&
            (!barrier_between(kernel->trace, earlier, later) ||
             (share_event(lead, other) && !barrier_between(kernel->trace, other->first, other->second) &&
              !race_crosses_rounds(other) && !race_crosses_rounds(lead)));

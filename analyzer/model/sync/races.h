@@ -23,8 +23,8 @@ typedef VECTOR(RaceGroup) RaceGroups;
 // Leaves out benign races, and those with an event that a finding has explained.
 RaceList races_in(const Kernel *kernel, Space space);
 RaceGroups group_races(const Kernel *kernel, const RaceList *races);
-// Marks a wrong read as explained, and with it the accesses that take their address from its value.
-void explain_uses_of(Kernel *kernel, const Event *read);
+// Marks as explained the global stores that the racing read steers, by their address or by their condition.
+void explain_uses_of_reads(Kernel *kernel, const Race *race);
 // Did the later access happen in a later round of a loop than the earlier?
 bool race_crosses_rounds(const Race *race);
 // The statement that a barrier between the two accesses should precede: the outermost one that holds the second

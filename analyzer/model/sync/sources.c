@@ -65,7 +65,7 @@ static void follow_result(TermWalk *walk, Event *event) {
         term_walk(walk, event->value);
         return;
     }
-    if (tracing->loop && !loop_is_invariant(tracing->loop, event->address))
+    if (tracing->loop && !stays_in_place(tracing->trace, tracing->loop, event))
         tracing->sources.advances = true;
     else
         PUSH(walk->arena, tracing->sources.reads, event);
@@ -149,6 +149,13 @@ bool term_depends_on_event(Arena *arena, Term *term, const Event *event) {
     return dependence.is_found;
 }
 
+bool is_guarded_by(const Trace *trace, const Event *event, const Event *read) {
+    for (const Guard *guard = event->guard; guard && guard != read->guard; guard = guard->outer)
+        if (term_depends_on_event(trace->arena, guard->condition, read))
+            return true;
+    return false;
+}
+
 static bool is_stored_anywhere(const Trace *trace, const Event *read) {
     for (size_t i = read->index + 1; i < trace->events.count; i++)
         if (term_depends_on_event(trace->arena, trace->events.items[i]->value, read))
@@ -156,14 +163,20 @@ static bool is_stored_anywhere(const Trace *trace, const Event *read) {
     return false;
 }
 
-// A compare-and-swap whose failure nobody notices loses its update. A device function may return the outcome.
+// A swap whose outcome nobody looks at cannot make up for a lost update. A device function may return the outcome.
 static bool is_unchecked_swap(const Trace *trace, const Event *swap) {
-    if (!swap->expected || swap->loop || !trace->function->is_kernel)
+    if ((!swap->expected && swap->action != ATOMIC_EXCHANGE) || swap->loop || !trace->function->is_kernel)
         return false;
     FOR_EACH (node, trace->nodes)
         if ((*node)->id > swap->node->id && term_depends_on_event(trace->arena, (*node)->condition, swap))
             return false;
     return !is_stored_anywhere(trace, swap);
+}
+
+// *p = atomicAdd(p, 1). A lock differs in that it waits for the result, or tests it.
+static bool overwrites_atomic(const Trace *trace, const Event *write, const Event *atomic) {
+    return atomic->kind == EVENT_ATOMIC && atomic->loop == write->loop && atomic->guard == write->guard &&
+           (write->kind == EVENT_STORE || is_unchecked_swap(trace, write));
 }
 
 const Event *read_of_update(const Trace *trace, const Event *write) {
@@ -173,7 +186,7 @@ const Event *read_of_update(const Trace *trace, const Event *write) {
         return NULL;
     for (uint32_t distance = 1; distance <= write->index && distance < FARTHEST_READ; distance++) {
         const Event *read = trace->events.items[write->index - distance];
-        if (read->address != write->address || !only_reads(read))
+        if (read->place != write->place || !(only_reads(read) || overwrites_atomic(trace, write, read)))
             continue;
         if (term_depends_on_event(trace->arena, write->value, read))
             return read;
@@ -188,7 +201,7 @@ const Event *read_of_update(const Trace *trace, const Event *write) {
 bool is_first_guess_of_cas(const Trace *trace, const Event *load) {
     for (size_t i = load->index + 1; load->kind == EVENT_LOAD && i < trace->events.count; i++) {
         const Event *swap = trace->events.items[i];
-        if (swap->expected && swap->address->base == load->address->base &&
+        if (swap->expected && swap->place->base == load->place->base &&
             term_depends_on_event(trace->arena, swap->expected, load))
             return !read_of_update(trace, swap);
     }
@@ -199,20 +212,6 @@ bool only_spares_atomic(const Trace *trace, const Event *load, const Event *atom
     bool is_harmless_if_repeated = atomic->action == ATOMIC_OTHER || atomic->action == ATOMIC_OR ||
                                    atomic->action == ATOMIC_AND || atomic->expected ||
                                    (atomic->action == ATOMIC_EXCHANGE && term_is_constant(atomic->value));
-    return load->kind == EVENT_LOAD && is_harmless_if_repeated && load->address == atomic->address && atomic->guard &&
-           term_depends_on_event(trace->arena, atomic->guard->condition, load) && !is_stored_anywhere(trace, load);
-}
-
-bool same_word(const Event *first, const Event *second) {
-    if (!first->address || !second->address || !first->address->base || first->address->base != second->address->base)
-        return false;
-    int64_t first_offset, second_offset;
-    Term *first_root = term_split_offset(first->address, &first_offset),
-         *second_root = term_split_offset(second->address, &second_offset);
-    bool overlap = first_offset < second_offset + second->size && second_offset < first_offset + first->size;
-    if (first_root == second_root)
-        return overlap;
-    const IrField *first_field = first->address->field, *second_field = second->address->field;
-    return !first_field || !second_field || first_field->owner != second_field->owner || overlap ||
-           first_field == second_field;
+    return load->kind == EVENT_LOAD && is_harmless_if_repeated && load->place == atomic->place &&
+           is_guarded_by(trace, atomic, load) && !is_stored_anywhere(trace, load);
 }

@@ -70,12 +70,18 @@ Sources sources_of(const Trace *trace, const Loop *loop, const TermList *conditi
 // The reads that decide the conditions, those of inner loops too, if every round of the loop is like the one before.
 EventList reads_repeated_by(const Trace *trace, const Loop *loop, const TermList *conditions);
 bool term_depends_on_event(Arena *arena, Term *term, const Event *event);
+bool is_guarded_by(const Trace *trace, const Event *event, const Event *read);
 // The load whose value this write puts back, changed, in the same place; NULL if it is no such write.
 const Event *read_of_update(const Trace *trace, const Event *write);
 // Is this the plain load that gives a compare-and-swap loop its first guess?
 bool is_first_guess_of_cas(const Trace *trace, const Event *load);
 // if (x > *p) atomicMax(p, x): an old value costs one needless atomic and nothing more.
 bool only_spares_atomic(const Trace *trace, const Event *load, const Event *atomic);
+
+// places.c
+void find_places(Trace *trace);
+// Is the access to the same address in every round?
+bool stays_in_place(const Trace *trace, const Loop *loop, const Event *access);
 // Could the two accesses be to the same variable, member or array?
 bool same_word(const Event *first, const Event *second);
 

@@ -29,9 +29,34 @@ static bool is_claim_by_count(const Trace *trace, const Event *event) {
     if (!counts(event) || !event->loop || only_reads(event) || !term_is_constant(event->value))
         return false;
     for (uint32_t i = event->loop->first_event; i < event->loop->end_event; i++)
-        if (trace->events.items[i]->address && trace->events.items[i]->address != event->address)
+        if (trace->events.items[i]->address && trace->events.items[i]->place != event->place)
             return false;
     return true;
+}
+
+static bool entails(const Term *condition, bool truth, const Term *part, bool part_truth) {
+    if (term_is(part, OP_NOT))
+        return entails(condition, truth, part->operands[0], !part_truth);
+    if (term_is(condition, OP_NOT))
+        return entails(condition->operands[0], !truth, part, part_truth);
+    if (condition->shape.form == FORM_BOOL && term_is(condition, truth ? OP_AND : OP_OR))
+        return entails(condition->operands[0], truth, part, part_truth) ||
+               entails(condition->operands[1], truth, part, part_truth);
+    return condition == part && truth == part_truth;
+}
+
+// Unlike a retry loop, this one goes on until the word's value allows a swap: a lock bit, or a count of readers.
+static bool is_claim_when_free(const Event *swap) {
+    const Loop *loop = swap->loop;
+    if (!swap->expected || !loop || loop->exits.count != 1 || swap->guard == loop->guard)
+        return false;
+    const Term *test = swap->guard->condition, *old = term_without_conversions(swap->expected);
+    if (old->kind != TERM_RESULT || test->latest != old || old->event->place != swap->place)
+        return false;
+    for (const Guard *guard = loop->exits.items[0]->guard; guard && guard != loop->guard; guard = guard->outer)
+        if (entails(guard->condition, true, test, true))
+            return true;
+    return false;
 }
 
 static bool changes_word_itself(const Trace *trace, const Loop *loop, const Event *read) {
@@ -43,9 +68,9 @@ static bool changes_word_itself(const Trace *trace, const Loop *loop, const Even
             continue;
         if (other->kind == EVENT_STORE && other->access < ACCESS_VOLATILE && read->access < ACCESS_VOLATILE)
             return true;
-        if (other->address == read->address && (other->expected || guard_implies(read->guard, other->guard) ||
-                                                (other->guard && other->guard->outer == read->guard &&
-                                                 term_depends_on_event(trace->arena, other->guard->condition, read))))
+        if (other->place == read->place && (other->expected || guard_implies(read->guard, other->guard) ||
+                                            (other->guard && other->guard->outer == read->guard &&
+                                             term_depends_on_event(trace->arena, other->guard->condition, read))))
             return !other->expected || !is_claim(other) || read->access >= ACCESS_VOLATILE;
     }
     return false;
@@ -68,9 +93,16 @@ static const Wait *wait_on(const Sync *sync, const Event *read) {
 static bool rereads_a_word(const Trace *trace, const Loop *loop) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
         const Event *event = trace->events.items[i];
-        if (event->loop == loop && event_reads(event) && loop_is_invariant(loop, event->address))
+        if (event->loop == loop && event_reads(event) && stays_in_place(trace, loop, event))
             return true;
     }
+    return false;
+}
+
+static bool finds_polled_word(const Trace *trace, const Sync *sync, size_t first_wait, const Event *load) {
+    for (size_t i = first_wait; i < sync->waits.count; i++)
+        if (term_depends_on_event(trace->arena, sync->waits.items[i].read->address, load))
+            return true;
     return false;
 }
 
@@ -87,7 +119,7 @@ static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
             bool is_shared_word = read->space == SPACE_GLOBAL || read->space == SPACE_SHARED;
             if (!is_shared_word || read->loop != loop || wait_on(sync, read))
                 has_other_exit |= read->loop != loop && read->kind == EVENT_ATOMIC;
-            else if (is_claim_by_count(trace, read) ||
+            else if (is_claim_by_count(trace, read) || is_claim_when_free(read) ||
                      ((only_reads(read) || is_claim(read)) && !changes_word_itself(trace, loop, read)))
                 PUSH(trace->arena, sync->waits, (Wait){loop, read, *exit});
             else
@@ -95,7 +127,7 @@ static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
         }
     }
     for (uint32_t i = loop->first_event; i < loop->end_event; i++)
-        accesses += trace->events.items[i]->address != NULL;
+        accesses += trace->events.items[i]->address && !finds_polled_word(trace, sync, first, trace->events.items[i]);
     for (size_t i = first; i < sync->waits.count; i++) {
         sync->waits.items[i].has_other_exit = has_other_exit;
         sync->waits.items[i].is_idle = accesses <= (int)(sync->waits.count - first);
@@ -119,7 +151,7 @@ static void find_repeated_scan(Trace *trace, Sync *sync, const Loop *loop) {
 }
 
 static bool gives_back(const Event *acquire, const Wait *wait, const Event *write) {
-    if (!event_writes(write) || only_reads(write) || write->address != acquire->address)
+    if (!event_writes(write) || only_reads(write) || write->place != acquire->place)
         return false;
     bool is_after_wait = wait && !loop_contains(wait->loop, write);
     if (counts(acquire) && !only_reads(acquire))
@@ -146,20 +178,17 @@ static EventList find_releases(const Trace *trace, const Event *acquire, const W
     return releases;
 }
 
-// A ticket lock waits for a word to show the number that the thread has drawn.
+// A ticket lock waits for a word to show the number that the thread has drawn, or the thread's own index.
 static bool waits_for_own_ticket(const Trace *trace, const Wait *wait) {
+    if (wait->exit->guard && term_is(wait->exit->guard->condition, OP_EQUAL) &&
+        wait->exit->guard->condition->depends_on & ON_THREAD && !(wait->read->address->depends_on & ON_THREAD) &&
+        wait->read->space == SPACE_GLOBAL)
+        return true;
     TermList results =
         wait->exit->guard ? term_collect(trace->arena, wait->exit->guard->condition, TERM_RESULT) : (TermList){0};
     FOR_EACH (result, results)
         if ((*result)->event->kind == EVENT_ATOMIC && !loop_contains(wait->loop, (*result)->event) &&
             !same_word((*result)->event, wait->read) && !only_reads((*result)->event))
-            return true;
-    return false;
-}
-
-static bool is_guarded_by(const Trace *trace, const Event *event, const Event *read) {
-    for (const Guard *guard = event->guard; guard && guard != read->guard; guard = guard->outer)
-        if (term_depends_on_event(trace->arena, guard->condition, read))
             return true;
     return false;
 }
@@ -190,7 +219,8 @@ static void find_locks(Trace *trace, Sync *sync) {
             continue;
         const Wait *wait = wait_on(sync, acquire);
         bool takes_word =
-            is_claim(acquire) || (wait && (is_claim_by_count(trace, acquire) || waits_for_own_ticket(trace, wait)));
+            is_claim(acquire) || (wait && (is_claim_by_count(trace, acquire) || is_claim_when_free(acquire) ||
+                                           waits_for_own_ticket(trace, wait)));
         if (!takes_word || is_release(sync, acquire))
             continue;
         Lock lock = {acquire, wait, .releases = find_releases(trace, acquire, wait)};
@@ -221,9 +251,13 @@ const Lock *lock_acquired_by(const Sync *sync, const Event *event) {
 
 static bool is_on_lock_word(const Sync *sync, const Event *event) {
     FOR_EACH (lock, sync->locks)
-        if (lock->acquire->address == event->address)
+        if (lock->acquire->place == event->place)
             return true;
     return false;
+}
+
+static bool is_zero(const Term *term) {
+    return term_is_constant(term) && term->value == 0;
 }
 
 static bool find_ticket_test(TermWalk *walk, Term *term) {
@@ -232,18 +266,42 @@ static bool find_ticket_test(TermWalk *walk, Term *term) {
     if (*ticket && is_test && term_depends_on_event(walk->arena, term, *ticket)) {
         // Drawing the first ticket shows nothing about the others.
         bool is_first =
-            term_is_constant(term->operands[1]) && term->operands[1]->value == 0 &&
-            term_without_conversions(term->operands[0]) == (*ticket)->result &&
+            is_zero(term->operands[1]) && term_without_conversions(term->operands[0]) == (*ticket)->result &&
             ((*ticket)->action == ATOMIC_INCREMENT || ((*ticket)->action == ATOMIC_ADD && (*ticket)->value->value > 0));
         *ticket = is_first ? *ticket : NULL;
     }
     return *ticket != NULL;
 }
 
-// A count that is compared for equality, here or before it is relayed, tells a thread that it is the last.
+// Is the count, as drawn or as relayed to the test, used as an index?
+static bool numbers_a_slot(const Trace *trace, const Event *count, const Term *test) {
+    const Event *relay = test->latest && test->latest->kind == TERM_RESULT ? test->latest->event : count;
+    for (size_t i = count->index + 1; i < trace->events.count; i++) {
+        Term *place = trace->events.items[i]->place;
+        TermList results = place && place->latest ? term_collect(trace->arena, place, TERM_RESULT) : (TermList){0};
+        FOR_EACH (result, results)
+            if ((*result)->event == count || same_word((*result)->event, relay))
+                return true;
+    }
+    return false;
+}
+
+// Threads climb a tree: the first to reach a node stops, and the second goes on with the results of both.
+static bool stops_first_arrival(const Event *count, const Node *branch) {
+    bool is_negated = term_is(branch->condition, OP_NOT);
+    const Term *test = is_negated ? branch->condition->operands[0] : branch->condition;
+    const Node *first_arm = is_negated ? branch->otherwise.first : branch->body.first;
+    return count->loop && !loop_is_invariant(count->loop, count->address) && term_is(test, OP_EQUAL) &&
+           is_zero(test->operands[1]) && term_without_conversions(test->operands[0]) == count->result && first_arm &&
+           first_arm->target;
+}
+
+// A count that is only compared, here or after it is relayed, tells a thread that it is the last.
 static bool is_ticket(const Trace *trace, const Event *read, const Node *branch) {
     if (!counts(read) || only_reads(read) || read->value->depends_on & (ON_EVENT | ON_LOOP))
         return false;
+    if (stops_first_arrival(read, branch))
+        return true;
     const Event *untested = read;
     TermWalk walk = {trace->arena, find_ticket_test, (void *)&untested};
     term_walk(&walk, branch->condition);
@@ -255,8 +313,13 @@ static bool is_ticket(const Trace *trace, const Event *read, const Node *branch)
         }
     }
     // The number itself may be what is relayed.
-    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
-    return !untested || (term_is(test, OP_EQUAL) && test->depends_on & ON_GRID_SIZE);
+    const Term *test = branch->condition;
+    while (test->shape.form == FORM_BOOL && (term_is(test, OP_NOT) || term_is(test, OP_AND) || term_is(test, OP_OR)))
+        test = test->operands[!test->operands[0]->latest];
+    if (!untested || (term_is(test, OP_EQUAL) && test->depends_on & ON_GRID_SIZE))
+        return true;
+    bool is_comparison = term_is(test, OP_LESS) || term_is(test, OP_EQUAL);
+    return is_comparison && !read->loop && !is_zero(test->operands[1]) && !numbers_a_slot(trace, read, test);
 }
 
 static void find_tests(Trace *trace, Sync *sync) {
@@ -292,6 +355,7 @@ static bool waits_for_room(const Sync *sync, const Wait *wait) {
 void find_synchronization(Trace *trace, Sync *sync) {
     sync->is_split_update = NEW_ARRAY(trace->arena, bool, trace->events.count);
     bool has_strong_read = false;
+    find_places(trace);
     FOR_EACH (at, trace->events) {
         const Event *event = *at, *read = event->access == ACCESS_ATOMIC ? read_of_update(trace, event) : NULL;
         has_strong_read |= event_reads(event) && (event->access == ACCESS_ATOMIC ||

@@ -95,6 +95,7 @@ struct Event {
     bool is_in_library;   // site is the call that led here
 
     Term *address;
+    Term *place; // in device code: the address, with repeated loads in it taken to give the same; see sync/places.c
     int64_t size;
     Space space;
     Access access;

@@ -1,4 +1,4 @@
-#include "analyzer/model/host/substitute.h"
+#include "analyzer/model/symbolic/substitute.h"
 
 typedef struct Memo {
     uint32_t epoch;
