@@ -18,6 +18,7 @@ typedef struct Object {
     const IrVariable *variable; // NULL for the memory behind a host pointer
     Term *initial;              // its contents before the trace writes it; NULL for a local
     int64_t declared_at;        // the step of the trace at which a local last began its life; 0 for other memory
+    const bool *is_alive;       // of a local: whether its call is still running; NULL for other memory
     bool is_exposed;            // a host local whose address went to the runtime, or that took part in an EVENT_COPY
 } Object;
 

@@ -186,7 +186,8 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
         return false;
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
     const IrField *member = observation->read->address->field;
-    if (member && member->type->kind != IR_ARRAY && observer == kernel && write->address->field != member &&
+    if (member && member->type->kind != IR_ARRAY &&
+        (!write->address->field || !string_equals(write->address->field->name, member->name)) &&
         write->place != observation->read->place)
         return false;
     if (observation->wait)

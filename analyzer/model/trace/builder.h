@@ -3,6 +3,9 @@
 
 #include "analyzer/model/trace/trace.h"
 
+// Far above what real kernels take; a call tree that doubles at each level ends here.
+enum { MOST_STEPS = 1500000 };
+
 // A persistent map from objects to their contents: copying a State is a snapshot.
 typedef struct Contents Contents;
 

@@ -70,7 +70,7 @@ static bool should_inline(Builder *builder, IrFunction *function) {
 }
 
 // Frames are shared between the passes over a loop, so that a callee's locals are the same objects each time.
-static const Frame *enter_frame(Builder *builder, const Call *call) {
+static Frame *enter_frame(Builder *builder, const Call *call) {
     const void *key[] = {builder->frame, call->key, call->function};
     void **slot = map_slot(builder->arena, &builder->frame_of, (const void *)key, sizeof key);
     if (!*slot) {
@@ -78,7 +78,7 @@ static const Frame *enter_frame(Builder *builder, const Call *call) {
                        builder->frame ? builder->frame->depth + 1 : 0};
         *slot = arena_copy(builder->arena, &frame, sizeof frame);
     }
-    const Frame *frame = *slot;
+    Frame *frame = *slot;
     if (!map_get_pointer(&builder->is_inlined, call->function)) {
         map_put_pointer(builder->arena, &builder->is_inlined, call->function, frame);
         PUSH(builder->arena, builder->trace->inlined, call->function);
@@ -89,7 +89,9 @@ static const Frame *enter_frame(Builder *builder, const Call *call) {
 Term *inline_call(Builder *builder, const Call *call) {
     IrFunction *function = call->function;
     IrPosition position = builder->position;
-    builder->frame = enter_frame(builder, call);
+    Frame *frame = enter_frame(builder, call);
+    builder->frame = frame;
+    frame->is_running = true;
     if (function->incomplete && function->position.file->origin != IR_SYSTEM) {
         mark_incomplete(builder, builder->frame->caller
                                      ? arena_format(builder->arena, "in '%s', %s", function->name, function->incomplete)
@@ -106,8 +108,10 @@ Term *inline_call(Builder *builder, const Call *call) {
     Region region;
     region_begin(builder, &region, NULL, NODE_BLOCK);
     execute(builder, function->body);
+    frame->is_running = false;
     region_end(builder, &region);
     Term *result = state_read(&builder->state, result_object(builder));
+    state_write(builder, result_object(builder), NULL);
     builder->frame = builder->frame->caller;
     builder->position = position;
     return result ? term_convert(builder->terms, call->result, result) : guess(builder, call->result, function->name);

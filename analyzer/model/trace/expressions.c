@@ -1,8 +1,7 @@
 // Evaluates expressions to terms.
 #include "analyzer/model/trace/builder.h"
 
-// Far above what real kernels take; a call tree that doubles at each level ends here.
-enum { MOST_STEPS = 1500000, MOST_ELEMENTS = 64 };
+enum { MOST_ELEMENTS = 64 };
 
 Term *guess(Builder *builder, Shape shape, const char *what) {
     return term_unknown(builder->terms, TERM_GUESS, shape, what, NULL, 0);

@@ -31,6 +31,8 @@ Object *object_of_variable(Builder *builder, const IrVariable *variable) {
         return object;
     object->variable = variable;
     object->space = spaces[variable->storage];
+    if (variable->storage == IR_AUTOMATIC && builder->frame && builder->frame->caller)
+        object->is_alive = &builder->frame->is_running;
     if (variable->constant_value) {
         object->space = SPACE_CONSTANT;
         object->initial = guess(builder, shape_of_type(variable->type), variable->name);

@@ -66,6 +66,10 @@ static void compare(const Comparison *comparison, void *before, void *after, int
         return;
     if (level < 0) {
         Object *object = comparison->builder->objects.items[id];
+        // The locals of a call that has returned are never read again.
+        if (object->is_alive && !*object->is_alive)
+            return;
+        comparison->builder->steps++;
         comparison->visit(comparison->builder, comparison->context, object, before ? before : object->initial,
                           after ? after : object->initial);
         return;
@@ -95,6 +99,10 @@ static void merge_object(Builder *builder, void *is_other, Object *object, Term 
 void state_merge(Builder *builder, State other) {
     if (other.is_dead)
         return;
+    if (builder->steps > MOST_STEPS) {
+        mark_incomplete(builder, "it is too large once its calls are inlined");
+        return;
+    }
     if (builder->state.is_dead) {
         builder->state = other;
         return;

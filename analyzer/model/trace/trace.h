@@ -12,6 +12,7 @@ typedef struct Frame {
     IrFunction *function;
     IrPosition call;
     int depth;
+    bool is_running; // while the trace is being built
 } Frame;
 
 // Where something happens in the project's code. What happens inside a library stands at the call into it.
