@@ -89,7 +89,7 @@ static void *carry_out(void *argument) {
     Arena *arena = arena_create();
     UnitResult result = {0};
     ParseRequest request = *assignment->request;
-    request.recovery_seconds = (int)(assignment->options->time_limit + 1) / 2;
+    request.recovery_seconds = assignment->options->time_limit - assignment->options->time_limit / 3;
     unit_analyse(arena, assignment->options, &request, &result);
     Codec writer = codec_writer(arena);
     codec_result(&writer, &result);

@@ -85,9 +85,10 @@ static bool discover_sources(ParsedUnit *parsed) {
 
 static bool parse_with_recovery(ParsedUnit *parsed, int seconds) {
     Sources *sources = parsed->compiler.sources;
-    for (int discoveries = 0; parse(parsed);) {
+    clock_t started = clock();
+    for (int discoveries = 0; parse(parsed); started = clock()) {
         // Partial kernels are better than a file that is lost to the time limit.
-        if (seconds && clock() / CLOCKS_PER_SEC >= seconds)
+        if (seconds && (2 * clock() - started) / CLOCKS_PER_SEC >= seconds)
             return true;
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;

@@ -10,7 +10,7 @@ typedef struct ParseRequest {
     const char *toolkit;      // the toolkit's root, or NULL for the built-in declarations
     const char *project_root; // searched for headers that the flags do not find
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
-    int recovery_seconds;        // no further parse begins once the process has used this much; 0 for no limit
+    int recovery_seconds;        // no further parse begins that would take the process past this; 0 for no limit
 } ParseRequest;
 
 // What a unit's meaning depends on, and what the user should hear about it. It lives in the caller's arena.
