@@ -32,8 +32,14 @@ static void check_wait(Reporter *reporter, Kernel *kernel, const Wait *wait) {
     add_step(reporter, finding, 0, &read->site, "loads '%s' once", name);
     add_step(reporter, finding, 1, NULL, "changes '%s'", name);
     add_step(reporter, finding, 0, &wait->loop->node->site, "tests the old value again and again");
+    FOR_EACH (other, kernel->sync.waits) {
+        if (other != wait && other->exit == wait->exit && other->read->access < ACCESS_VOLATILE) {
+            point_at(reporter, finding, other->read->site, "'%s' is read plainly too", event_subject(other->read));
+            kernel->is_explained[other->read->index] = true;
+        }
+    }
     FOR_EACH (event, kernel->trace->events)
-        kernel->is_explained[(*event)->index] |= (*event)->kind == EVENT_LOAD && (*event)->address == read->address;
+        kernel->is_explained[(*event)->index] |= (*event)->kind == EVENT_LOAD && (*event)->place == read->place;
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {

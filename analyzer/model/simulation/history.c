@@ -60,8 +60,11 @@ static bool rests_on_match(Term *term, int depth) {
            rests_on_match(term->operands[0], depth - 1);
 }
 
-static bool is_guarded_by_match(const Event *store) {
+static bool is_guarded_by_match(const Simulator *simulator, const Event *store) {
     enum { DEEPEST_TEST = 6 };
+    FOR_EACH (setting, simulator->settings)
+        if (setting->is_partial && store->guard && store->guard->condition->latest == setting->term)
+            return true;
     return store->guard && rests_on_match(store->guard->condition, DEEPEST_TEST);
 }
 
@@ -94,7 +97,8 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
         doubt = "the shape of the grid is not known, and one row of blocks is safe";
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
-    else if (earlier->event == later->event && later->event->kind == EVENT_STORE && is_guarded_by_match(later->event))
+    else if (earlier->event == later->event && later->event->kind == EVENT_STORE &&
+             is_guarded_by_match(simulator, later->event))
         doubt = "it takes two threads that find the value searched for, which may be unique";
     if (doubt) {
         witness.certainty = DOUBTFUL;

@@ -184,3 +184,40 @@ bool find_setting_for(Simulator *simulator, Term *condition, bool wanted, int th
     }
     return false;
 }
+
+static bool try_datum(Search *search, const Term *condition, bool wanted, Term *datum, const Term *bound) {
+    Simulator *simulator = search->simulator;
+    datum = term_without_conversions(datum);
+    if (datum->kind != TERM_RESULT || datum->event->kind != EVENT_LOAD || datum->event->space != SPACE_GLOBAL ||
+        simulator->events[datum->event->index].is_watched || find_setting(&simulator->settings, datum) ||
+        !lanes_of(simulator, datum->event->address)->spread || lanes_of(simulator, bound)->spread ||
+        (!shape_is_integer(datum->shape) && datum->shape.form != FORM_FLOAT))
+        return false;
+    search->trial = (Setting){datum, .is_partial = true};
+    uint64_t value = (uint64_t)lane_value(lanes_of(simulator, bound), search->thread), huge = (uint64_t)1 << 60;
+    bool is_real = datum->shape.form == FORM_FLOAT;
+    uint64_t trials[] = {is_real ? 0 : value, is_real ? huge : value + 1, is_real ? -huge : value - 1};
+    for (size_t i = 0; i < COUNT_OF(trials); i++)
+        if (try_value(search, condition, wanted, trials[i]))
+            return true;
+    return false;
+}
+
+static bool try_comparisons(Search *search, const Term *condition, bool wanted, const Term *part, int depth) {
+    Term *const *operands = part->operands;
+    if (term_is(part, OP_EQUAL) || term_is(part, OP_LESS))
+        return try_datum(search, condition, wanted, operands[0], operands[1]) ||
+               try_datum(search, condition, wanted, operands[1], operands[0]);
+    for (int i = 0; is_computed(part) && part->shape.form == FORM_BOOL && depth > 0 && i < 3 && operands[i]; i++)
+        if (try_comparisons(search, condition, wanted, operands[i], depth - 1))
+            return true;
+    return false;
+}
+
+bool find_rare_datum(Simulator *simulator, Term *condition, bool wanted, int thread, Setting *found) {
+    enum { DEEPEST_COMPARISON = 3 };
+    Search search = {simulator, thread};
+    bool is_found = try_comparisons(&search, condition, wanted, condition, DEEPEST_COMPARISON);
+    *found = search.trial;
+    return is_found;
+}

@@ -74,15 +74,19 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
     bool is_wanted =
         plan->has_work[!taken] || ends_path(arms[taken]) || (plan->has_sync && !condition->spread) || skips_barriers;
     bool is_assertion = ends_path(arms[taken]) && !arms[taken]->last->target;
-    if (!is_wanted ||
+    bool may_split_barrier = condition->taint & TAINT_DATA &&
+                             (plan->has_sync || (skipped_end && skipped_end->target && skipped_end->target->loop &&
+                                                 simulator->nodes[skipped_end->target->id].has_sync));
+    if ((!is_wanted && !may_split_barrier) ||
         (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS ||
                            plan->attempted_in == simulator->run_started_at)) ||
         !(condition->taint & (TAINT_INPUTS | TAINT_DATA)) || (condition->taint & TAINT_GUESS))
         return;
     Setting setting;
-    bool may_force = !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]), taken);
+    bool may_force =
+        is_wanted && !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]), taken);
     bool is_found =
-        (!may_force || !(condition->taint & TAINT_DATA)) &&
+        is_wanted && (!may_force || !(condition->taint & TAINT_DATA)) &&
         find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
     if (may_force && (!is_found || plan->attempts > 0)) {
         bool is_negated = term_is(branch->condition, OP_NOT);
@@ -90,6 +94,9 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
                             .is_forced = true};
         is_found = true;
     }
+    if (!is_found && !is_assertion)
+        is_found =
+            find_rare_datum(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
     plan->attempts++;
     plan->attempted_in = simulator->run_started_at;
     if (is_found)
@@ -141,6 +148,16 @@ static Taint taint_of_branch(Simulator *simulator, const Node *branch, const Lan
     return (condition->taint & ~(Taint)TAINT_GUESS) | lanes_of(simulator, test->operands[0])->taint;
 }
 
+// One thread whose datum matches by chance shows nothing of what two would do in that arm.
+static bool is_lone_match(const Node *branch, Taint taint, const Mask *arm) {
+    const Term *test = branch->condition;
+    while (test->shape.form == FORM_BOOL && term_is(test, OP_AND))
+        test = test->operands[test->operands[1]->latest != NULL];
+    const Term *datum = term_is(test, OP_EQUAL) ? term_without_conversions(test->operands[0]) : NULL;
+    return datum && datum->kind == TERM_RESULT && datum->event->space == SPACE_GLOBAL && !(taint & TAINT_DRAWN) &&
+           datum->event->address->depends_on & (ON_THREAD | ON_LOOP) && mask_next(arm, mask_next(arm, 0) + 1) < 0;
+}
+
 static void run_branch(Simulator *simulator, const Node *branch) {
     Block *block = &simulator->block;
     NodePlan *plan = &simulator->nodes[branch->id];
@@ -161,7 +178,7 @@ static void run_branch(Simulator *simulator, const Node *branch) {
         int arm = turn ^ first_arm;
         const Node *body = arm ? branch->otherwise.first : branch->body.first;
         block->active = arms[arm];
-        plan->was_taken[arm] |= !mask_is_empty(&arms[arm]);
+        plan->was_taken[arm] |= !mask_is_empty(&arms[arm]) && !is_lone_match(branch, taint, &arms[arm]);
         if (is_split && body)
             FOR_THREADS (thread, turn ? &after : &arms[!arm])
                 block->departures[thread] = (Departure){branch, taint};

@@ -98,6 +98,7 @@ typedef struct Setting {
     bool is_pinned;    // taken as known, so it has no separate shadow
     bool is_unlucky;   // chosen only to reach some code
     bool is_shortened; // made smaller, to keep the grid in bounds
+    bool is_partial;   // a load, which finds this value at about half of its addresses
     bool is_forced;    // the term is a condition, which is taken to come out this way
 } Setting;
 
@@ -263,6 +264,8 @@ int64_t make_up_data(const Simulator *simulator, Shape shape, int64_t address);
 int64_t arbitrary_value(Shape shape, uint64_t seed);
 // Looks for one value of an input or a load that gives the condition the wanted truth in that thread.
 bool find_setting_for(Simulator *simulator, Term *condition, bool wanted, int thread, Setting *found);
+// The same for a comparison of each thread's own input data with a bound, which made-up data may never meet.
+bool find_rare_datum(Simulator *simulator, Term *condition, bool wanted, int thread, Setting *found);
 
 // shape.c
 void settle_launch(Simulator *simulator);

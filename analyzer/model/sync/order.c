@@ -37,6 +37,17 @@ static uint32_t next_toward(const Event *signal, uint32_t index) {
     return index >= signal->index && index + 1 == signal->loop->end_event ? signal->loop->first_event : index + 1;
 }
 
+// A fence in each arm of a branch is as good as one outside it.
+static const Guard *guard_with_other_arm(const Trace *trace, const Event *fence, const Event *signal) {
+    for (uint32_t i = fence->index + 1; fence->guard && i < signal->index; i++) {
+        const Event *other = trace->events.items[i];
+        if (other->kind == EVENT_FENCE && other->scope >= fence->scope && other->guard &&
+            other->guard->outer == fence->guard->outer && guards_exclude(other->guard, fence->guard))
+            return fence->guard->outer;
+    }
+    return fence->guard;
+}
+
 Ordering release_ordering(const Trace *trace, const Event *write, const Event *signal) {
     Ordering ordering = {SCOPE_THREAD};
     if (signal->order & ORDER_RELEASE)
@@ -49,8 +60,8 @@ Ordering release_ordering(const Trace *trace, const Event *write, const Event *s
         // The signalling thread's fence covers the others' writes only if it comes after the barrier that collects
         // them.
         bool is_too_early = barrier_between(trace, fence, signal) && !barrier_between(trace, write, fence);
-        if (guard_implies(write->guard, fence->guard) ||
-            (guard_implies(signal->guard, fence->guard) && !is_too_early) ||
+        const Guard *fenced = guard_with_other_arm(trace, fence, signal);
+        if (guard_implies(write->guard, fenced) || (guard_implies(signal->guard, fenced) && !is_too_early) ||
             (fence->guard && !(fence->guard->condition->depends_on & (ON_THREAD | ON_EVENT)) &&
              !guards_exclude(fence->guard, signal->guard) && !is_too_early))
             strengthen(&ordering, fence, fence->scope);
@@ -174,13 +185,25 @@ static bool is_handed_over(const Kernel *kernel, const Event *before, const Even
     return false;
 }
 
+// A sequence lock's reader looks at the counter before and after, and tries again if it changed.
+static bool is_validated(const Kernel *kernel, const Event *load) {
+    FOR_EACH (before, kernel->sync.waits)
+        if (load->kind == EVENT_LOAD && before->read->access >= ACCESS_VOLATILE && before->read->index < load->index)
+            FOR_EACH (after, kernel->sync.waits)
+                if (after->loop == before->loop && after->read->place == before->read->place &&
+                    after->read->index > load->index)
+                    return true;
+    return false;
+}
+
 bool is_protected(const Kernel *kernel, const Conflict *conflict, Distance distance) {
     const Event *first = conflict->first, *second = conflict->second;
     int hops = kernel->sync.handoffs.count <= 16 ? 2 : 0;
     bool are_atomics = first->access == ACCESS_ATOMIC && second->access == ACCESS_ATOMIC;
     if (is_part_of_protocol(kernel, first) && is_part_of_protocol(kernel, second))
         return !are_atomics;
-    return share_lock(kernel, first, second, distance) || is_handed_over(kernel, first, second, distance, hops) ||
+    return is_validated(kernel, first) || is_validated(kernel, second) || share_lock(kernel, first, second, distance) ||
+           is_handed_over(kernel, first, second, distance, hops) ||
            is_handed_over(kernel, second, first, distance, hops);
 }
 

@@ -150,7 +150,7 @@ static void find_repeated_scan(Trace *trace, Sync *sync, const Loop *loop) {
             PUSH(trace->arena, sync->waits, (Wait){loop, *read, loop->exits.items[0], .is_idle = true});
 }
 
-static bool gives_back(const Event *acquire, const Wait *wait, const Event *write) {
+static bool gives_back(const Trace *trace, const Event *acquire, const Wait *wait, const Event *write) {
     if (!event_writes(write) || only_reads(write) || write->place != acquire->place)
         return false;
     bool is_after_wait = wait && !loop_contains(wait->loop, write);
@@ -158,7 +158,9 @@ static bool gives_back(const Event *acquire, const Wait *wait, const Event *writ
         return is_after_wait && (write->action != acquire->action || write->value != acquire->value);
     // A word that holds data while it is free gets its new value after the wait.
     if (acquire->action == ATOMIC_EXCHANGE)
-        return (term_is_constant(write->value) || is_after_wait) && write->value != acquire->value;
+        return term_is_constant(write->value)
+                   ? write->value != acquire->value
+                   : is_after_wait && term_depends_on_event(trace->arena, write->value, acquire);
     // Another attempt at the same lock is no release.
     return write->value != acquire->value || only_reads(acquire) || write->action == ATOMIC_SUBTRACT ||
            write->action == ATOMIC_OTHER;
@@ -169,7 +171,7 @@ static EventList find_releases(const Trace *trace, const Event *acquire, const W
     EventList releases = {0};
     for (size_t i = acquire->index + 1; i < trace->events.count; i++) {
         Event *write = trace->events.items[i];
-        bool is_reachable = gives_back(acquire, wait, write) && !guards_exclude(acquire->guard, write->guard);
+        bool is_reachable = gives_back(trace, acquire, wait, write) && !guards_exclude(acquire->guard, write->guard);
         FOR_EACH (earlier, releases)
             is_reachable = is_reachable && guards_exclude((*earlier)->guard, write->guard);
         if (is_reachable)

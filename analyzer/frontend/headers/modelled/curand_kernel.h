@@ -27,7 +27,8 @@ template <class Result, class State> __CSC_ANY Result __csc_draw(State *state) {
 template <class State>
 __CSC_ANY void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
                            State *state) {
-    state->__word = __csc_random<unsigned>(seed, sequence, offset);
+    // A part of an unknown record counts as data, so a branch on a draw can go either way.
+    state->__word = __csc_random<uint2>(seed, sequence, offset).x;
 }
 template <class Direction, class State> __CSC_ANY void curand_init(Direction *vectors, size_t offset, State *state) {
     curand_init((size_t)vectors, 0, offset, state);
