@@ -223,8 +223,9 @@ typedef VECTOR(IrFunction *) IrFunctionList;
 
 // Enough of a template argument to tell it from another.
 typedef struct IrTemplateArgument {
-    uint64_t value; // a number, or the identity of a type or an expression
-    bool is_size;   // an integer that is no enumerator or truth value
+    uint64_t value;  // a number, or the identity of a type or an expression
+    bool is_size;    // an integer that is no enumerator or truth value
+    bool is_unknown; // an expression over other templates' parameters
 } IrTemplateArgument;
 
 // One per function or instantiation, so the pointer is its identity. A call that cannot be resolved gets a function

@@ -190,6 +190,13 @@ static uint64_t identity_of(Lowerer *lw, const TemplateArgument *argument) {
     return hash_bytes(key.bytes, key.length);
 }
 
+static bool has_unknown_value(const Binding *binding) {
+    for (size_t i = 0; binding && i < binding->arguments.count; i++)
+        if (binding->arguments.items[i].value && binding->arguments.items[i].value->operand_count)
+            return true;
+    return false;
+}
+
 static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
     IrFunction *function = &info->ir;
     CXCursor pattern = function_info(function->pattern)->declaration;
@@ -204,11 +211,14 @@ static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
         }
         enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(*parameter)).kind;
         PUSH(lw->arena, function->template_arguments,
-             (IrTemplateArgument){identity_of(lw, argument), kind > CXType_Bool && kind <= CXType_Int128});
+             (IrTemplateArgument){identity_of(lw, argument), kind > CXType_Bool && kind <= CXType_Int128,
+                                  argument && argument->value && argument->value->operand_count});
     }
     CXCursor parent = clang_getCursorSemanticParent(info->signature);
     if (ast_is_record(parent))
-        PUSH(lw->arena, function->template_arguments, (IrTemplateArgument){(uintptr_t)lower_named_type(lw, parent)});
+        PUSH(lw->arena, function->template_arguments,
+             (IrTemplateArgument){(uintptr_t)lower_named_type(lw, parent),
+                                  .is_unknown = has_unknown_value(lower_binding_for(info->binding, parent))});
 }
 
 static void describe(Lowerer *lw, FunctionInfo *info) {

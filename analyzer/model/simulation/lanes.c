@@ -139,6 +139,11 @@ static void evaluate_operation(Simulator *simulator, const Term *term, Lanes *la
             lanes->shadow[i] = lane_shadow(lanes->value[i] == lane_value(left, i) ? left : right, i);
     else if (needs_shadow)
         apply_all(term, lanes->shadow, count, left->shadow, left->spread, right->shadow, right->spread);
+    // Data that is scaled by one unknown for the whole block is still data.
+    const Lanes *factor = left->taint & TAINT_DATA ? right : left, *data = factor == left ? right : left;
+    if (term->shape.form == FORM_FLOAT && !factor->spread && !(factor->taint & TAINT_DATA) &&
+        (data->taint & (TAINT_DATA | TAINT_GUESS)) == TAINT_DATA)
+        lanes->taint &= ~(Taint)TAINT_GUESS;
     if (is_senseless(term, left, right))
         lanes->taint |= TAINT_GUESS;
     inherit_undefined(simulator, lanes, left, NULL, false);

@@ -158,6 +158,13 @@ static bool is_lone_match(const Node *branch, Taint taint, const Mask *arm) {
            datum->event->address->depends_on & (ON_THREAD | ON_LOOP) && mask_next(arm, mask_next(arm, 0) + 1) < 0;
 }
 
+// A loop with a barrier has shown what it can do only once it has come round.
+static bool is_first_test_of_loop(const Simulator *simulator, const Node *branch) {
+    const Node *loop = branch->parent;
+    return loop->loop && loop->body.first == branch && simulator->nodes[loop->id].has_sync &&
+           simulator->nodes[loop->id].round == 0;
+}
+
 static void run_branch(Simulator *simulator, const Node *branch) {
     Block *block = &simulator->block;
     NodePlan *plan = &simulator->nodes[branch->id];
@@ -168,7 +175,8 @@ static void run_branch(Simulator *simulator, const Node *branch) {
     split_threads(simulator, condition, arms);
     split_on_convergence(simulator, branch, arms);
     bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
-    if (!is_split)
+    if (!is_split && !(is_first_test_of_loop(simulator, branch) &&
+                       !ends_path(mask_is_empty(&arms[0]) ? &branch->otherwise : &branch->body)))
         propose_other_arm(simulator, branch, condition, mask_is_empty(&arms[0]));
     block->control |= taint;
     // Threads that return do so before the others go on to a barrier.
@@ -178,7 +186,8 @@ static void run_branch(Simulator *simulator, const Node *branch) {
         int arm = turn ^ first_arm;
         const Node *body = arm ? branch->otherwise.first : branch->body.first;
         block->active = arms[arm];
-        plan->was_taken[arm] |= !mask_is_empty(&arms[arm]) && !is_lone_match(branch, taint, &arms[arm]);
+        plan->was_taken[arm] |= !mask_is_empty(&arms[arm]) && !is_lone_match(branch, taint, &arms[arm]) &&
+                                !is_first_test_of_loop(simulator, branch);
         if (is_split && body)
             FOR_THREADS (thread, turn ? &after : &arms[!arm])
                 block->departures[thread] = (Departure){branch, taint};

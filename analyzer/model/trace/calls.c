@@ -48,6 +48,14 @@ static bool is_pure_library_function(const IrFunction *function) {
     return false;
 }
 
+// `f<N / 2>` never reaches the specialization that ends it while N is unknown.
+static bool may_recur_for_ever(const IrFunction *function) {
+    FOR_EACH (argument, function->template_arguments)
+        if (argument->is_unknown)
+            return true;
+    return false;
+}
+
 static bool should_inline(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HOST_HELPER = 12, MOST_HOST_HELPER_STEPS = 300000 };
     TraceContext *context = builder->context;
@@ -62,7 +70,8 @@ static bool should_inline(Builder *builder, IrFunction *function) {
         return false;
     int active = 0;
     for (const Frame *frame = builder->frame; frame; frame = frame->caller)
-        active += frame->function == function;
+        active += frame->function == function ||
+                  (may_recur_for_ever(function) && frame->function->pattern == function->pattern);
     if (active < (builder->trace->is_host ? 1 : MOST_RECURSIVE_CALLS) && builder->frame->depth < DEEPEST_CALL)
         return true;
     mark_incomplete(builder, arena_format(builder->arena, "the recursion in '%s' is cut short", function->name));

@@ -59,6 +59,19 @@ __global__ void store_and_exchange_of_one_value(const float *in, int *out) {
     out[threadIdx.x] = is_any;
 }
 
+__global__ void one_round_unless_the_row_is_long(const float *in, float *out, int length) {
+    __shared__ float row[128];
+    for (int at = blockIdx.y * 128; at < length; at += gridDim.y * 128) {
+        row[threadIdx.x] = in[at + threadIdx.x]; // expect: shared-race
+        __syncthreads();
+        out[at + threadIdx.x] = row[127 - threadIdx.x];
+    }
+}
+
+void launch_slices(float *in, float *out, int length, int slices) {
+    one_round_unless_the_row_is_long<<<dim3(1, slices), 128>>>(in, out, length);
+}
+
 __device__ int number_in_any_block() {
     return threadIdx.x + threadIdx.y * blockDim.x;
 }
