@@ -197,6 +197,18 @@ __global__ void instruction() { __shared__ int tile[8]; asm volatile("novel.shar
 void launch(int *p) {""" + launches + "}")
         self.assertEqual([finding["rule"] for finding in self.report("dispatch.cu")["findings"]], ["shared-race"])
 
+    def test_every_size_that_a_generic_lambda_passes_on_is_read(self):
+        self.write("lambda.cu", """template <int N> struct Size { static constexpr int value = N; };
+template <int N> __global__ void k(int *out) {
+    __shared__ int tile[N];
+    tile[threadIdx.x] = 1;
+    __syncwarp();
+    out[threadIdx.x] = tile[N - 1 - threadIdx.x];
+}
+template <class Launch> void dispatch(Launch launch, int n) { n == 32 ? launch(Size<32>()) : launch(Size<128>()); }
+void run(int *p, int n) { dispatch([&](auto size) { k<size.value><<<1, size.value>>>(p); }, n); }""")
+        self.assertEqual([finding["rule"] for finding in self.report("lambda.cu")["findings"]], ["shared-race"])
+
     def test_the_dump_is_what_the_manual_shows(self):
         self.write("kernel.cu", """__global__ void reverse(float *data) {
     __shared__ float tile[64];

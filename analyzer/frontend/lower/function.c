@@ -201,7 +201,11 @@ static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
     IrFunction *function = &info->ir;
     CXCursor pattern = function_info(function->pattern)->declaration;
     Cursors parameters = ast_template_parameters(lw, pattern);
-    // libclang gives no arguments for a method, nor for a pack or a template among them.
+    // libclang gives no arguments for a method, nor for a pack or a template among them, and hides `auto` parameters.
+    if (pattern.kind == CXCursor_FunctionTemplate &&
+        (info->binding ? !parameters.count
+                       : clang_Cursor_getNumTemplateArguments(info->signature) != (int)parameters.count))
+        return;
     const Binding *binding = info->binding ? info->binding : lower_bind_instance(lw, info->signature, NULL, NULL);
     FOR_EACH (parameter, parameters) {
         const TemplateArgument *argument = lower_bound(binding, ast_name(lw, *parameter));
