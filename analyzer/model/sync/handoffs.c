@@ -178,10 +178,21 @@ static void add_handoff(Kernel *kernel, Handoff handoff) {
     PUSH(trace->arena, kernel->sync.handoffs, handoff);
 }
 
+// A count that many threads of a block hold against a bound other than the grid's size is a budget, not a ticket.
+static bool rations_work(const Kernel *kernel, const Observation *ticket) {
+    if (reach_of(kernel, ticket->read)->most_in_block <= 1 || ticket->condition->depends_on & ON_GRID_SIZE)
+        return false;
+    TermList operations = term_collect(kernel->trace->arena, ticket->condition, TERM_OPERATION);
+    FOR_EACH (operation, operations)
+        if (term_is(*operation, OP_LESS) && term_depends_on_event(kernel->trace->arena, *operation, ticket->read))
+            return true;
+    return false;
+}
+
 static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *observer,
                        const Observation *observation) {
     if (observation->kind == OBSERVED_BY_TICKET)
-        return write == observation->read;
+        return write == observation->read && !rations_work(kernel, observation);
     if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read))
         return false;
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.

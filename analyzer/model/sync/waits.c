@@ -28,10 +28,16 @@ static bool counts(const Event *event) {
 static bool is_claim_by_count(const Trace *trace, const Event *event) {
     if (!counts(event) || !event->loop || only_reads(event) || !term_is_constant(event->value))
         return false;
-    for (uint32_t i = event->loop->first_event; i < event->loop->end_event; i++)
-        if (trace->events.items[i]->address && trace->events.items[i]->place != event->place)
+    bool takes_back = false;
+    for (uint32_t i = event->loop->first_event; i < event->loop->end_event; i++) {
+        const Event *other = trace->events.items[i];
+        if (other->address && other->place != event->place)
             return false;
-    return true;
+        takes_back |= counts(other) && (other->action != event->action || other->value != event->value);
+    }
+    // A loop that counts until it passes a bound uses the count up.
+    const Guard *exit = event->loop->exits.count ? event->loop->exits.items[0]->guard : NULL;
+    return takes_back || (exit && term_is(exit->condition, OP_EQUAL));
 }
 
 static bool entails(const Term *condition, bool truth, const Term *part, bool part_truth) {
