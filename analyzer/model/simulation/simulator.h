@@ -287,6 +287,8 @@ void lanes_mark_undefined(Simulator *simulator, Lanes *lanes, int thread, const 
 void run_nodes(Simulator *simulator, const Node *first);
 void run_block(Simulator *simulator, const int64_t index[3], bool is_last);
 bool is_over_budget(const Simulator *simulator);
+// detours.c
+void note_arms(Simulator *simulator, const Node *branch, const Lanes *condition, const Mask arms[2]);
 // rounds.c
 void run_loop(Simulator *simulator, const Node *node);
 

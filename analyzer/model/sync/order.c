@@ -311,6 +311,16 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
     return false;
 }
 
+// Of two words of one array that a wait may be for, it is taken to be the one whose signal does cover the write.
+static bool is_covered_by_later_signal(const Kernel *kernel, const Handoff *handoff, const Event *write) {
+    FOR_EACH (other, kernel->sync.handoffs)
+        if (handoff->observation && other->observation == handoff->observation &&
+            other->signal->index > handoff->signal->index && other->signal->place == other->observation->read->place &&
+            handoff->signal->place != other->signal->place && is_synchronized_before(kernel, write, other->signal))
+            return true;
+    return false;
+}
+
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
     const Reach *signallers = reach_of(kernel, handoff->signal);
     // Where no run got this far, the guards have to tell.
@@ -327,7 +337,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
                         write->address->depends_on & (ON_THREAD | ON_LOOP) &&
                         !guard_implies(write->guard, handoff->signal->guard);
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
-            !is_synchronized_before(kernel, write, handoff->signal))
+            !is_synchronized_before(kernel, write, handoff->signal) &&
+            !is_covered_by_later_signal(kernel, handoff, write))
             return write;
     }
     return NULL;
