@@ -76,7 +76,7 @@ static int64_t assumed_size(Simulator *simulator, int axis, int64_t room, const 
     else
         simulator->is_size_arbitrary |= !hint->size && !hint->ties.count;
     for (int later = axis + 1; later < 3; later++)
-        room /= simulator->reads_thread_axis[later] ? 2 : 1;
+        room /= simulator->reads_thread_axis[later] && simulator->is_axis_assumed[later] ? 2 : 1;
     while (size > 1 && (size > room || (limit && size > limit)))
         size /= 2;
     return size;

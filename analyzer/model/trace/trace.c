@@ -1,6 +1,8 @@
 // Structural questions about a finished trace.
 #include "analyzer/model/trace/trace.h"
 
+enum { DEEPEST_CHOICE = 4 };
+
 void trace_destroy(Trace *trace) {
     arena_destroy(trace->arena);
 }
@@ -48,6 +50,24 @@ static bool conditions_exclude(const Term *first, const Term *second) {
            (term_is(second, OP_NOT) && second->operands[0] == first);
 }
 
+// Where paths have joined, the condition is a choice among those of the paths, and each must be ruled out.
+static bool guard_refutes(const Guard *given, const Guard *end, const Term *condition, int depth) {
+    if (depth > 0 && condition->shape.form == FORM_BOOL && term_is(condition, OP_OR))
+        return guard_refutes(given, end, condition->operands[0], depth - 1) &&
+               guard_refutes(given, end, condition->operands[1], depth - 1);
+    for (; given != end; given = given->outer)
+        if (conditions_exclude(given->condition, condition))
+            return true;
+    return false;
+}
+
+static bool refutes_a_join(const Guard *given, const Guard *joined, const Guard *end) {
+    for (; joined != end; joined = joined->outer)
+        if (term_is(joined->condition, OP_OR) && guard_refutes(given, end, joined->condition, DEEPEST_CHOICE))
+            return true;
+    return false;
+}
+
 bool guards_exclude(const Guard *first, const Guard *second) {
     enum { MOST_COMPARISONS = 1024 };
     const Guard *common = guards_common(first, second);
@@ -56,7 +76,8 @@ bool guards_exclude(const Guard *first, const Guard *second) {
         for (const Guard *b = second; b != common && comparisons < MOST_COMPARISONS; b = b->outer, comparisons++)
             if (conditions_exclude(a->condition, b->condition))
                 return true;
-    return false;
+    return comparisons < MOST_COMPARISONS &&
+           (refutes_a_join(first, second, common) || refutes_a_join(second, first, common));
 }
 
 static bool condition_implies(const Term *given, const Term *wanted) {
@@ -65,13 +86,23 @@ static bool condition_implies(const Term *given, const Term *wanted) {
             (condition_implies(given->operands[0], wanted) || condition_implies(given->operands[1], wanted)));
 }
 
+// Where paths have joined, the condition is a choice among those of the paths.
+static bool guard_proves(const Guard *given, const Term *wanted, int depth) {
+    for (const Guard *known = given; known; known = known->outer)
+        if (condition_implies(known->condition, wanted))
+            return true;
+    if (depth == 0 || wanted->shape.form != FORM_BOOL || (!term_is(wanted, OP_OR) && !term_is(wanted, OP_AND)))
+        return false;
+    bool is_first_proved = guard_proves(given, wanted->operands[0], depth - 1);
+    return is_first_proved == term_is(wanted, OP_OR) ? is_first_proved
+                                                     : guard_proves(given, wanted->operands[1], depth - 1);
+}
+
 bool guard_implies(const Guard *given, const Guard *wanted) {
     const Guard *common = guards_common(given, wanted);
     for (; wanted != common; wanted = wanted->outer) {
         bool holds = !(wanted->condition->depends_on & ~(unsigned)(ON_INPUT | ON_GRID_SIZE));
-        for (const Guard *known = given; known && !holds; known = known->outer)
-            holds = condition_implies(known->condition, wanted->condition);
-        if (!holds)
+        if (!holds && !guard_proves(given, wanted->condition, DEEPEST_CHOICE))
             return false;
     }
     return true;
