@@ -118,6 +118,12 @@ static void respell_member_templates(Editor *editor, const Token *token) {
     }
 }
 
+// nvcc, like GNU C, counts in bytes on a `void *`.
+static void respell_void_arithmetic(Editor *editor, const Token *token) {
+    if (token_is_any(token, "+ -"))
+        editor_insert_before(editor, token, "+__csc_in_bytes()");
+}
+
 typedef struct Refusal {
     const char *message_part;
     void (*respell)(Editor *editor, const Token *token);
@@ -127,6 +133,7 @@ typedef struct Refusal {
 static const Refusal refusals[] = {
     {"initialization is not supported for __shared__", respell_shared_object, true},
     {"' cannot be 'extern'", respell_sized_extern},
+    {"arithmetic on a pointer to void", respell_void_arithmetic, true},
     {"kernel launch from __device__", respell_device_launch, true},
     {"call to __global__ function from __", respell_device_launch, true},
     {"reference to __global__ function", respell_device_launch, true},

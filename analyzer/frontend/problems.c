@@ -54,7 +54,8 @@ Use problem_use(Sources *sources, const char *path, unsigned offset) {
 }
 
 bool problem_loses_code(Sources *sources, const Problem *problem) {
-    if (!*problem->path || starts_with_any(problem->message, harmless_messages, COUNT_OF(harmless_messages)))
+    if (!*problem->path || starts_with_any(problem->message, harmless_messages, COUNT_OF(harmless_messages)) ||
+        string_ends_with(problem->message, "' shadows template parameter"))
         return false;
     const Token *token = problem_use(sources, problem->path, problem->offset).token;
     return !token || !token_is_directive(token - 1, "error");

@@ -6,13 +6,18 @@
 enum { MOST_LAUNCHES = 6, MOST_LAUNCHES_OF_ONE_SHAPE = 2, MOST_CONDITIONS = 32 };
 
 static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
-    // A dim3 that a wrapper only passes on says nothing.
-    for (int axis = 0; axis < 3 && (given->kind != TERM_INPUT || given->shape.form != FORM_BYTES); axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         if (given->shape.form == FORM_BYTES || given->kind == TERM_RECORD)
             axes[axis] = term_extract(terms, given, 4 * axis, SHAPE_UNSIGNED);
         else
             axes[axis] = axis ? term_constant(terms, SHAPE_UNSIGNED, 1) : term_convert(terms, SHAPE_UNSIGNED, given);
     }
+    // A dim3 that a wrapper only passes on says nothing.
+    bool is_passed_on = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_passed_on &= axes[axis]->kind == TERM_INPUT && axes[axis]->source == axes[0]->source;
+    if (is_passed_on)
+        axes[0] = axes[1] = axes[2] = NULL;
 }
 
 static bool find_occupancy(TermWalk *walk, Term *term) {

@@ -121,11 +121,12 @@ static Operand without_array_class(Lowerer *lw, Operand range) {
                : range;
 }
 
-// The start and end of a range: pointers for an array, the project's own iterators, or an unknown stretch of memory.
+// The start and end of a range: pointers for an array, iterators that can be followed, or an unknown stretch of memory.
 static void find_ends(Lowerer *lw, Operand range, const IrType *element, Operand ends[2]) {
     IrPosition position = range.position;
     const IrType *type = range.type;
-    if (type->kind == IR_RECORD && ast_origin(lw, type_info(type)->declaration) != IR_SYSTEM &&
+    if (type->kind == IR_RECORD &&
+        (ast_origin(lw, type_info(type)->declaration) != IR_SYSTEM || !lw->frame->function->ir.is_host) &&
         cxx_call_member(lw, range, "begin", (Operands){0}, position, &ends[0]) &&
         cxx_call_member(lw, range, "end", (Operands){0}, position, &ends[1]))
         return;

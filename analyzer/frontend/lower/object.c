@@ -105,11 +105,28 @@ static bool has_constructors(Lowerer *lw, const IrType *type) {
     return false;
 }
 
+static bool is_initializer_list(Lowerer *lw, const IrType *type) {
+    return type->kind == IR_RECORD && type->fields.count == 2 && type->fields.items[0]->type->kind == IR_POINTER &&
+           string_equals(ast_name(lw, type_info(type)->declaration), "initializer_list");
+}
+
+// The compiler itself points a std::initializer_list at an array of the items.
+static Operand construct_initializer_list(Lowerer *lw, const IrType *type, Operands items, IrPosition position) {
+    Operand array = items.items[0];
+    if (items.count > 1 || array.type->kind != IR_ARRAY)
+        array = cxx_from_list(lw, (Operand){.kind = BRACED_LIST, .position = position, .items = &items},
+                              lower_array_type(lw, type->fields.items[0]->type->element, (int64_t)items.count, NULL));
+    return cxx_rvalue(IR_NODE(lw, IR_AGGREGATE, type, position, cxx_decayed(lw, array),
+                              ir_integer(lw, lw->unit->long_type, array.type->count, position)));
+}
+
 // `type(arguments)`, where clang did not say which constructor that is.
 Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position) {
     if (!arguments.count)
         return cxx_default_value(lw, type, true, position);
     Operand first = arguments.items[0];
+    if (is_initializer_list(lw, type) && first.kind != BRACED_LIST && first.type != type)
+        return construct_initializer_list(lw, type, arguments, position);
     if (arguments.count == 1 && type->kind == IR_OPAQUE && first.kind != BRACED_LIST &&
         !(first.type->kind == IR_OPAQUE && first.type != type && type_info(first.type)->is_in_shared &&
           first.expr->kind == IR_ADDRESS))

@@ -253,6 +253,14 @@ static Mask representatives(const Mask *threads) {
     return chosen;
 }
 
+static Mask representative_users(const Mask *threads, const Lanes *users) {
+    Mask using = {0};
+    FOR_THREADS (thread, threads)
+        if (lane_value(users, thread))
+            mask_add(&using, thread);
+    return representatives(&using);
+}
+
 static void remember_touches(Accessor *access) {
     Simulator *simulator = access->simulator;
     const Block *block = &simulator->block;
@@ -273,9 +281,13 @@ static void remember_touches(Accessor *access) {
     Mask threads = access->address->spread || (event->kind == EVENT_STORE && !touch.is_by_everyone)
                        ? access->threads
                        : representatives(&access->threads);
+    const Lanes *users = event->users ? lanes_of(simulator, event->users) : NULL;
+    if (users && !access->address->spread)
+        threads = mask_union(threads, (Mask[]){representative_users(&access->threads, users)});
     FOR_THREADS (thread, &threads) {
         int64_t address = lane_value(access->address, thread);
         touch.thread = (int16_t)thread;
+        touch.is_unused = users && !lane_value(users, thread);
         touch.skew = (uint32_t)((uint64_t)lane_shadow(access->address, thread) - (uint64_t)address);
         touch.copy_group = block->copies[thread].committed;
         if (access->value)

@@ -209,7 +209,7 @@ static void note_absent_source(const Meeting *meeting, int thread, int source, T
         return;
     taint |=
         source < simulator->thread_count && !mask_has(&block->active, source) ? block->departures[source].taint : 0;
-    if (!meeting->result->undefined) {
+    if (!meeting->result->undefined || !plan->absent_source.certainty) {
         plan->absent_source = make_witness(simulator, meeting->event, thread, source, taint | meeting->mask_taint);
         plan->absent_source.mask = meeting->mask;
     }

@@ -63,8 +63,7 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
     plan->attempts++;
     plan->attempted_in = simulator->run_started_at;
     if (is_found)
-        PUSH(simulator->run.arena, simulator->run.proposals,
-             (Proposal){setting, branch, !taken, simulator->scenario->style});
+        PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken});
 }
 
 // One thread whose datum matches by chance shows nothing of what two would do in that arm.

@@ -2,7 +2,7 @@
 #include "analyzer/model/simulation/simulator.h"
 
 // Once this much work is done, only the scenarios that every kernel gets are still run.
-enum { GENEROUS_WORK = 6000000, MOST_DETOURS = 16, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
+enum { GENEROUS_WORK = 6000000, MOST_DETOURS = 48, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
 
 // What the runs of one launch have shown of a pair of events.
 typedef struct Evidence {
@@ -18,8 +18,8 @@ typedef struct Explorer {
     Map evidence_of;
     VECTOR(Evidence *) evidence;
     VECTOR(Fault) faults;
-    Map faults_in_small_block;
-    VECTOR(Proposal) proposals;
+    Map faulty_events, faults_in_small_block;
+    Frontier frontier;
     bool tracks_all_values;
 } Explorer;
 
@@ -180,15 +180,14 @@ static void keep_run(Explorer *explorer, bool is_small_block) {
     FOR_EACH (collision, run->collisions)
         keep_collision(explorer, *collision, is_small_block);
     FOR_EACH (fault, run->faults) {
-        if (is_small_block)
-            map_put_pointer(simulator->arena, &explorer->faults_in_small_block, (*fault)->event, explorer);
-        else
+        map_put_pointer(simulator->arena, is_small_block ? &explorer->faults_in_small_block : &explorer->faulty_events,
+                        (*fault)->event, explorer);
+        if (!is_small_block)
             PUSH(simulator->arena, explorer->faults, **fault);
     }
     if (is_small_block)
         return;
-    FOR_EACH (proposal, run->proposals)
-        PUSH(simulator->arena, explorer->proposals, *proposal);
+    frontier_extend(simulator, &explorer->frontier);
     for (size_t i = 0; i < simulator->trace->events.count; i++)
         keep_reach(&sightings->reach[i], &run->reach[i]);
     int64_t blocks = simulator->grid_dim[0] * (simulator->grid_dim[1] > 1 || simulator->grid_dim[2] > 1 ? 2 : 1);
@@ -207,35 +206,6 @@ static void explore(Explorer *explorer, Scenario *scenario, bool is_thorough, bo
             break;
     }
     keep_run(explorer, is_small_block);
-}
-
-// Adds to the scenario the settings that lead into arms which no run has taken. Returns false if there are none.
-static bool plan_detour(Explorer *explorer, Scenario *scenario) {
-    Simulator *simulator = explorer->simulator;
-    SettingList settings = {0};
-    size_t kept = 0;
-    // Ragged sizes are the largest, and run loops for the most rounds.
-    scenario->style = STYLE_COUNT;
-    FOR_EACH (proposal, explorer->proposals)
-        if (!simulator->nodes[proposal->branch->id].was_taken[proposal->arm] &&
-            (scenario->style == STYLE_COUNT || (proposal->style == STYLE_RAGGED && !proposal->setting.is_unlucky)))
-            scenario->style = proposal->style;
-    FOR_EACH (proposal, explorer->proposals) {
-        if (simulator->nodes[proposal->branch->id].was_taken[proposal->arm])
-            continue;
-        if (proposal->style != scenario->style || find_setting(&settings, proposal->setting.term))
-            explorer->proposals.items[kept++] = *proposal;
-        else
-            PUSH(simulator->arena, settings, proposal->setting);
-    }
-    explorer->proposals.count = kept;
-    if (!settings.count)
-        return false;
-    FOR_EACH (setting, scenario->settings)
-        if (!find_setting(&settings, setting->term))
-            PUSH(simulator->arena, settings, *setting);
-    scenario->settings = settings;
-    return true;
 }
 
 static void doubt_block_size(Witness *witness) {
@@ -267,6 +237,13 @@ static void publish(Explorer *explorer, bool needs_small_block) {
     }
 }
 
+// What shows only in a large block may just mean that the kernel is meant for a small one.
+static void repeat_in_small_block(Explorer *explorer, Scenario small) {
+    small.axis_limit[0] = small.axis_limit[0] && small.axis_limit[0] < SMALL_BLOCK ? small.axis_limit[0] : SMALL_BLOCK;
+    small.axis_limit[1] = small.axis_limit[2] = 2;
+    explore(explorer, &small, true, true);
+}
+
 static void explore_launch(Explorer *explorer, const Launch *launch) {
     Simulator *simulator = explorer->simulator;
     int64_t generous_until = simulator->work + GENEROUS_WORK;
@@ -278,24 +255,20 @@ static void explore_launch(Explorer *explorer, const Launch *launch) {
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)
         if (scenario.style == STYLE_RAGGED || simulator->work < generous_until)
             explore(explorer, &scenario, simulator->work < generous_until, false);
-    scenario.style = STYLE_MIXED;
+    VECTOR(Scenario) fruitful = {0};
     for (int detour = 0; detour < MOST_DETOURS && (!detour || simulator->work < generous_until); detour++) {
-        Scenario next = scenario;
-        if (!plan_detour(explorer, &next))
+        if (!frontier_plan_detour(simulator, &explorer->frontier, explorer->sightings->reach, &scenario))
             break;
-        scenario = next;
+        size_t known = explorer->evidence.count + explorer->faulty_events.count;
         explore(explorer, &scenario, simulator->work < generous_until, false);
+        if (explorer->evidence.count + explorer->faulty_events.count > known)
+            PUSH(simulator->arena, fruitful, scenario);
     }
-    // What shows only in a large block may just mean that the kernel is meant for a small one.
     bool needs_small_block = is_size_arbitrary && (explorer->evidence.count || explorer->faults.count);
-    for (int style = 0; needs_small_block && style <= STYLE_COUNT; style++) {
-        Scenario small = style < STYLE_COUNT ? first : scenario;
-        small.style = style < STYLE_COUNT ? (Style)style : scenario.style;
-        small.axis_limit[0] =
-            small.axis_limit[0] && small.axis_limit[0] < SMALL_BLOCK ? small.axis_limit[0] : SMALL_BLOCK;
-        small.axis_limit[1] = small.axis_limit[2] = 2;
-        explore(explorer, &small, true, true);
-    }
+    for (first.style = 0; needs_small_block && first.style < STYLE_COUNT; first.style++)
+        repeat_in_small_block(explorer, first);
+    for (size_t i = 0; needs_small_block && i < fruitful.count; i++)
+        repeat_in_small_block(explorer, fruitful.items[i]);
     publish(explorer, needs_small_block);
 }
 

@@ -47,27 +47,6 @@ static Collision *collision_of(Simulator *simulator, const Event *first, const E
     return run->last_collision = collision;
 }
 
-// Does it rest on `keys[i] == wanted`, where the threads search for something that is not a constant?
-static bool rests_on_match(Term *term, int depth) {
-    term = term_without_conversions(term);
-    if (!(term->depends_on & (ON_EVENT | ON_LOOP)) || depth == 0)
-        return false;
-    if (term_is(term, OP_EQUAL) && term->depends_on & ON_EVENT && !term_is_constant(term->operands[1]))
-        return term->operands[0]->shape.form != FORM_BOOL;
-    if (term->kind == TERM_CARRIED)
-        return rests_on_match(term->carried->next, depth - 1);
-    return (term->kind == TERM_SELECT || term_is(term, OP_NOT) || term_is(term, OP_EQUAL)) &&
-           rests_on_match(term->operands[0], depth - 1);
-}
-
-static bool is_guarded_by_match(const Simulator *simulator, const Event *store) {
-    enum { DEEPEST_TEST = 6 };
-    FOR_EACH (setting, simulator->settings)
-        if (setting->is_partial && store->guard && store->guard->condition->latest == setting->term)
-            return true;
-    return store->guard && rests_on_match(store->guard->condition, DEEPEST_TEST);
-}
-
 static const char *doubt_from(const Event *event) {
     if (event->kind != EVENT_CALL)
         return "a named barrier or a barrier object between them may order them";
@@ -95,10 +74,12 @@ static Witness witness_of(const Simulator *simulator, const Touch *earlier, cons
         doubt = "it takes a small or special value of an unknown size";
     else if (needs_assumed_rows(simulator, earlier->block, later->block))
         doubt = "the shape of the grid is not known, and one row of blocks is safe";
+    else if (earlier->is_unused || later->is_unused)
+        doubt = "the thread that reads does not use the value";
     else if (earlier->is_value_guessed && later->is_value_guessed)
         doubt = "both threads may store the same value";
     else if (earlier->event == later->event && later->event->kind == EVENT_STORE &&
-             is_guarded_by_match(simulator, later->event))
+             is_guarded_by_search(simulator, later->event))
         doubt = "it takes two threads that find the value searched for, which may be unique";
     if (doubt) {
         witness.certainty = DOUBTFUL;
@@ -233,7 +214,8 @@ static void touch_word(Simulator *simulator, int64_t address, const Touch *touch
             continue;
         }
         compare_touches(simulator, earlier, touch, address);
-        if (earlier->event == touch->event && earlier->block == touch->block && earlier->bytes == touch->bytes)
+        if (earlier->event == touch->event && earlier->block == touch->block && earlier->bytes == touch->bytes &&
+            earlier->is_unused == touch->is_unused)
             alike[alike[0] != NULL] = earlier;
         link = &earlier->next;
         count++;

@@ -114,7 +114,7 @@ static bool is_senseless_mask(const Lanes *mask, const Lanes *other) {
 static bool is_senseless(const Term *term, const Lanes *left, const Lanes *right) {
     Operation operation = term->operation;
     if (operation == OP_SHIFT_LEFT || operation == OP_SHIFT_RIGHT)
-        return has_shadow(right);
+        return has_shadow(right) && !(right->taint & TAINT_DATA);
     if (operation == OP_DIVIDE || operation == OP_REMAINDER)
         return term->shape.form != FORM_FLOAT && !right->spread && !right->value[0];
     return operation == OP_AND && term->shape.form != FORM_BOOL && !term->base &&

@@ -1,7 +1,7 @@
 // Fixes the block and the grid of a scenario: from the launch where that says, else from what the kernel suggests.
 #include "analyzer/model/simulation/simulator.h"
 
-enum { USUAL_BLOCK = 256 };
+enum { USUAL_BLOCK = 256, SMALL_FACTOR = 4 };
 
 // What a kernel suggests for one axis of its block.
 typedef struct Hint {
@@ -69,7 +69,7 @@ static int64_t assumed_size(Simulator *simulator, int axis, int64_t room, const 
     static const int64_t usual[3][3] = {{USUAL_BLOCK}, {WARP, 8}, {8, 8, 4}};
     int axes = simulator->reads_thread_axis[2] ? 3 : simulator->reads_thread_axis[1] ? 2 : 1;
     if (!simulator->reads_thread_axis[axis])
-        return axis == 0 && axes == 1 && simulator->scenario->launch->event ? WARP : 1;
+        return axis == 0 && axes == 1 && simulator->scenario->launch->block[0] ? WARP : 1;
     int64_t size = hint->size ? hint->size : usual[axes - 1][axis], limit = simulator->scenario->axis_limit[axis];
     if (axis == 0 && simulator->scenario->block_size)
         size = simulator->scenario->block_size;
@@ -94,16 +94,24 @@ static int64_t solve_for_size(Simulator *simulator, Term *size, int64_t wanted, 
             PUSH(simulator->run.arena, free, *input);
     int64_t now = value_of(simulator, size);
     bool is_bare = term_without_conversions(size)->kind == TERM_INPUT;
-    if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0))))
-        return now;
-    size_t settled = simulator->settings.count;
-    // The size may be a fraction of the unknown, as a number of warps is.
-    for (int64_t value = is_bare ? wanted : MOST_THREADS; value >= 1 && free.count; value /= 2) {
+    if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0)))) {
         FOR_EACH (input, free)
-            set_input(simulator, (Setting){*input, value, .is_pinned = true});
-        now = value_of(simulator, size);
-        if (now == wanted || (is_ordinary_size(now, room) && now < wanted && now > 1))
-            return now;
+            if ((*input)->is_compile_time)
+                set_input(simulator, (Setting){*input, value_of(simulator, *input), .is_pinned = true});
+        return now;
+    }
+    size_t settled = simulator->settings.count;
+    // The size may be a fraction of the unknown, as a number of warps is. It may also be the ratio of two, so after all
+    // have been tried alike, each is tried with the others small.
+    for (size_t alone = 0; free.count && alone <= (free.count > 1 ? free.count : 0); alone++) {
+        for (int64_t value = is_bare ? wanted : MOST_THREADS; value >= 1; value /= 2) {
+            for (size_t i = 0; i < free.count; i++)
+                set_input(simulator,
+                          (Setting){free.items[i], !alone || alone == i + 1 ? value : SMALL_FACTOR, .is_pinned = true});
+            now = value_of(simulator, size);
+            if (now == wanted || (is_ordinary_size(now, room) && now < wanted && now > 1))
+                return now;
+        }
     }
     simulator->settings.count = settled;
     lanes_forget_all(simulator);

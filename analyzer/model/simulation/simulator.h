@@ -154,8 +154,17 @@ typedef struct Proposal {
     Setting setting;
     const Node *branch;
     int arm;
-    Style style; // of the run that got as far as the branch
 } Proposal;
+
+// A proposal that a later run may follow.
+typedef struct Lead {
+    Proposal proposal;
+    const Scenario *origin; // of the run that got as far as the branch
+    int tries;
+    bool has_joined; // it was followed along with a better one
+} Lead;
+
+typedef VECTOR(Lead) Frontier;
 
 // What a run found. It is kept only if the run turns out plausible.
 typedef struct Run {
@@ -289,6 +298,11 @@ void run_block(Simulator *simulator, const int64_t index[3], bool is_last);
 bool is_over_budget(const Simulator *simulator);
 // detours.c
 void note_arms(Simulator *simulator, const Node *branch, const Lanes *condition, const Mask arms[2]);
+// frontier.c
+// Adds the proposals of the last run.
+void frontier_extend(Simulator *simulator, Frontier *frontier);
+// Returns false if no arm is left to try. `reach` is by event index, over all runs so far.
+bool frontier_plan_detour(Simulator *simulator, Frontier *frontier, const Reach *reach, Scenario *detour);
 // rounds.c
 void run_loop(Simulator *simulator, const Node *node);
 
@@ -331,12 +345,16 @@ struct Touch {
     int16_t thread;
     uint8_t bytes;
     bool is_guessed;     // whether the thread gets here rests on a guess
+    bool is_unused;      // a load, whose value this thread drops
     bool is_by_everyone; // all threads of the block store the same value here
     bool has_value, is_value_guessed;
 };
 
 Word *find_word(Simulator *simulator, int64_t address, bool creates);
 void history_add(Simulator *simulator, int64_t address, int64_t size, Touch touch);
+
+// uniqueness.c
+bool is_guarded_by_search(const Simulator *simulator, const Event *store);
 
 // collectives.c
 void run_barrier(Simulator *simulator, const Event *event);

@@ -203,7 +203,8 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
         return false;
     if (observation->wait)
         return may_end_wait(observation->wait, write) &&
-               (observation->read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);
+               (observation->read->access >= ACCESS_VOLATILE ||
+                (!observation->wait->has_other_exit && !runs_in_rounds(observer, observation->wait)));
     // A flag that is merely tested is set with care, and to something other than zero; otherwise it is just data.
     return write->access >= ACCESS_VOLATILE && term_is_constant(write->value) && write->value->value != 0;
 }
@@ -215,11 +216,12 @@ static void find_handoffs_to(Kernel *kernel, const Kernel *observer, const Obser
                                           observer != kernel || !stay_in_one_block(kernel, *write, observation->read)});
 }
 
-// The host looks at a flag through a volatile or atomic load. A copy of the flag in a local is no such look.
+// The host looks at a flag through a volatile or atomic load, not by updating it. A copy of the flag in a local is no
+// such look.
 static void find_handoffs_to_host(Kernel *kernel, const Event *write) {
     FOR_EACH (host, kernel->program->hosts) {
         FOR_EACH (read, (*host)->events) {
-            if ((*read)->access >= ACCESS_VOLATILE && event_reads(*read) && (*read)->space != SPACE_LOCAL &&
+            if ((*read)->access >= ACCESS_VOLATILE && only_reads(*read) && (*read)->space != SPACE_LOCAL &&
                 same_word_across(kernel, write, NULL, *read)) {
                 add_handoff(kernel, (Handoff){write, .observed_at = (*read)->site, .crosses_blocks = true});
                 return;

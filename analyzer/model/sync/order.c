@@ -90,7 +90,9 @@ bool is_sync_word(const Kernel *kernel, const Event *event) {
             return true;
     FOR_EACH (observation, kernel->sync.observations) {
         const Event *read = observation->read;
-        bool is_poll = observation->wait && (read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit);
+        bool is_poll =
+            observation->wait && (read->access >= ACCESS_VOLATILE ||
+                                  (!observation->wait->has_other_exit && !runs_in_rounds(kernel, observation->wait)));
         if (same_word(read, event) &&
             (is_poll ? event->access >= read->access || event->place == read->place
                      : observation->kind == OBSERVED_BY_TICKET && event->place == read->place))
@@ -161,6 +163,16 @@ static bool share_lock(const Kernel *kernel, const Event *first, const Event *se
     return false;
 }
 
+// Can the order of the two in the text be reversed by going round a loop? A block that does so together, through a
+// barrier, hands nothing over from one round to the next that the barrier does not.
+static bool may_come_round(const Kernel *kernel, const Event *first, const Event *second, Distance distance) {
+    const Loop *loop = events_common_loop(first, second);
+    for (uint32_t i = loop ? loop->first_event : 0; loop && distance != OTHER_BLOCK && i < loop->end_event; i++)
+        if (is_block_barrier(kernel->trace->events.items[i]))
+            return false;
+    return loop;
+}
+
 // Is `before` followed by a signal that, perhaps through a chain of threads, is observed ahead of `after`?
 static bool is_handed_over(const Kernel *kernel, const Event *before, const Event *after, Distance distance, int hops) {
     FOR_EACH (handoff, kernel->sync.handoffs) {
@@ -176,7 +188,7 @@ static bool is_handed_over(const Kernel *kernel, const Event *before, const Even
         if (!is_signalled)
             continue;
         bool is_observed = (follows_observation(handoff->observation, after) ||
-                            (events_common_loop(read, after) && read->loop != after->loop)) &&
+                            (may_come_round(kernel, read, after, distance) && read->loop != after->loop)) &&
                            (!guards_exclude(read->guard, after->guard) || barrier_between(kernel->trace, read, after));
         if ((is_observed && !overtakes_leader(kernel, read, after)) ||
             (hops > 0 && read != before && read != signal && is_handed_over(kernel, read, after, distance, hops - 1)))

@@ -53,6 +53,13 @@ bool stays_in_place(const Trace *trace, const Loop *loop, const Event *access) {
     return is_steady(trace, loop, access->address, &(int){MOST_STEPS});
 }
 
+static bool lies_in_member(int64_t offset, const IrField *member, int64_t start) {
+    const IrType *type = member->type;
+    if (type->kind != IR_ARRAY || type->count_expr)
+        return offset >= start;
+    return offset >= start && offset < start + type->size;
+}
+
 bool same_word(const Event *first, const Event *second) {
     Term *a = first->place, *b = second->place;
     if (!a || !b || !a->base || a->base != b->base)
@@ -63,6 +70,11 @@ bool same_word(const Event *first, const Event *second) {
     if (first_root == second_root)
         return overlap;
     const IrField *first_field = first->address->field, *second_field = second->address->field;
-    return !first_field || !second_field || first_field->owner != second_field->owner || overlap ||
-           first_field == second_field;
+    if (!first_field || !second_field || first_field == second_field || overlap)
+        return true;
+    // An index stays inside its member, which begins at the constant offset.
+    if (first_root == a->base || second_root == b->base)
+        return first_root == a->base ? lies_in_member(first_offset, second_field, second_offset)
+                                     : lies_in_member(second_offset, first_field, first_offset);
+    return first_field->owner != second_field->owner;
 }

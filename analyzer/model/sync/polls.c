@@ -33,16 +33,25 @@ static bool is_compared_with_poll(const Kernel *kernel, const Wait *wait) {
     return false;
 }
 
+static bool has_barrier_inside(const Trace *trace, const Loop *loop) {
+    return first_in_loop(trace, loop, EVENT_BARRIER, SCOPE_BLOCK) ||
+           first_in_loop(trace, loop, EVENT_OPAQUE_SYNC, SCOPE_THREAD);
+}
+
+bool runs_in_rounds(const Kernel *kernel, const Wait *wait) {
+    return wait->read->space == SPACE_SHARED &&
+           (has_barrier_inside(kernel->trace, wait->loop) || has_warp_sync(kernel->trace, wait->loop) ||
+            (wait->has_other_exit && first_in_loop(kernel->trace, wait->loop, EVENT_COLLECTIVE, SCOPE_THREAD)));
+}
+
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
     const Trace *trace = kernel->trace;
     const Event *read = wait->read;
     const Kernel *writer;
-    bool has_barrier = first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_BLOCK) ||
-                       first_in_loop(trace, wait->loop, EVENT_OPAQUE_SYNC, SCOPE_THREAD);
-    if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) ||
-        (read->space == SPACE_SHARED && (has_barrier || has_warp_sync(trace, wait->loop))))
+    bool has_barrier = has_barrier_inside(trace, wait->loop);
+    if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) || runs_in_rounds(kernel, wait))
         return false;
-    if (meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
+    if (!rests_on_caller(kernel, read) && meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
         return true;
     const Event *write = find_writer(kernel, read, &writer);
     if ((has_barrier && write && writer == kernel) || is_compared_with_poll(kernel, wait))

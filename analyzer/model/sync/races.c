@@ -15,7 +15,18 @@ static bool sets_constant(const Event *event) {
     return (event->kind == EVENT_STORE || event->action == ATOMIC_EXCHANGE) && term_is_constant(event->value);
 }
 
+// `flags |= OVERFLOW` in many threads leaves the same word however they interleave.
+static bool sets_same_bits(const Trace *trace, const Event *write, const Event *other) {
+    const Term *value = write->kind == EVENT_STORE ? term_without_conversions(write->value) : NULL;
+    if (!value || (!term_is(value, OP_OR) && !term_is(value, OP_AND)) || !term_is_constant(value->operands[1]))
+        return false;
+    const Event *read = read_of_update(trace, write);
+    return read && term_without_conversions(value->operands[0]) == read->result && (other == write || other == read);
+}
+
 static bool is_benign(const Kernel *kernel, const Event *first, const Event *second) {
+    if (sets_same_bits(kernel->trace, first, second) || sets_same_bits(kernel->trace, second, first))
+        return true;
     if ((rereads_own_store(first, second) && !read_of_update(kernel->trace, first)) ||
         (rereads_own_store(second, first) && !(second->value->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP)) &&
          !read_of_update(kernel->trace, second)) ||
@@ -40,8 +51,7 @@ static int compare_races(const void *left, const void *right) {
     return a->witness < b->witness ? -1 : a->witness > b->witness;
 }
 
-// A device function's caller may pass each thread a pointer of its own, even to a local.
-static bool rests_on_caller(const Kernel *kernel, const Event *event) {
+bool rests_on_caller(const Kernel *kernel, const Event *event) {
     return !kernel->trace->function->is_kernel && !term_object(event->address) && event->access < ACCESS_ATOMIC;
 }
 
@@ -81,6 +91,18 @@ static void explain_uses_of(Kernel *kernel, const Event *read) {
 void explain_uses_of_reads(Kernel *kernel, const Race *race) {
     if (race->witness->certainty == CERTAIN && (only_reads(race->first) || only_reads(race->second)))
         explain_uses_of(kernel, only_reads(race->first) ? race->first : race->second);
+}
+
+bool both_write(const Kernel *kernel, const Event *read, const Event *write) {
+    FOR_EACH (conflict, kernel->seen.conflicts)
+        if (conflict->first == write && conflict->second == write)
+            return true;
+    for (const Guard *guard = write->guard, *end = guards_common(read->guard, guard); guard != end;
+         guard = guard->outer)
+        if (guard->condition->depends_on & (ON_THREAD | ON_BLOCK) &&
+            !term_depends_on_event(kernel->trace->arena, guard->condition, read))
+            return reach_of(kernel, write)->repeats_value;
+    return true;
 }
 
 bool race_crosses_rounds(const Race *race) {

@@ -85,6 +85,9 @@ bool stays_in_place(const Trace *trace, const Loop *loop, const Event *access);
 // Could the two accesses be to the same variable, member or array?
 bool same_word(const Event *first, const Event *second);
 
+// uses.c
+void find_users_of_loads(Trace *trace);
+
 // waits.c
 void find_synchronization(Trace *trace, Sync *sync);
 // Only reads, even if spelled atomicAdd(p, 0).
@@ -135,7 +138,13 @@ GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff
 // A write by other threads of the block than the one that signals, with no barrier before the signal.
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 
+// races.c
+// A device function's caller may pass each thread a pointer of its own, even to a local.
+bool rests_on_caller(const Kernel *kernel, const Event *event);
+
 // polls.c
+// Does the block go round the loop together, steered by a shared word? Then a plain test of that word is no poll.
+bool runs_in_rounds(const Kernel *kernel, const Wait *wait);
 // Does a plain wait really depend on another thread, rather than re-read a word that nobody changes?
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait);
 // The write by which each block announces itself, if the wait ends only once all blocks have.

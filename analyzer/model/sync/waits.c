@@ -364,6 +364,7 @@ void find_synchronization(Trace *trace, Sync *sync) {
     sync->is_split_update = NEW_ARRAY(trace->arena, bool, trace->events.count);
     bool has_strong_read = false;
     find_places(trace);
+    find_users_of_loads(trace);
     FOR_EACH (at, trace->events) {
         const Event *event = *at, *read = event->access == ACCESS_ATOMIC ? read_of_update(trace, event) : NULL;
         has_strong_read |= event_reads(event) && (event->access == ACCESS_ATOMIC ||

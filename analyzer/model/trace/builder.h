@@ -4,7 +4,7 @@
 #include "analyzer/model/trace/trace.h"
 
 // Far above what real kernels take; a call tree that doubles at each level ends here.
-enum { MOST_STEPS = 1500000 };
+enum { MOST_STEPS = 1500000, LEAST_STEPS = 100000 };
 
 // A persistent map from objects to their contents: copying a State is a snapshot.
 typedef struct Contents Contents;
@@ -40,7 +40,7 @@ typedef struct Builder {
     Loop *loop;
     NodeList *list; // where new nodes go
     IrPosition position;
-    int64_t steps;
+    int64_t steps, most_steps;
     bool is_result_unused; // of the call that is about to be evaluated
     VECTOR(Object *) objects;
     Map object_of, frame_of, changed_by_loop, is_inlined;
@@ -108,6 +108,7 @@ typedef struct Call {
     TermList arguments;
     Shape result;
     bool is_result_unused;
+    bool is_pure; // as far as can be told, though its body is not followed
 } Call;
 
 Term *evaluate_call(Builder *builder, const IrExpr *expr);

@@ -68,14 +68,37 @@ static bool should_inline(Builder *builder, IrFunction *function) {
     if ((builder->trace->is_host && map_get_pointer(&context->is_passed_over, function)) ||
         !ir_function_body(context->module, function))
         return false;
+    return true;
+}
+
+static void report_recursion(Builder *builder, const IrFunction *function) {
+    mark_incomplete(builder, arena_format(builder->arena, "the recursion in '%s' is cut short", function->name));
+}
+
+// Returns the outermost call of the same function if this one would go too deep, else NULL.
+static Frame *recursion_to_cut(const Builder *builder, const IrFunction *function) {
+    const Frame *outermost = builder->frame;
     int active = 0;
     for (const Frame *frame = builder->frame; frame; frame = frame->caller)
-        active += frame->function == function ||
-                  (may_recur_for_ever(function) && frame->function->pattern == function->pattern);
-    if (active < (builder->trace->is_host ? 1 : MOST_RECURSIVE_CALLS) && builder->frame->depth < DEEPEST_CALL)
-        return true;
-    mark_incomplete(builder, arena_format(builder->arena, "the recursion in '%s' is cut short", function->name));
-    return false;
+        if (frame->function == function ||
+            (may_recur_for_ever(function) && frame->function->pattern == function->pattern)) {
+            outermost = frame;
+            active++;
+        }
+    bool is_allowed =
+        active < (builder->trace->is_host ? 1 : MOST_RECURSIVE_CALLS) && builder->frame->depth < DEEPEST_CALL;
+    return is_allowed ? NULL : (Frame *)outermost;
+}
+
+// A recursion that only computes hides nothing. Whether it does more is known once its outermost call returns.
+static Term *cut_recursion(Builder *builder, Call call, Frame *outermost) {
+    call.is_pure = outermost->first_event == builder->trace->events.count && builder->frame->depth < DEEPEST_CALL;
+    FOR_EACH (argument, call.arguments)
+        call.is_pure &= (*argument)->shape.form != FORM_POINTER || space_of_address(builder, *argument) == SPACE_LOCAL;
+    outermost->is_cut_short = true;
+    if (!call.is_pure)
+        report_recursion(builder, call.function);
+    return call_without_body(builder, &call);
 }
 
 // Frames are shared between the passes over a loop, so that a callee's locals are the same objects each time.
@@ -101,6 +124,7 @@ Term *inline_call(Builder *builder, const Call *call) {
     Frame *frame = enter_frame(builder, call);
     builder->frame = frame;
     frame->is_running = true;
+    frame->first_event = builder->trace->events.count;
     if (function->incomplete && function->position.file->origin != IR_SYSTEM) {
         mark_incomplete(builder, builder->frame->caller
                                      ? arena_format(builder->arena, "in '%s', %s", function->name, function->incomplete)
@@ -118,6 +142,8 @@ Term *inline_call(Builder *builder, const Call *call) {
     region_begin(builder, &region, NULL, NODE_BLOCK);
     execute(builder, function->body);
     frame->is_running = false;
+    if (frame->is_cut_short && frame->first_event != builder->trace->events.count)
+        report_recursion(builder, function);
     region_end(builder, &region);
     Term *result = state_read(&builder->state, result_object(builder));
     state_write(builder, result_object(builder), NULL);
@@ -223,6 +249,9 @@ Term *perform_call(Builder *builder, const Call *call) {
     }
     if (is_algorithm_on_device(builder, call) || !should_inline(builder, function))
         return call_without_body(builder, call);
+    Frame *outermost = recursion_to_cut(builder, function);
+    if (outermost)
+        return cut_recursion(builder, *call, outermost);
     Term *result = inline_or_look_up(builder, call);
     emit_copy(builder, call);
     return result;

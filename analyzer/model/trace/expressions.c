@@ -223,7 +223,7 @@ static Term *evaluate_binary(Builder *builder, const IrExpr *expr, Shape shape) 
 Term *evaluate(Builder *builder, const IrExpr *expr) {
     Terms *terms = builder->terms;
     Shape shape = shape_of_type(expr->type);
-    if (++builder->steps > MOST_STEPS && !builder->state.is_dead) {
+    if (++builder->steps > builder->most_steps && !builder->state.is_dead) {
         mark_incomplete(builder, "it is too large once its calls are inlined");
         builder->state.is_dead = true;
     }

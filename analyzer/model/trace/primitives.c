@@ -403,6 +403,7 @@ static const Primitive primitives[] = {
     {"move", identity, 1},
     {"forward", identity, 1},
     {"addressof", identity, 1},
+    {"__addressof", identity, 1},
     {"__builtin_addressof", identity, 1},
     {"__builtin_expect", identity, 2},
     {"__builtin_assume_aligned", identity, 1},

@@ -99,7 +99,7 @@ static void merge_object(Builder *builder, void *is_other, Object *object, Term 
 void state_merge(Builder *builder, State other) {
     if (other.is_dead)
         return;
-    if (builder->steps > MOST_STEPS) {
+    if (builder->steps > builder->most_steps) {
         mark_incomplete(builder, "it is too large once its calls are inlined");
         return;
     }

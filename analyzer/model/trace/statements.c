@@ -109,7 +109,10 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, c
     Trace *trace = NEW(arena, Trace);
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
     NodeList top = {0};
+    // Host code that dispatches over many template arguments must not take the time of the whole file.
+    int64_t most_steps = MOST_STEPS - (is_host ? context->host_steps / 2 : 0);
     Builder builder = {context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position};
+    builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
 
     Call call = {function, .result = shape_of_type(function->result)};
     ir_function_body(context->module, function);
@@ -124,6 +127,7 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, c
         trace->max_threads = evaluate(&builder, function->max_threads);
         trace->events.count = event_count;
     }
+    context->host_steps += is_host ? builder.steps : 0;
     trace->root = top.first;
     link_nodes(trace, trace->root, NULL, NULL);
     return trace;

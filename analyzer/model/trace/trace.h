@@ -12,7 +12,9 @@ typedef struct Frame {
     IrFunction *function;
     IrPosition call;
     int depth;
-    bool is_running; // while the trace is being built
+    // While the trace is being built.
+    bool is_running, is_cut_short;
+    size_t first_event;
 } Frame;
 
 // Where something happens in the project's code. What happens inside a library stands at the call into it.
@@ -109,6 +111,7 @@ struct Event {
     Term *lane;     // a shuffle's source or distance
     Term *width;    // of a shuffle, or of the tile that a barrier joins
     Term *result;
+    Term *users; // of a load: only the threads in which this holds use the result; NULL if any may
 
     IrFunction *function; // called or launched
     TermList arguments;
@@ -169,6 +172,7 @@ typedef struct TraceContext {
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
     Map host_relevance, is_table;
     Map is_passed_over; // instantiations of host templates that others stand for
+    int64_t host_steps; // taken by all host traces so far
 } TraceContext;
 
 // The trace owns an arena. A parameter's term is the TERM_INPUT whose source is its IrVariable.

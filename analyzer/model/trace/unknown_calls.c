@@ -74,9 +74,25 @@ static bool may_touch_shared_state(const Builder *builder, const Call *call) {
     return call->is_result_unused;
 }
 
-// A function that is called for its value, and is given no shared memory, holds a barrier or a fence only if it is a
-// collective or an atomic of some kind; those say so in their names.
-static bool may_synchronize(const Builder *builder, const Call *call) {
+// `vector.fill(0)` has a purpose other than a barrier, unless the local leads on to shared memory.
+static bool fills_a_local(Builder *builder, const Call *call) {
+    bool fills = false;
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        Shape shape;
+        if (!is_local(call->arguments.items[i]) || !pointee_shape(call, i, &shape))
+            continue;
+        TermList objects = term_collect(builder->arena, peek(builder, call->arguments.items[i], shape), TERM_OBJECT);
+        FOR_EACH (object, objects)
+            if ((*object)->object->space == SPACE_SHARED)
+                return false;
+        fills |= may_write_through(call, i);
+    }
+    return fills;
+}
+
+// A function that is called for its value or to fill a local, and is given no shared memory, holds a barrier or a fence
+// only if it is a collective or an atomic of some kind; those say so in their names.
+static bool may_synchronize(Builder *builder, const Call *call) {
     static const char *const signs[] = {"sync",    "barrier",    "block", "cta",    "warp", "group",     "reduc",
                                         "scan",    "sum",        "sort",  "lock",   "wait", "broadcast", "atomic",
                                         "acquire", "operator()", "fence", "signal", "poll", "vote"};
@@ -86,7 +102,7 @@ static bool may_synchronize(const Builder *builder, const Call *call) {
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strcasestr(call->function->qualified_name, signs[i]))
             return true;
-    return call->is_result_unused;
+    return call->is_result_unused && !fills_a_local(builder, call);
 }
 
 // The toolkit's halves and other small numbers are classes, whose operators take them by reference.
@@ -140,7 +156,7 @@ Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
     IrFunction *function = call->function;
-    bool is_unknown = function->is_unresolved || function->position.file->origin == IR_PROJECT;
+    bool is_unknown = !call->is_pure && (function->is_unresolved || function->position.file->origin == IR_PROJECT);
     if (is_unknown) {
         if (may_synchronize(builder, call))
             emit(builder,

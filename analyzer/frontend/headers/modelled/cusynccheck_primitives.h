@@ -51,3 +51,7 @@ __CSC_ANY void __csc_async_commit();
 __CSC_ANY void __csc_async_wait(int pending);
 // Waits for the oldest group that was not yet waited for.
 __CSC_ANY void __csc_async_wait_oldest();
+
+// Put in where code does arithmetic on a pointer to void.
+struct __csc_in_bytes {};
+__host__ __device__ inline char *operator+(const volatile void *pointer, __csc_in_bytes) { return (char *)pointer; }
