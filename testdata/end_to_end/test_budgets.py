@@ -51,3 +51,21 @@ class BudgetTest(ProjectTest):
                                "__global__ void work(int *up, int *out) { out[threadIdx.x] = depth(up, threadIdx.x); }")
         self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
         self.assertIn("recursion", report["kernels"][0]["reason"])
+
+    def test_recursion_that_only_computes_is_read_in_full(self):
+        report, _ = self.check("__device__ int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }\n"
+                               "__global__ void work(int *out, int n) { out[threadIdx.x] = gcd(n, threadIdx.x); }")
+        self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["full"])
+
+    def test_a_barrier_after_the_recursive_call_is_partial(self):
+        report, _ = self.check("__device__ void down(int n) { if (n) down(n - 1); __syncthreads(); }\n"
+                               "__global__ void work(int n) { down(n); }")
+        self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
+
+    def test_host_functions_share_one_budget(self):
+        levels = "".join(f"void f{n + 1}(int *p) {{ f{n}(p); f{n}(p + 1); }}\n" for n in range(30))
+        source = "__global__ void work(int *p) { p[threadIdx.x] = 1; }\nvoid f0(int *p) { work<<<1, 8>>>(p); }\n"
+        callers = [f"void caller{n}(int *p) {{ f30(p); }}\n" for n in range(20)]
+        _, one = self.check(source + levels + callers[0])
+        _, twenty = self.check(source + levels + "".join(callers))
+        self.assertLess(twenty, 10 * one)

@@ -9,6 +9,7 @@ import unittest
 from support import SOURCE_ROOT, ProjectTest
 
 PRELUDE = """
+#include <initializer_list>
 #include <utility>
 struct Pair { int first, second; };
 struct Base { int base; __device__ int get() const { return base; } };
@@ -20,6 +21,7 @@ template <class T, int N> struct Row { T at[N]; __device__ T &operator[](int i) 
 __device__ Pair operator+(Pair a, Pair b) { return {a.first + b.first, a.second + b.second}; }
 __device__ void consume(Setter) {}
 __device__ int plus(int a, int b = 7) { return a + b; }
+__device__ int first_of(std::initializer_list<int> items) { for (int item : items) return item; return 0; }
 __device__ void set(int &to, int v) { to = v; }
 template <class T> __device__ auto same(T v) { return v; }
 template <int N, class T> __device__ T add(T v) { return v + N; }
@@ -57,6 +59,7 @@ SNIPPETS = {
     "first_written_in_a_loop": "int kept[2]; for (int i = 0; i < 2; i++) kept[i] = v + i; slot = kept[one] - 1;",
     "scalar_written_in_a_loop": "int last; for (int i = 0; i < 2; i++) last = v - i; slot = last + 1;",
     "range_for": "int parts[] = {v, 2, -2}; slot = 0; for (int part : parts) slot += part;",
+    "initializer_list": "slot = first_of({(int)v, 2});",
     "if_with_opening": "if (int w = v; one) slot = w; else slot = 0;",
     "conditional_place": "int other; (one ? slot : other) = v;",
     "cast_to_reference": "reinterpret_cast<unsigned &>(slot) = v;",

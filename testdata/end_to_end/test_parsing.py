@@ -76,6 +76,8 @@ class DialectTest(ParsingTest):
             "narrowing": racy("register int n = out[64]; char small[] = {n}; static_assert(sizeof n == 1, \"\");"),
             "host-minimum": racy() + "void run(int *p, int n) { k<<<min(n, 1), max(64, 32)>>>(p); }\n",
             "sized-extern": racy().replace("__shared__", "extern __shared__"),
+            "void-arithmetic": racy("void *bytes = out; out = (int *)(bytes + 8 - 4);"),
+            "shadowing": racy("constexpr int N = 2; out += N;", "template <int N> __global__ void k(int *out)"),
             "error": "#error build me with make\n" + racy(),
         })
 
@@ -127,6 +129,20 @@ class RecoveryTest(ParsingTest):
             "assertion": racy("DEVICE_ASSERT(out != nullptr);"),
             "host": racy() + "void run(Tensor t) { CHECK(t); DISPATCH(t.type(), [&] { k<<<1, 64>>>(t.data()); }); }",
         }.items()})
+
+    def test_an_unseen_method_that_fills_a_local_is_no_barrier(self):
+        self.write("fill.cu", """struct Packet { int items[4]; __device__ void fill(int); __device__ void wait(); };
+__global__ void k(int *out) {
+    __shared__ int tile[64];
+    Packet packet;
+    tile[threadIdx.x] = threadIdx.x;
+    packet.CALL;
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}""")
+        for call, severity in ("fill(0)", "warning"), ("wait()", "note"):
+            report = self.report(f"-DCALL={call}", "fill.cu")
+            self.assertEqual([finding["severity"] for finding in report["findings"]], [severity])
+            self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
 
     def test_pytorch_need_not_be_installed(self):
         self.assert_race_is_found({"extension": (

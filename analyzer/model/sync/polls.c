@@ -59,7 +59,8 @@ bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
     // Whoever is done first tells the others to stop.
     bool is_stop_signal = write && writer == kernel && write->access >= ACCESS_VOLATILE &&
                           write->place == read->place && loop_contains(wait->loop, write) &&
-                          !(read->address->depends_on & ON_THREAD) && kernel_has_many_threads(kernel);
+                          !(read->address->depends_on & ON_THREAD) && kernel_has_many_threads(kernel) &&
+                          !rests_on_caller(kernel, read);
     return !wait->has_other_exit || (wait->is_idle && write) || is_stop_signal;
 }
 
