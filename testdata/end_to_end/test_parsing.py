@@ -144,6 +144,11 @@ __global__ void k(int *out) {
             self.assertEqual([finding["severity"] for finding in report["findings"]], [severity])
             self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], ["partial"])
 
+    def test_an_error_in_a_members_initializer_makes_its_users_partial(self):
+        self.write("member.cu", "struct Slot { int at = threadIdx.x + * / 2; };\n"
+                                "__global__ void k(int *out) { Slot slot; out[slot.at] = threadIdx.x; }\n")
+        self.assertEqual([kernel["coverage"] for kernel in self.report("member.cu")["kernels"]], ["partial"])
+
     def test_pytorch_need_not_be_installed(self):
         self.assert_race_is_found({"extension": (
             "#include <torch/extension.h>\n#include <ATen/cuda/CUDAContext.h>\n"

@@ -32,6 +32,7 @@ static CXCursor member_initializer(Lowerer *lw, const IrField *field) {
     CXCursor declaration = field_info(field)->declaration;
     if (!ast_exists(declaration))
         return clang_getNullCursor();
+    lower_note_errors_in_member(lw, ast_position(lw, declaration));
     CXCursor initializer = lower_field_initializer(lw, declaration);
     if (ast_exists(initializer) || !type_info(field->owner)->binding)
         return initializer;

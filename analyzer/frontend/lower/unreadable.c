@@ -52,6 +52,15 @@ void lower_note_parse_errors(Lowerer *lw, IrPosition extent) {
     }
 }
 
+// An initializer with an error in it is dropped, and the member's extent then stops short of it.
+void lower_note_errors_in_member(Lowerer *lw, IrPosition member) {
+    if (!member.file->text)
+        return;
+    member.offset = member.end_offset;
+    member.end_offset += (unsigned)strcspn(member.file->text + member.offset, ";");
+    lower_note_parse_errors(lw, member);
+}
+
 void lower_mark_errors_in(Lowerer *lw, IrPosition extent) {
     FOR_EACH (error, lw->frame->errors) {
         if (is_inside(*error, extent)) {

@@ -109,10 +109,27 @@ static void keep_better(Witness *known, const Witness *seen) {
         *known = *seen;
 }
 
+// Does the block stride over as many elements as a run-time count says that there are?
+static bool sweeps_to_a_count(const Simulator *simulator, const Event *access) {
+    if (!access->loop || loop_is_invariant(access->loop, access->address))
+        return false;
+    FOR_EACH (exit, simulator->nodes[access->loop->node->id].counted_exits)
+        if ((*exit)->depends_on & (ON_INPUT | ON_EVENT))
+            return true;
+    return false;
+}
+
 // Does the access that is not indexed by data reach every element that the other could?
-static bool covers_array(const Simulator *simulator, const Collision *collision) {
+static bool covers_array(const Simulator *simulator, const Collision *collision, Distance distance) {
     const Event *direct = collision->direct;
-    const Object *object = direct ? term_object(direct->address) : NULL;
+    if (!direct)
+        return false;
+    // The bins of a histogram are all that its atomics can reach, however large the array around them.
+    const Event *scattered =
+        direct == collision->conflict.first ? collision->conflict.second : collision->conflict.first;
+    if (scattered->kind == EVENT_ATOMIC && distance != OTHER_BLOCK && sweeps_to_a_count(simulator, direct))
+        return true;
+    const Object *object = term_object(direct->address);
     if (!object || object->space != SPACE_SHARED)
         return false;
     const EventPlan *plan = &simulator->events[direct->index];
@@ -145,7 +162,7 @@ static void keep_collision(Explorer *explorer, const Collision *collision, bool 
             keep_better(&evidence->loose[distance], &weak);
             evidence->loose_styles |= 1U << simulator->scenario->style;
         } else if (weak.certainty) {
-            if (!covers_array(simulator, collision)) {
+            if (!covers_array(simulator, collision, (Distance)distance)) {
                 weak.certainty = DOUBTFUL;
                 weak.doubt = "the index is loaded from memory, and may be unique";
                 weak.is_data_indexed = true;

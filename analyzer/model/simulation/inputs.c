@@ -203,11 +203,23 @@ static bool try_datum(Search *search, const Term *condition, bool wanted, Term *
     return false;
 }
 
+// What a thread computes from real data can fall on either side of a bound, though no one datum is known to put it
+// there.
+static bool try_outcome(Search *search, const Term *condition, bool wanted, const Term *test) {
+    const Lanes *outcome = lanes_of(search->simulator, test);
+    if (!term_is(test, OP_LESS) || test->operands[0]->shape.form != FORM_FLOAT ||
+        (outcome->taint & (TAINT_DATA | TAINT_DRAWN)) != TAINT_DATA || find_setting(&search->simulator->settings, test))
+        return false;
+    search->trial = (Setting){test, .is_partial = true, .is_forced = true};
+    return try_value(search, condition, wanted, !lane_value(outcome, search->thread));
+}
+
 static bool try_comparisons(Search *search, const Term *condition, bool wanted, const Term *part, int depth) {
     Term *const *operands = part->operands;
     if (term_is(part, OP_EQUAL) || term_is(part, OP_LESS))
         return try_datum(search, condition, wanted, operands[0], operands[1]) ||
-               try_datum(search, condition, wanted, operands[1], operands[0]);
+               try_datum(search, condition, wanted, operands[1], operands[0]) ||
+               try_outcome(search, condition, wanted, part);
     for (int i = 0; is_computed(part) && part->shape.form == FORM_BOOL && depth > 0 && i < 3 && operands[i]; i++)
         if (try_comparisons(search, condition, wanted, operands[i], depth - 1))
             return true;
@@ -215,7 +227,7 @@ static bool try_comparisons(Search *search, const Term *condition, bool wanted, 
 }
 
 bool find_rare_datum(Simulator *simulator, Term *condition, bool wanted, int thread, Setting *found) {
-    enum { DEEPEST_COMPARISON = 3 };
+    enum { DEEPEST_COMPARISON = 5 };
     Search search = {simulator, thread};
     bool is_found = try_comparisons(&search, condition, wanted, condition, DEEPEST_COMPARISON);
     *found = search.trial;

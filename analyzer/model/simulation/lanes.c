@@ -288,6 +288,19 @@ static void compute(Simulator *simulator, const Term *term, Lanes *lanes) {
     }
 }
 
+// Threads that compare the same numbers still agree.
+static void force_condition(Simulator *simulator, const Setting *forced, Lanes *lanes) {
+    if (!forced->is_partial || !lanes->spread) {
+        lanes_set_uniform(lanes, forced->value, forced->value, lanes->taint);
+        return;
+    }
+    const Lanes *left = lanes_of(simulator, forced->term->operands[0]);
+    const Lanes *right = lanes_of(simulator, forced->term->operands[1]);
+    for (int thread = 0; thread < simulator->thread_count; thread++)
+        if (hash_pair((uint64_t)lane_value(left, thread), (uint64_t)lane_value(right, thread)) >> 20 & 1)
+            lanes->value[thread] = forced->value;
+}
+
 static bool is_current(const Simulator *simulator, const Term *term, const Lanes *lanes) {
     bool differs_by_block = term->depends_on & (ON_BLOCK | ON_EVENT | ON_LOOP);
     if (lanes->computed_at < (differs_by_block ? simulator->block_started_at : simulator->run_started_at))
@@ -309,7 +322,7 @@ const Lanes *lanes_of(Simulator *simulator, const Term *term) {
         compute(simulator, term, lanes);
         const Setting *forced = term->shape.form == FORM_BOOL ? find_setting(&simulator->settings, term) : NULL;
         if (forced && forced->is_forced)
-            lanes_set_uniform(lanes, forced->value, forced->value, lanes->taint);
+            force_condition(simulator, forced, lanes);
         lanes->computed_at = simulator->clock;
     }
     return lanes;

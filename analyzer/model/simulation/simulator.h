@@ -98,7 +98,7 @@ typedef struct Setting {
     bool is_pinned;    // taken as known, so it has no separate shadow
     bool is_unlucky;   // chosen only to reach some code
     bool is_shortened; // made smaller, to keep the grid in bounds
-    bool is_partial;   // a load, which finds this value at about half of its addresses
+    bool is_partial;   // for about half of the addresses that a load reads, or of the numbers that a condition compares
     bool is_forced;    // the term is a condition, which is taken to come out this way
 } Setting;
 

@@ -51,7 +51,7 @@ bool is_guarded_by_search(const Simulator *simulator, const Event *store) {
     if (!store->guard)
         return false;
     FOR_EACH (setting, simulator->settings)
-        if (setting->is_partial && store->guard->condition->latest == setting->term)
+        if (setting->is_partial && !setting->is_forced && store->guard->condition->latest == setting->term)
             return true;
     return rests_on_match(store->guard->condition, DEEPEST_TEST) || brackets_a_value(store->guard);
 }

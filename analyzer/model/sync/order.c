@@ -69,6 +69,17 @@ Ordering release_ordering(const Trace *trace, const Event *write, const Event *s
     return ordering;
 }
 
+// In `while (!*flag) __threadfence();` the read that ends the loop has no fence after it.
+static bool is_skipped_on_exit(const Event *fence, const Event *read, const Event *access) {
+    const Loop *loop = read->loop;
+    if (!loop || !loop_contains(loop, fence) || loop_contains(loop, access))
+        return false;
+    FOR_EACH (exit, loop->exits)
+        if ((*exit)->id > fence->node->id)
+            return false;
+    return true;
+}
+
 Ordering acquire_ordering(const Trace *trace, const Event *read, const Event *access) {
     Ordering ordering = {SCOPE_THREAD};
     if (read->order & ORDER_ACQUIRE)
@@ -77,7 +88,8 @@ Ordering acquire_ordering(const Trace *trace, const Event *read, const Event *ac
         const Event *fence = trace->events.items[i];
         add_barrier(&ordering, fence);
         bool acquires = fence->order & ORDER_ACQUIRE && (fence->kind == EVENT_FENCE || fence->place == read->place);
-        if (acquires && (!guards_exclude(fence->guard, access->guard) || barrier_between(trace, fence, access)))
+        if (acquires && !is_skipped_on_exit(fence, read, access) &&
+            (!guards_exclude(fence->guard, access->guard) || barrier_between(trace, fence, access)))
             strengthen(&ordering, fence, fence->scope);
     }
     return ordering;

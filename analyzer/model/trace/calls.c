@@ -59,7 +59,9 @@ static bool may_recur_for_ever(const IrFunction *function) {
 static bool should_inline(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HOST_HELPER = 12, MOST_HOST_HELPER_STEPS = 300000 };
     TraceContext *context = builder->context;
-    if (function->position.file->origin == IR_SYSTEM && (builder->trace->is_host || is_pure_library_function(function)))
+    bool builds_runtime_record = function->role == IR_CONSTRUCTOR && string_starts_with(function->name, "cuda");
+    if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record &&
+        (builder->trace->is_host || is_pure_library_function(function)))
         return false;
     // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort.
     if (builder->trace->is_host && !host_function_uses_cuda(context, function) &&

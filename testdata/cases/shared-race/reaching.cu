@@ -90,3 +90,23 @@ void launch(float *in, float *out, int *numbers, int *more, int n) {
     only_one_key_matches<<<1, 128>>>(numbers, n, more);
     store_and_exchange_of_one_value<<<1, 128>>>(in, numbers);
 }
+
+__global__ void winner_is_read_only_by_candidates(const float *gradient, float least_gain, int *out) {
+    __shared__ int winner;
+    float gain = -gradient[threadIdx.x] * gradient[threadIdx.x] + 1e-9f;
+    bool is_candidate = gain > least_gain;
+    if (threadIdx.x == 0)
+        winner = out[0];
+    if (is_candidate && threadIdx.x == winner) // expect: shared-race
+        out[1] = threadIdx.x;
+}
+
+__global__ void bins_in_use_are_cleared_with_no_barrier(const int *keys, int bins, int *out) {
+    __shared__ int counts[8192];
+    for (int bin = threadIdx.x; bin < bins; bin += blockDim.x)
+        counts[bin] = 0;
+    atomicAdd(&counts[keys[threadIdx.x]], 1); // expect: shared-race
+    __syncthreads();
+    for (int bin = threadIdx.x; bin < bins; bin += blockDim.x)
+        atomicAdd(&out[bin], counts[bin]);
+}
