@@ -89,6 +89,14 @@ static void respell_member_template(Editor *editor, const Token *scope) {
         editor_insert_before(editor, scope + 1, "template ");
 }
 
+// The same goes for `tile.sum<4>(x)`. Other forms of it are errors, and are mended only where clang reports them.
+static void respell_method_template(Editor *editor, const Token *dot) {
+    if (dot[1].kind == TOKEN_WORD && !token_is(dot + 1, "operator") && token_is(dot + 2, "<") &&
+        token_skip_angles(dot + 2) == dot + 5 && token_is(dot + 5, "(") && !token_is(dot + 6, ")") &&
+        !token_is_any(dot + 3, "bool char short int long unsigned float double"))
+        editor_insert_before(editor, dot + 1, "template ");
+}
+
 // Explicit instantiations
 
 static void append_tokens(Text *text, const Token *first, const Token *end) {
@@ -191,6 +199,8 @@ static void find_edits(Editor *editor, const MethodFinder *finder, const TokenLi
             respell_launch(editor, token);
         else if (is_code && token_is(token, "::") && token_is(token - 1, ">"))
             respell_member_template(editor, token);
+        else if (is_code && token_is_any(token, ". ->"))
+            respell_method_template(editor, token);
         else if (is_code && (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm")))
             respell_assembly(editor, token);
         // nvcc takes any count, and only warns when no loop follows. What is left is an unknown pragma.

@@ -63,6 +63,8 @@ static void refers_to_explicit_instantiations(void **state) {
 static void marks_a_call_to_a_member_template(void **state) {
     (void)state;
     assert_becomes("{ Tile<T>::sum<4>(x); }", "{ Tile<T>::template sum<4>(x); }");
+    assert_becomes("{ tile.sum<N>(x); }", "{ tile.template sum<N>(x); }");
+    assert_unchanged("{ tile.template sum<N>(x); f(a.size < n, b > (c)); tensor.data<float>(); }");
     assert_unchanged("template <> void Tile<int>::sum<4>(int); bool b = Tile<T>::size < 4;");
 }
 

@@ -1,8 +1,10 @@
 // Chooses the scenarios that a kernel is run under, and keeps what the plausible runs saw.
 #include "analyzer/model/simulation/simulator.h"
 
-// Once this much work is done, only the scenarios that every kernel gets are still run.
-enum { GENEROUS_WORK = 6000000, MOST_DETOURS = 48, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
+// Once this much work is done, only the scenarios that every kernel gets are still run, and for a while longer the
+// detours that may get to many events.
+enum { GENEROUS_WORK = 6000000, EXTRA_WORK = 12000000, WORTH_OF_EXTRA_WORK = 16 };
+enum { MOST_DETOURS = 48, MOST_SHRINKS = 4, MOST_RETRIES = 12, SMALL_BLOCK = 64 };
 
 // What the runs of one launch have shown of a pair of events.
 typedef struct Evidence {
@@ -20,6 +22,7 @@ typedef struct Explorer {
     VECTOR(Fault) faults;
     Map faulty_events, faults_in_small_block;
     Frontier frontier;
+    VECTOR(Scenario) fruitful; // the detours that showed something new
     bool tracks_all_values;
 } Explorer;
 
@@ -254,6 +257,28 @@ static void publish(Explorer *explorer, bool needs_small_block) {
     }
 }
 
+static void take_detour(Explorer *explorer, Scenario *detour, bool is_thorough) {
+    size_t known = explorer->evidence.count + explorer->faulty_events.count;
+    explore(explorer, detour, is_thorough, false);
+    if (explorer->evidence.count + explorer->faulty_events.count > known)
+        PUSH(explorer->simulator->arena, explorer->fruitful, *detour);
+}
+
+static void take_detours(Explorer *explorer, int64_t generous_until) {
+    Simulator *simulator = explorer->simulator;
+    Scenario detour = {0}, next;
+    for (int taken = 0; taken < MOST_DETOURS; taken++) {
+        int64_t worth = frontier_plan_detour(simulator, &explorer->frontier, explorer->sightings->reach, &next);
+        int64_t allowance = worth < WORTH_OF_EXTRA_WORK ? 0 : EXTRA_WORK;
+        if (!worth || (taken && simulator->work > generous_until + allowance))
+            break;
+        detour = next;
+        take_detour(explorer, &detour, simulator->work < generous_until);
+    }
+    if (simulator->work < generous_until && frontier_plan_tour(simulator, &explorer->frontier, &detour))
+        take_detour(explorer, &detour, true);
+}
+
 // What shows only in a large block may just mean that the kernel is meant for a small one.
 static void repeat_in_small_block(Explorer *explorer, Scenario small) {
     small.axis_limit[0] = small.axis_limit[0] && small.axis_limit[0] < SMALL_BLOCK ? small.axis_limit[0] : SMALL_BLOCK;
@@ -272,20 +297,12 @@ static void explore_launch(Explorer *explorer, const Launch *launch) {
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)
         if (scenario.style == STYLE_RAGGED || simulator->work < generous_until)
             explore(explorer, &scenario, simulator->work < generous_until, false);
-    VECTOR(Scenario) fruitful = {0};
-    for (int detour = 0; detour < MOST_DETOURS && (!detour || simulator->work < generous_until); detour++) {
-        if (!frontier_plan_detour(simulator, &explorer->frontier, explorer->sightings->reach, &scenario))
-            break;
-        size_t known = explorer->evidence.count + explorer->faulty_events.count;
-        explore(explorer, &scenario, simulator->work < generous_until, false);
-        if (explorer->evidence.count + explorer->faulty_events.count > known)
-            PUSH(simulator->arena, fruitful, scenario);
-    }
+    take_detours(explorer, generous_until);
     bool needs_small_block = is_size_arbitrary && (explorer->evidence.count || explorer->faults.count);
     for (first.style = 0; needs_small_block && first.style < STYLE_COUNT; first.style++)
         repeat_in_small_block(explorer, first);
-    for (size_t i = 0; needs_small_block && i < fruitful.count; i++)
-        repeat_in_small_block(explorer, fruitful.items[i]);
+    for (size_t i = 0; needs_small_block && i < explorer->fruitful.count; i++)
+        repeat_in_small_block(explorer, explorer->fruitful.items[i]);
     publish(explorer, needs_small_block);
 }
 

@@ -5,10 +5,20 @@
 // A lead is followed once together with others, and once on its own.
 enum { MOST_TRIES = 2, WORTH_OF_BARRIER = 4 };
 
+static const Node *last_of_arm(const Node *branch, int arm) {
+    return arm ? branch->otherwise.last : branch->body.last;
+}
+
 void frontier_extend(Simulator *simulator, Frontier *frontier) {
+    const Proposal *last = &frontier->last;
+    const Node *end = last->branch ? last_of_arm(last->branch, last->arm) : NULL;
+    if (last->branch && simulator->nodes[last->branch->id].was_taken[last->arm] &&
+        (!end || end->target != simulator->trace->root) && !find_setting(&frontier->proven, last->setting.term))
+        PUSH(simulator->arena, frontier->proven, last->setting);
+    frontier->last.branch = NULL;
     const Scenario *origin = arena_copy(simulator->arena, simulator->scenario, sizeof *origin);
     FOR_EACH (proposal, simulator->run.proposals)
-        PUSH(simulator->arena, *frontier, (Lead){*proposal, origin});
+        PUSH(simulator->arena, frontier->leads, (Lead){*proposal, origin});
 }
 
 // Element i is the worth of the unreached events among the nodes before node i.
@@ -22,10 +32,6 @@ static const int64_t *sum_unreached(Simulator *simulator, const Reach *reach) {
     }
     simulator->work += (int64_t)trace->nodes.count;
     return sums;
-}
-
-static const Node *last_of_arm(const Node *branch, int arm) {
-    return arm ? branch->otherwise.last : branch->body.last;
 }
 
 static int64_t worth_of(const Lead *lead, const int64_t *unreached) {
@@ -51,27 +57,44 @@ static bool leads_away(const Lead *lead, const Node *goal) {
     return branch->id < goal->id && goal->id < skipped_until;
 }
 
-bool frontier_plan_detour(Simulator *simulator, Frontier *frontier, const Reach *reach, Scenario *detour) {
-    const int64_t *unreached = frontier->count ? sum_unreached(simulator, reach) : NULL;
+// Where both set a term, the first wins.
+static SettingList joined(Simulator *simulator, const SettingList *first, const SettingList *second) {
+    SettingList all = {0};
+    FOR_EACH (setting, *first)
+        PUSH(simulator->arena, all, *setting);
+    FOR_EACH (setting, *second)
+        if (!find_setting(first, setting->term))
+            PUSH(simulator->arena, all, *setting);
+    return all;
+}
+
+int64_t frontier_plan_detour(Simulator *simulator, Frontier *frontier, const Reach *reach, Scenario *detour) {
+    const int64_t *unreached = frontier->leads.count ? sum_unreached(simulator, reach) : NULL;
     Lead *best = NULL;
-    FOR_EACH (lead, *frontier)
+    FOR_EACH (lead, frontier->leads)
         if (is_open(simulator, lead) && (!best || worth_of(lead, unreached) > worth_of(best, unreached)))
             best = lead;
     if (!best)
-        return false;
+        return 0;
+    int64_t worth = worth_of(best, unreached) / (2 * MOST_TRIES) + 1;
+    frontier->last = best->proposal;
     SettingList settings = {0};
     PUSH(simulator->arena, settings, best->proposal.setting);
-    FOR_EACH (lead, *frontier)
+    FOR_EACH (lead, frontier->leads)
         if (!best->tries && !lead->has_joined && lead->origin == best->origin && is_open(simulator, lead) &&
             !leads_away(lead, best->proposal.branch) && !find_setting(&settings, lead->proposal.setting.term)) {
             PUSH(simulator->arena, settings, lead->proposal.setting);
             lead->has_joined = true;
         }
     best->tries = settings.count == 1 ? MOST_TRIES : best->tries + 1;
-    FOR_EACH (setting, best->origin->settings)
-        if (!find_setting(&settings, setting->term))
-            PUSH(simulator->arena, settings, *setting);
     *detour = *best->origin;
-    detour->settings = settings;
-    return true;
+    detour->settings = joined(simulator, &settings, &detour->settings);
+    return worth;
+}
+
+// A race may need two arms at once, such as a skipped round and a loop that comes round again.
+bool frontier_plan_tour(Simulator *simulator, const Frontier *frontier, Scenario *tour) {
+    size_t known = tour->settings.count;
+    tour->settings = joined(simulator, &tour->settings, &frontier->proven);
+    return frontier->proven.count > 1 && tour->settings.count > known;
 }

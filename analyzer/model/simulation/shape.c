@@ -14,12 +14,21 @@ static bool is_thread_index(Term *term, int axis) {
     return term->kind == TERM_BUILTIN && (term->value == axis || (axis == 0 && term->value == BUILTIN_RANK));
 }
 
+static void suggest(Hint *hint, int64_t size) {
+    if (size > 0 && (!hint->size || size < hint->size))
+        hint->size = size;
+}
+
 static void take_hint(Simulator *simulator, Hint *hint, Term *size) {
-    if (term_is_constant(size) && size->value > 0 && (!hint->size || size->value < hint->size))
-        hint->size = size->value;
+    if (term_is_constant(size))
+        suggest(hint, size->value);
     TermList inputs = term_collect(simulator->run.arena, size, TERM_INPUT);
-    if (inputs.count == 1 && inputs.items[0]->is_compile_time)
-        PUSH(simulator->run.arena, hint->ties, inputs.items[0]);
+    if (inputs.count != 1 || !inputs.items[0]->is_compile_time || size->depends_on != ON_INPUT)
+        return;
+    const Setting *settled = find_setting(&simulator->settings, inputs.items[0]);
+    if (settled && settled->is_pinned && term_without_conversions(size) == inputs.items[0])
+        suggest(hint, settled->value);
+    PUSH(simulator->run.arena, hint->ties, inputs.items[0]);
 }
 
 static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, int axis) {
@@ -162,6 +171,21 @@ static void settle_selectors(Simulator *simulator) {
     }
 }
 
+// `32 / GROUP` is meant to be a count, so the template parameter is no larger than what it divides.
+static void settle_divisors(Simulator *simulator) {
+    FOR_EACH (at, simulator->trace->terms.all) {
+        const Term *quotient = *at;
+        if (!term_is(quotient, OP_DIVIDE) || !shape_is_integer(quotient->shape) ||
+            !term_is_constant(quotient->operands[0]))
+            continue;
+        Term *divisor = term_without_conversions(quotient->operands[1]);
+        int64_t dividend = quotient->operands[0]->value;
+        if (divisor->is_compile_time && dividend > 0 && !find_setting(&simulator->settings, divisor) &&
+            !value_of(simulator, quotient))
+            set_input(simulator, (Setting){divisor, dividend % 4 ? dividend : dividend / 4, .is_pinned = true});
+    }
+}
+
 // Gives the unknowns values under which the host would have got to the launch.
 static void satisfy(Simulator *simulator, Term *condition) {
     Setting setting;
@@ -298,6 +322,7 @@ void settle_launch(Simulator *simulator) {
     FOR_EACH (condition, launch->conditions)
         satisfy(simulator, *condition);
     settle_selectors(simulator);
+    settle_divisors(simulator);
     if (scenario->style == STYLE_MIXED && !scenario->shrinks)
         seek_more_axes(simulator);
     settle_block(simulator);

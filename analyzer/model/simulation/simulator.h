@@ -164,7 +164,11 @@ typedef struct Lead {
     bool has_joined; // it was followed along with a better one
 } Lead;
 
-typedef VECTOR(Lead) Frontier;
+typedef struct Frontier {
+    VECTOR(Lead) leads;
+    Proposal last;      // that was followed, until the next run has shown where it led
+    SettingList proven; // the settings that did lead into their arms, and on from there
+} Frontier;
 
 // What a run found. It is kept only if the run turns out plausible.
 typedef struct Run {
@@ -301,8 +305,11 @@ void note_arms(Simulator *simulator, const Node *branch, const Lanes *condition,
 // frontier.c
 // Adds the proposals of the last run.
 void frontier_extend(Simulator *simulator, Frontier *frontier);
-// Returns false if no arm is left to try. `reach` is by event index, over all runs so far.
-bool frontier_plan_detour(Simulator *simulator, Frontier *frontier, const Reach *reach, Scenario *detour);
+// Returns about how many events the detour may get to, or 0 if no arm is left to try. `reach` is by event index, over
+// all runs so far.
+int64_t frontier_plan_detour(Simulator *simulator, Frontier *frontier, const Reach *reach, Scenario *detour);
+// Adds to the scenario all that the detours found to work. Returns false if one of them has run that already.
+bool frontier_plan_tour(Simulator *simulator, const Frontier *frontier, Scenario *tour);
 // rounds.c
 void run_loop(Simulator *simulator, const Node *node);
 

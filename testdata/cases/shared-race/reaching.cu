@@ -110,3 +110,24 @@ __global__ void bins_in_use_are_cleared_with_no_barrier(const int *keys, int bin
     for (int bin = threadIdx.x; bin < bins; bin += blockDim.x)
         atomicAdd(&out[bin], counts[bin]);
 }
+
+// With a group larger than a warp, the count of groups would be 0 and the loop would never run.
+template <int GROUP> __global__ void groups_per_warp(float *out) {
+    __shared__ float partial[1024];
+    for (int group = 0; group < 32 / GROUP; group++) {
+        partial[threadIdx.x] = out[threadIdx.x] + group; // expect: shared-race
+        __syncthreads();
+        out[threadIdx.x] = partial[blockDim.x - 1 - threadIdx.x];
+    }
+}
+
+template <class T, int ITEMS> __global__ void method_template_without_keyword(const T *in, T *out, int rounds) {
+    __shared__ typename cub::BlockReduce<T, 128>::TempStorage scratch;
+    T items[ITEMS], total = 0;
+    for (int round = 0; round < rounds; round++) {
+        items[0] = in[round * 128 + threadIdx.x];
+        total += cub::BlockReduce<T, 128>(scratch).Sum<ITEMS>(items); // expect: shared-race
+    }
+    if (threadIdx.x == 0)
+        out[0] = total;
+}
