@@ -34,7 +34,9 @@ const char *name_element(Reporter *reporter, const Event *event, const Witness *
     const Term *base = event->address->base;
     const Object *object = term_object(event->address);
     const char *subject = event_subject(event);
-    if (object && object->variable->type->kind != IR_ARRAY)
+    const IrField *member = event->address->field;
+    bool is_scalar_member = member && member->name == subject && member->type->kind != IR_ARRAY;
+    if (is_scalar_member || (object && object->variable->type->kind != IR_ARRAY))
         return subject;
     if (subject != base->name || event->is_in_library || (!object && base->kind != TERM_INPUT))
         return say(reporter, "the same element of %s", subject);

@@ -11,7 +11,7 @@ static void report_update(Reporter *reporter, const Race *race, const Event *rea
              looks_atomic ? "only this step is atomic" : "this overwrites what others wrote meanwhile");
     point_at(reporter, finding, read->site, "the old value is read here");
     set_witness(reporter, finding, race->witness,
-                "%s and %s read the same value of %s, and one result overwrites the other",
+                "%s and %s both read %s before either writes it, so one result overwrites the other",
                 name_thread(reporter, race->witness, 0), name_thread(reporter, race->witness, 1), element);
     add_step(reporter, finding, 0, &read->site, "reads %s", element);
     add_step(reporter, finding, 1, &read->site, "reads the same value");

@@ -46,12 +46,45 @@ static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, 
     }
 }
 
+// Under `if (threadIdx.x < 4)`, an array of four says nothing of the block.
+static bool limits_thread_index(const Guard *guard, int axis) {
+    for (; guard; guard = guard->outer) {
+        const Term *test = term_is(guard->condition, OP_NOT) ? guard->condition->operands[0] : guard->condition;
+        while (test->shape.form == FORM_BOOL && (term_is(test, OP_AND) || term_is(test, OP_OR)))
+            test = test->operands[!(test->operands[0]->depends_on & ON_THREAD)];
+        for (int side = 0; side < 2 && (term_is(test, OP_LESS) || term_is(test, OP_EQUAL)); side++) {
+            Term *other = test->operands[!side], *index = term_without_conversions(test->operands[side]);
+            // The number of the warp limits it too.
+            if (term_is(index, OP_DIVIDE) || term_is(index, OP_SHIFT_RIGHT))
+                index = index->operands[0];
+            if (is_thread_index(index, axis) &&
+                (term_is_constant(other) || term_without_conversions(other)->is_compile_time))
+                return true;
+        }
+    }
+    return false;
+}
+
+typedef struct ArrayHints {
+    Simulator *simulator;
+    Hint *hint;
+    int axis;
+} ArrayHints;
+
+static bool take_array_hint(TermWalk *walk, Term *term) {
+    const ArrayHints *hints = walk->context;
+    if (term->kind == TERM_BOUNDED && is_thread_index(term->operands[0], hints->axis))
+        take_hint(hints->simulator, hints->hint, term->operands[1]);
+    return term->depends_on & ON_THREAD;
+}
+
 static Hint hint_for_axis(Simulator *simulator, int axis) {
     const Trace *trace = simulator->trace;
     Hint hint = {0};
-    FOR_EACH (term, trace->terms.all)
-        if ((*term)->kind == TERM_BOUNDED && is_thread_index((*term)->operands[0], axis))
-            take_hint(simulator, &hint, (*term)->operands[1]);
+    TermWalk walk = {simulator->run.arena, take_array_hint, &(ArrayHints){simulator, &hint, axis}};
+    FOR_EACH (event, trace->events)
+        if (!limits_thread_index((*event)->guard, axis))
+            term_walk(&walk, (*event)->address);
     FOR_EACH (loop, trace->loops)
         take_loop_hints(simulator, &hint, *loop, axis);
     if (trace->max_threads && axis == 0 && !simulator->reads_thread_axis[1])

@@ -152,6 +152,17 @@ static void write_through_pointers(Builder *builder, const Call *call, const Ter
     }
 }
 
+// What one thread makes of its own data is data too, whatever the function. So is `make_real4(0)`.
+static bool is_made_of_data(const TermList *inputs) {
+    bool is_constant = inputs->count;
+    FOR_EACH (input, *inputs) {
+        if ((*input)->depends_on & ON_EVENT && (*input)->shape.form != FORM_POINTER)
+            return true;
+        is_constant &= term_is_constant(*input);
+    }
+    return is_constant;
+}
+
 Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
@@ -171,11 +182,8 @@ Term *call_without_body(Builder *builder, const Call *call) {
         access_numbers(builder, call, &inputs);
         write_through_pointers(builder, call, &inputs);
     }
-    // What one thread makes of its own data is data too, whatever the function.
-    for (size_t i = 0; is_unknown && i < inputs.count; i++)
-        if (inputs.items[i]->depends_on & ON_EVENT && inputs.items[i]->shape.form != FORM_POINTER &&
-            !may_synchronize(builder, call))
-            kind = TERM_OPAQUE;
+    if (is_unknown && is_made_of_data(&inputs) && !may_synchronize(builder, call))
+        kind = TERM_OPAQUE;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Shape shape;
         if (!is_local(call->arguments.items[i]) || !may_write_through(call, i) || !pointee_shape(call, i, &shape))

@@ -51,3 +51,14 @@ void launch(int *values) {
     one_finding_for_all_instantiations<64><<<1, 64>>>(values);
     one_finding_for_all_instantiations<128><<<1, 128>>>(values);
 }
+
+// No launch is visible, and the small array is no sign of a small block.
+__global__ void small_array_under_a_guard(const int *in, int *out) {
+    __shared__ int counts[4], total;
+    if (threadIdx.x < 4)
+        counts[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x == 32)
+        total = counts[0] + counts[3];
+    out[threadIdx.x] = total; // expect: shared-race
+}
