@@ -13,7 +13,7 @@ void frontier_extend(Simulator *simulator, Frontier *frontier) {
     const Proposal *last = &frontier->last;
     const Node *end = last->branch ? last_of_arm(last->branch, last->arm) : NULL;
     if (last->branch && simulator->nodes[last->branch->id].was_taken[last->arm] &&
-        (!end || end->target != simulator->trace->root) && !find_setting(&frontier->proven, last->setting.term))
+        (!end || !simulator->nodes[end->id].ends_thread) && !find_setting(&frontier->proven, last->setting.term))
         PUSH(simulator->arena, frontier->proven, last->setting);
     frontier->last.branch = NULL;
     const Scenario *origin = arena_copy(simulator->arena, simulator->scenario, sizeof *origin);

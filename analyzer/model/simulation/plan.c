@@ -73,10 +73,20 @@ static bool is_sync(const Event *event) {
            event->kind == EVENT_OPAQUE_SYNC;
 }
 
+// To return from the kernel's last call is to return from the kernel.
+static bool ends_thread(const Trace *trace, const Node *target) {
+    for (const Node *around = target; around; around = around->parent)
+        if (around->loop)
+            return false;
+    const Event *last = trace->events.count ? trace->events.items[trace->events.count - 1] : NULL;
+    return target == trace->root || (target->is_call && last && last->node->id < target->end_id);
+}
+
 static void describe_nodes(Simulator *simulator) {
     const Trace *trace = simulator->trace;
     FOR_EACH (at, trace->nodes) {
         const Node *node = *at;
+        simulator->nodes[node->id].ends_thread = node->target && ends_thread(trace, node->target);
         for (const Node *around = node; node->target && around != node->target; around = around->parent)
             simulator->nodes[around->id].escapes = true;
         if (!node->event || node->event->kind == EVENT_STOP || node->event->kind == EVENT_FENCE)

@@ -154,6 +154,20 @@ static int extend(const Rounds *rounds, int *skips) {
     return ROUNDS_AFTER_SKIP + rewound;
 }
 
+// Is its count settled by template parameters or missing macros alone?
+static bool has_made_up_count(const Rounds *rounds) {
+    if (!is_tested_at_head(rounds->loop) || rounds->loop->exits.count != 1 || rounds->plan->counted_exits.count != 1)
+        return false;
+    Term *test = rounds->plan->counted_exits.items[0];
+    if ((test->depends_on & ~ON_LOOP) != ON_INPUT)
+        return false;
+    TermList inputs = term_collect(rounds->simulator->run.arena, test, TERM_INPUT);
+    FOR_EACH (input, inputs)
+        if (!(*input)->is_compile_time)
+            return false;
+    return true;
+}
+
 void run_loop(Simulator *simulator, const Node *node) {
     Rounds rounds = {simulator, node->loop, &simulator->nodes[node->id]};
     NodePlan *plan = rounds.plan;
@@ -176,4 +190,7 @@ void run_loop(Simulator *simulator, const Node *node) {
         start_round(&rounds);
     }
     block->uneven_loops = uneven_loops;
+    // A made-up argument can give a size of 0 that no real one does, and take the loop's barriers with it.
+    if (plan->has_sync && plan->round == 0 && has_made_up_count(&rounds))
+        account_for_missed_rounds(&rounds, false, true);
 }

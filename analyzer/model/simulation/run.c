@@ -97,7 +97,7 @@ static void run_branch(Simulator *simulator, const Node *branch) {
     block->control |= taint;
     // Threads that return do so before the others go on to a barrier.
     const Node *second = branch->otherwise.first;
-    int first_arm = second && second->target == simulator->trace->root;
+    int first_arm = second && simulator->nodes[second->id].ends_thread;
     for (int turn = 0; turn < 2; turn++) {
         int arm = turn ^ first_arm;
         const Node *body = arm ? branch->otherwise.first : branch->body.first;
@@ -117,7 +117,7 @@ static void run_branch(Simulator *simulator, const Node *branch) {
 
 static void leave(Simulator *simulator, const Node *node) {
     Block *block = &simulator->block;
-    Mask *left = node->target == simulator->trace->root ? &block->returned : simulator->nodes[node->target->id].left;
+    Mask *left = simulator->nodes[node->id].ends_thread ? &block->returned : simulator->nodes[node->target->id].left;
     FOR_THREADS (thread, &block->active)
         block->departures[thread] = (Departure){block->branch, block->branch_taint | (block->control & TAINT_GUESS)};
     *left = mask_union(*left, &block->active);

@@ -116,6 +116,7 @@ typedef struct Scenario {
 typedef struct NodePlan {
     bool matters;
     bool escapes;     // some leave inside goes to a place outside
+    bool ends_thread; // a leave after which the thread does nothing more
     bool has_sync;    // a barrier, a warp sync or a wait for copies inside
     bool has_work[2]; // a branch: events in each arm
     bool was_taken[2];

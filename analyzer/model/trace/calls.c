@@ -142,6 +142,7 @@ Term *inline_call(Builder *builder, const Call *call) {
     state_write(builder, result_object(builder), NULL);
     Region region;
     region_begin(builder, &region, NULL, NODE_BLOCK);
+    region.node->is_call = true;
     execute(builder, function->body);
     frame->is_running = false;
     if (frame->is_cut_short && frame->first_event != builder->trace->events.count)

@@ -136,6 +136,7 @@ struct Node {
     Term *condition;
     NodeList body, otherwise; // a branch has both; a block or loop only the body
     Loop *loop;               // a loop's own
+    bool is_call;             // a block that is the body of an inlined function
     Node *target;             // of a leave: the root block if the thread returns
     const Guard *guard;       // of a leave
     VECTOR(Node *) leaves;    // those whose target this is

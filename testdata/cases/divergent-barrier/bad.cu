@@ -117,3 +117,30 @@ void launch(const int *in, int *out) {
     returned_threads_leave_slots_unwritten<<<1, 128>>>(in, out);
     returned_threads_are_not_missed<<<1, 128>>>(in, out);
 }
+
+__device__ void mirror_first_hundred(const int *in, int *out) {
+    __shared__ int staged[128];
+    if (threadIdx.x >= 100)
+        return;
+    staged[threadIdx.x] = in[threadIdx.x];
+    __syncthreads(); // expect-note: divergent-barrier
+    out[threadIdx.x] = staged[99 - threadIdx.x];
+}
+
+__global__ void returning_from_the_last_call_ends_the_thread(const int *in, int *out) { mirror_first_hundred(in, out); }
+
+__device__ void rotate_first_hundred(const int *in, int *out) {
+    __shared__ int staged[128];
+    if (threadIdx.x >= 100)
+        return;
+    staged[threadIdx.x] = in[threadIdx.x];
+    __syncthreads(); // expect: divergent-barrier
+    out[threadIdx.x] = staged[(threadIdx.x + 1) % 100];
+}
+
+__global__ void returning_to_more_work_does_not(const int *in, int *out, int *done) {
+    rotate_first_hundred(in, out);
+    done[threadIdx.x] = 1;
+}
+
+void rotate(const int *in, int *out, int *done) { returning_to_more_work_does_not<<<1, 128>>>(in, out, done); }
