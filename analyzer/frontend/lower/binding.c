@@ -92,7 +92,7 @@ const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType 
     Binding wanted = {.parent = parent, .owner = ast_identity(pattern), .instance = type};
     // The arguments are those of the primary template, and say nothing of a partial specialization's parameters.
     if (pattern.kind == CXCursor_ClassTemplate || pattern.kind == CXCursor_FunctionTemplate) {
-        Cursors parameters = ast_template_parameters(lw, pattern);
+        Cursors parameters = ast_parameters_of_instance(lw, instance);
         for (unsigned i = 0; i < parameters.count; i++)
             PUSH(lw->unit->scratch, wanted.arguments,
                  lower_instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));

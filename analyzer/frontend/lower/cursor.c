@@ -7,6 +7,7 @@ typedef struct Collector {
     Arena *arena;
     Cursors cursors;
     unsigned (*accepts)(enum CXCursorKind kind);
+    size_t most; // 0 for all
 } Collector;
 
 static unsigned is_template_parameter(enum CXCursorKind kind) {
@@ -21,7 +22,7 @@ static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClien
         return CXChildVisit_Break;
     if (!collector->accepts || collector->accepts(cursor.kind))
         PUSH(collector->arena, collector->cursors, cursor);
-    return CXChildVisit_Continue;
+    return collector->most && collector->cursors.count == collector->most ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
 static Cursors children_where(Lowerer *lw, CXCursor cursor, unsigned (*accepts)(enum CXCursorKind kind)) {
@@ -59,6 +60,17 @@ Cursors ast_template_parameters(Lowerer *lw, CXCursor cursor) {
     for (size_t i = 0; i + outer_count < all.count; i++)
         PUSH(lw->unit->scratch, own, all.items[i]);
     return own;
+}
+
+// The arguments tell how many parameters there are. One child more would load all the members from a precompiled
+// header.
+Cursors ast_parameters_of_instance(Lowerer *lw, CXCursor instance) {
+    int count = clang_Cursor_getNumTemplateArguments(instance);
+    if (count <= 0)
+        return ast_template_parameters(lw, ast_template_of(instance));
+    Collector collector = {.arena = lw->unit->scratch, .accepts = is_template_parameter, .most = (size_t)count};
+    clang_visitChildren(ast_template_of(instance), collect, &collector);
+    return collector.cursors;
 }
 
 Cursors ast_parameters(Lowerer *lw, CXCursor function) {

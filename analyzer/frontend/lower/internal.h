@@ -247,6 +247,7 @@ Cursors ast_children(Lowerer *lw, CXCursor cursor);
 Cursors ast_expressions(Lowerer *lw, CXCursor cursor);
 Cursors ast_parameters(Lowerer *lw, CXCursor function);
 Cursors ast_template_parameters(Lowerer *lw, CXCursor cursor);
+Cursors ast_parameters_of_instance(Lowerer *lw, CXCursor instance);
 CXCursor ast_child_of_kind(CXCursor cursor, enum CXCursorKind kind);
 CXCursor ast_definition(CXCursor cursor); // or the cursor itself
 CXCursor ast_template_of(CXCursor cursor);
