@@ -482,6 +482,7 @@ void lower_return(Lowerer *lw, CXCursor cursor);
 // unreadable.c
 void lower_note_parse_errors(Lowerer *lw, IrPosition extent);
 void lower_mark_unfollowed(Lowerer *lw, IrPosition position, const char *why); // valid code that is left out
+bool lower_has_lost_initializer(IrPosition member);
 void lower_note_errors_in_member(Lowerer *lw, IrPosition member);
 void lower_mark_errors_in(Lowerer *lw, IrPosition extent);
 void lower_mark_hidden_opening(Lowerer *lw, CXCursor statement);

@@ -56,7 +56,8 @@ static bool members_have_work(Lowerer *lw, const IrType *type, IrRole role) {
     FOR_EACH (field, type->fields) {
         Cursors written = role == IR_CONSTRUCTOR ? lower_own_members(lw, type, (*field)->name) : (Cursors){0};
         if (written.count && written.items[0].kind == CXCursor_FieldDecl &&
-            ast_exists(lower_field_initializer(lw, written.items[0])))
+            (ast_exists(lower_field_initializer(lw, written.items[0])) ||
+             lower_has_lost_initializer(ast_position(lw, written.items[0]))))
             return true;
         if (!type_info(type)->is_union && lower_special_member(lw, (*field)->type, role))
             return true;

@@ -53,6 +53,13 @@ void lower_note_parse_errors(Lowerer *lw, IrPosition extent) {
 }
 
 // An initializer with an error in it is dropped, and the member's extent then stops short of it.
+bool lower_has_lost_initializer(IrPosition member) {
+    if (!member.file->text || member.end_offset > member.file->text_length)
+        return false;
+    char next = *scan_blank(member.file->text + member.end_offset);
+    return next == '=' || next == '{';
+}
+
 void lower_note_errors_in_member(Lowerer *lw, IrPosition member) {
     if (!member.file->text)
         return;
