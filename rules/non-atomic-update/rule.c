@@ -39,7 +39,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         const Event *write = only_reads(race->first) ? race->second : race->first;
         const Event *other = write == race->first ? race->second : race->first,
                     *read = read_of_update(kernel->trace, write);
-        if (!read || (other != read && other != write) || !both_write(kernel, read, write) ||
+        if (!read || (other != read && other != write) || !both_reach_write(kernel, read, write) ||
             (write->space == SPACE_SHARED && write->access != ACCESS_ATOMIC))
             continue;
         if (!kernel->is_explained[write->index] && !(reported && update_one_object(reported, write)))

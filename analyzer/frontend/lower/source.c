@@ -1,17 +1,15 @@
 // Positions, and the source text behind a cursor. The text answers what libclang has no call for: which parts of a
 // `for` are absent, how a lambda captures, what a dependent member is called.
 #include "analyzer/base/file.h"
+#include "analyzer/base/path.h"
 #include "analyzer/frontend/lower/internal.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *real_path(Arena *arena, const char *path) {
-    char *resolved = realpath(path, NULL);
-    const char *copy = arena_strdup(arena, resolved ? resolved : path);
-    free(resolved);
-    return copy;
+    const char *real = path_real(arena, path);
+    return real ? real : arena_strdup(arena, path);
 }
 
 static bool is_modelled(Lowerer *lw, const char *name) {

@@ -72,7 +72,7 @@ static bool awaits_flag(const Program *program, const Trace *trace) {
     FOR_EACH (kernel, program->observers)
         FOR_EACH (observation, (*kernel)->sync.observations)
             if ((*kernel)->trace == trace && observation->wait && observation->read->space == SPACE_GLOBAL &&
-                (observation->read->access >= ACCESS_VOLATILE || !observation->wait->has_other_exit))
+                wait_polls(*kernel, observation->wait))
                 return true;
     return false;
 }

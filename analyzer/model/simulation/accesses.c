@@ -181,7 +181,7 @@ static void run_load(Accessor *access) {
         }
         bool is_usable = may_be_stored && mask_has(&access->threads, thread);
         load_value(access, thread, is_usable ? find_word(simulator, lane_value(access->address, thread), false) : NULL);
-        if (setting && (!setting->is_partial || hash_pair((uint64_t)lane_value(access->address, thread), 0) >> 20 & 1))
+        if (setting && (!setting->is_partial || is_in_chosen_half(lane_value(access->address, thread), 0)))
             result->value[thread] = setting->value;
         simulator->work += 2;
     }

@@ -11,7 +11,7 @@ static bool ends_path(const NodeList *arm) {
 // whose inputs are often too entangled to solve for.
 static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work,
                                 bool wanted) {
-    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    const Term *test = term_without_not(branch->condition);
     if (condition->taint & TAINT_DRAWN)
         return false;
     if (!condition->spread)
@@ -52,8 +52,7 @@ static void propose_other_arm(Simulator *simulator, const Node *branch, const La
         is_wanted && (!may_force || !(condition->taint & TAINT_DATA)) &&
         find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
     if (may_force && (!is_found || plan->attempts > 0)) {
-        bool is_negated = term_is(branch->condition, OP_NOT);
-        setting = (Setting){is_negated ? branch->condition->operands[0] : branch->condition, taken != is_negated,
+        setting = (Setting){term_without_not(branch->condition), taken != term_is(branch->condition, OP_NOT),
                             .is_forced = true};
         is_found = true;
     }

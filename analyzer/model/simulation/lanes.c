@@ -297,7 +297,7 @@ static void force_condition(Simulator *simulator, const Setting *forced, Lanes *
     const Lanes *left = lanes_of(simulator, forced->term->operands[0]);
     const Lanes *right = lanes_of(simulator, forced->term->operands[1]);
     for (int thread = 0; thread < simulator->thread_count; thread++)
-        if (hash_pair((uint64_t)lane_value(left, thread), (uint64_t)lane_value(right, thread)) >> 20 & 1)
+        if (is_in_chosen_half(lane_value(left, thread), lane_value(right, thread)))
             lanes->value[thread] = forced->value;
 }
 

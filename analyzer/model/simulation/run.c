@@ -52,7 +52,7 @@ static void split_threads(Simulator *simulator, const Lanes *condition, Mask arm
 // Made-up data never converges. So where each thread tests a real number of its own to leave a loop that holds a
 // barrier, one run lets the first thread go the other way, with all that hold the same number.
 static void split_on_convergence(Simulator *simulator, const Node *branch, Mask arms[2]) {
-    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    const Term *test = term_without_not(branch->condition);
     const Node *leave = branch->body.first ? branch->body.first : branch->otherwise.first;
     if (simulator->scenario->style != STYLE_MIXED || !branch->parent->loop || !leave || !leave->target ||
         !simulator->nodes[branch->parent->id].has_sync || !term_is(test, OP_LESS) ||
@@ -76,7 +76,7 @@ static void split_on_convergence(Simulator *simulator, const Node *branch, Mask 
 
 // However a loop's bound was worked out, it is a size like any other if the whole block has the same.
 static Taint taint_of_branch(Simulator *simulator, const Node *branch, const Lanes *condition) {
-    const Term *test = term_is(branch->condition, OP_NOT) ? branch->condition->operands[0] : branch->condition;
+    const Term *test = term_without_not(branch->condition);
     const Loop *loop = branch->parent->loop;
     if (!(condition->taint & TAINT_GUESS) || !loop || loop->node->body.first != branch || condition->spread ||
         !term_is(test, OP_LESS) || !loop_is_invariant(loop, test->operands[1]))

@@ -9,11 +9,6 @@ typedef struct Hint {
     TermList ties; // template parameters and missing macros that must equal the size
 } Hint;
 
-static bool is_thread_index(Term *term, int axis) {
-    term = term_without_conversions(term);
-    return term->kind == TERM_BUILTIN && (term->value == axis || (axis == 0 && term->value == BUILTIN_RANK));
-}
-
 static void suggest(Hint *hint, int64_t size) {
     if (size > 0 && (!hint->size || size < hint->size))
         hint->size = size;
@@ -37,7 +32,7 @@ static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, 
         const NodePlan *plan = &simulator->nodes[loop->node->id];
         Term *step = plan->steps.count ? plan->steps.items[at - loop->carried.items] : NULL;
         // Threads that stride from their own index do so by the size of the block.
-        if (step && is_thread_index(carried->initial, axis) && (!term_is_constant(step) || step->value > 1))
+        if (step && term_is_thread_index(carried->initial, axis) && (!term_is_constant(step) || step->value > 1))
             take_hint(simulator, hint, step);
         Term *next = term_without_conversions(carried->next);
         bool halves = (term_is(next, OP_SHIFT_RIGHT) || term_is(next, OP_DIVIDE)) && plan->has_sync;
@@ -49,7 +44,7 @@ static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, 
 // Under `if (threadIdx.x < 4)`, an array of four says nothing of the block.
 static bool limits_thread_index(const Guard *guard, int axis) {
     for (; guard; guard = guard->outer) {
-        const Term *test = term_is(guard->condition, OP_NOT) ? guard->condition->operands[0] : guard->condition;
+        const Term *test = term_without_not(guard->condition);
         while (test->shape.form == FORM_BOOL && (term_is(test, OP_AND) || term_is(test, OP_OR)))
             test = test->operands[!(test->operands[0]->depends_on & ON_THREAD)];
         for (int side = 0; side < 2 && (term_is(test, OP_LESS) || term_is(test, OP_EQUAL)); side++) {
@@ -57,7 +52,7 @@ static bool limits_thread_index(const Guard *guard, int axis) {
             // The number of the warp limits it too.
             if (term_is(index, OP_DIVIDE) || term_is(index, OP_SHIFT_RIGHT))
                 index = index->operands[0];
-            if (is_thread_index(index, axis) &&
+            if (term_is_thread_index(index, axis) &&
                 (term_is_constant(other) || term_without_conversions(other)->is_compile_time))
                 return true;
         }
@@ -73,7 +68,7 @@ typedef struct ArrayHints {
 
 static bool take_array_hint(TermWalk *walk, Term *term) {
     const ArrayHints *hints = walk->context;
-    if (term->kind == TERM_BOUNDED && is_thread_index(term->operands[0], hints->axis))
+    if (term->kind == TERM_BOUNDED && term_is_thread_index(term->operands[0], hints->axis))
         take_hint(hints->simulator, hints->hint, term->operands[1]);
     return term->depends_on & ON_THREAD;
 }
@@ -308,11 +303,25 @@ static bool is_grid_too_large(const Simulator *simulator, int64_t threads) {
     return (double)grid[0] * (double)grid[1] * (double)grid[2] * (double)threads > (double)(1 << 26);
 }
 
+static Map inputs_of_block(Simulator *simulator) {
+    Term *const *block = simulator->scenario->launch->block;
+    Map all = {0};
+    for (int axis = 0; axis < 3 && block[axis]; axis++) {
+        TermList inputs = term_collect(simulator->run.arena, block[axis], TERM_INPUT);
+        FOR_EACH (input, inputs)
+            map_put_pointer(simulator->run.arena, &all, *input, *input);
+    }
+    return all;
+}
+
 // Sizes that suit one axis make a grid of three so large that its 32-bit indices overflow, and meet.
 static void shorten_grid(Simulator *simulator, int64_t threads) {
     enum { SHORT_AXIS = 12, MOST_STEPS = 12 };
     Term *const *given = simulator->scenario->launch->grid;
-    for (int step = 0; step < MOST_STEPS && given[0] && is_grid_too_large(simulator, threads); step++) {
+    if (!given[0] || !is_grid_too_large(simulator, threads))
+        return;
+    Map in_block = inputs_of_block(simulator);
+    for (int step = 0; step < MOST_STEPS && is_grid_too_large(simulator, threads); step++) {
         int axis = 2 - step % 3;
         if (simulator->grid_dim[axis] <= SHORT_AXIS)
             continue;
@@ -320,13 +329,7 @@ static void shorten_grid(Simulator *simulator, int64_t threads) {
         FOR_EACH (input, inputs) {
             const Setting *known = find_setting(&simulator->settings, *input);
             int64_t value = value_of(simulator, *input);
-            bool is_in_block = false;
-            for (int i = 0; i < 3 && simulator->scenario->launch->block[i]; i++) {
-                TermList others = term_collect(simulator->run.arena, simulator->scenario->launch->block[i], TERM_INPUT);
-                FOR_EACH (other, others)
-                    is_in_block |= *other == *input;
-            }
-            if ((!known || known->is_shortened) && !is_in_block && !(*input)->is_compile_time &&
+            if ((!known || known->is_shortened) && !map_get_pointer(&in_block, *input) && !(*input)->is_compile_time &&
                 shape_is_integer((*input)->shape) && value > 4 * SHORT_AXIS)
                 set_input(simulator, (Setting){*input, value / 4 | (value & 1), .is_shortened = true});
         }

@@ -102,6 +102,11 @@ typedef struct Setting {
     bool is_forced;    // the term is a condition, which is taken to come out this way
 } Setting;
 
+// Picks the half that a partial setting holds for.
+static inline bool is_in_chosen_half(int64_t first, int64_t second) {
+    return hash_pair((uint64_t)first, (uint64_t)second) >> 20 & 1;
+}
+
 typedef VECTOR(Setting) SettingList;
 
 typedef struct Scenario {

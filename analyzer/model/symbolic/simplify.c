@@ -91,11 +91,6 @@ Term *term_not(Terms *terms, Term *condition) {
     return term_is(condition, OP_NOT) ? condition->operands[0] : term_unary(terms, OP_NOT, SHAPE_BOOL, condition);
 }
 
-static bool are_opposite(const Term *left, const Term *right) {
-    return (term_is(left, OP_NOT) && left->operands[0] == right) ||
-           (term_is(right, OP_NOT) && right->operands[0] == left);
-}
-
 // `decisive` is the truth value that settles the result on its own.
 static Term *connect(Terms *terms, Operation operation, bool decisive, Term *left, Term *right) {
     left = term_convert(terms, SHAPE_BOOL, left);
@@ -104,7 +99,7 @@ static Term *connect(Terms *terms, Operation operation, bool decisive, Term *lef
         return left->value == decisive ? left : right;
     if (term_is_constant(right))
         return right->value == decisive ? right : left;
-    if (are_opposite(left, right))
+    if (term_is_opposite(left, right))
         return term_constant(terms, SHAPE_BOOL, decisive);
     return left == right ? left : term_binary(terms, operation, SHAPE_BOOL, left, right);
 }

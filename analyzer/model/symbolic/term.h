@@ -128,9 +128,23 @@ static inline bool term_is(const Term *term, Operation operation) {
     return term->kind == TERM_OPERATION && term->operation == operation;
 }
 
+static inline Term *term_without_not(Term *condition) {
+    return term_is(condition, OP_NOT) ? condition->operands[0] : condition;
+}
+
+static inline bool term_is_opposite(const Term *left, const Term *right) {
+    return (term_is(left, OP_NOT) && left->operands[0] == right) ||
+           (term_is(right, OP_NOT) && right->operands[0] == left);
+}
+
 // Splits an address into what it returns and a constant number of bytes.
 Term *term_split_offset(Term *address, int64_t *bytes);
 Term *term_without_conversions(Term *term);
+// On axis 0, the thread's rank in its block counts too.
+static inline bool term_is_thread_index(Term *term, int axis) {
+    term = term_without_conversions(term);
+    return term->kind == TERM_BUILTIN && (term->value == axis || (axis == 0 && term->value == BUILTIN_RANK));
+}
 // The object that an address lies in, if that is known.
 Object *term_object(const Term *address);
 

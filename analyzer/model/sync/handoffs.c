@@ -202,9 +202,7 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
         write->place != observation->read->place)
         return false;
     if (observation->wait)
-        return may_end_wait(observation->wait, write) &&
-               (observation->read->access >= ACCESS_VOLATILE ||
-                (!observation->wait->has_other_exit && !runs_in_rounds(observer, observation->wait)));
+        return may_end_wait(observation->wait, write) && wait_polls(observer, observation->wait);
     // A flag that is merely tested is set with care, and to something other than zero; otherwise it is just data.
     return write->access >= ACCESS_VOLATILE && term_is_constant(write->value) && write->value->value != 0;
 }

@@ -18,9 +18,7 @@ bool meets_in_other_arm(const Trace *trace, const Fault *fault) {
 
 static bool is_behind(const Event *event, const Node *branch) {
     for (const Guard *guard = event->guard; guard; guard = guard->outer)
-        if (guard->condition == branch->condition ||
-            (term_is(guard->condition, OP_NOT) && guard->condition->operands[0] == branch->condition) ||
-            (term_is(branch->condition, OP_NOT) && branch->condition->operands[0] == guard->condition))
+        if (guard->condition == branch->condition || term_is_opposite(guard->condition, branch->condition))
             return true;
     return false;
 }

@@ -102,9 +102,7 @@ bool is_sync_word(const Kernel *kernel, const Event *event) {
             return true;
     FOR_EACH (observation, kernel->sync.observations) {
         const Event *read = observation->read;
-        bool is_poll =
-            observation->wait && (read->access >= ACCESS_VOLATILE ||
-                                  (!observation->wait->has_other_exit && !runs_in_rounds(kernel, observation->wait)));
+        bool is_poll = observation->wait && wait_polls(kernel, observation->wait);
         if (same_word(read, event) &&
             (is_poll ? event->access >= read->access || event->place == read->place
                      : observation->kind == OBSERVED_BY_TICKET && event->place == read->place))
@@ -124,8 +122,7 @@ static bool is_part_of_protocol(const Kernel *kernel, const Event *event) {
 static bool picks_first_thread(Term *condition) {
     if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND))
         return picks_first_thread(condition->operands[0]) || picks_first_thread(condition->operands[1]);
-    const Term *index = term_is(condition, OP_EQUAL) ? term_without_conversions(condition->operands[0]) : NULL;
-    return index && index->kind == TERM_BUILTIN && (index->value == 0 || index->value == BUILTIN_RANK) &&
+    return term_is(condition, OP_EQUAL) && term_is_thread_index(condition->operands[0], 0) &&
            term_is_constant(condition->operands[1]);
 }
 

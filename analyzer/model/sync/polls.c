@@ -38,10 +38,15 @@ static bool has_barrier_inside(const Trace *trace, const Loop *loop) {
            first_in_loop(trace, loop, EVENT_OPAQUE_SYNC, SCOPE_THREAD);
 }
 
-bool runs_in_rounds(const Kernel *kernel, const Wait *wait) {
+// Does the block go round the loop together, steered by a shared word?
+static bool runs_in_rounds(const Kernel *kernel, const Wait *wait) {
     return wait->read->space == SPACE_SHARED &&
            (has_barrier_inside(kernel->trace, wait->loop) || has_warp_sync(kernel->trace, wait->loop) ||
             (wait->has_other_exit && first_in_loop(kernel->trace, wait->loop, EVENT_COLLECTIVE, SCOPE_THREAD)));
+}
+
+bool wait_polls(const Kernel *kernel, const Wait *wait) {
+    return wait->read->access >= ACCESS_VOLATILE || (!wait->has_other_exit && !runs_in_rounds(kernel, wait));
 }
 
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {

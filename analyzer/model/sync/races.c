@@ -93,7 +93,7 @@ void explain_uses_of_reads(Kernel *kernel, const Race *race) {
         explain_uses_of(kernel, only_reads(race->first) ? race->first : race->second);
 }
 
-bool both_write(const Kernel *kernel, const Event *read, const Event *write) {
+bool both_reach_write(const Kernel *kernel, const Event *read, const Event *write) {
     FOR_EACH (conflict, kernel->seen.conflicts)
         if (conflict->first == write && conflict->second == write)
             return true;

@@ -26,7 +26,7 @@ RaceGroups group_races(const Kernel *kernel, const RaceList *races);
 // Marks as explained the global stores that the racing read steers, by their address or by their condition.
 void explain_uses_of_reads(Kernel *kernel, const Race *race);
 // Do both threads of the race go on to the write? Otherwise one only reads, and no update is lost.
-bool both_write(const Kernel *kernel, const Event *read, const Event *write);
+bool both_reach_write(const Kernel *kernel, const Event *read, const Event *write);
 // Did the later access happen in a later round of a loop than the earlier?
 bool race_crosses_rounds(const Race *race);
 // The statement that a barrier between the two accesses should precede: the outermost one that holds the second

@@ -73,6 +73,11 @@ static void follow_result(TermWalk *walk, Event *event) {
         follow_relay(walk, event);
 }
 
+static void walk_carried(TermWalk *walk, const Carried *carried) {
+    term_walk(walk, carried->initial);
+    term_walk(walk, carried->next);
+}
+
 static bool follow(TermWalk *walk, Term *term) {
     Tracing *tracing = walk->context;
     tracing->sources.depends_on |= term->depends_on;
@@ -84,10 +89,9 @@ static bool follow(TermWalk *walk, Term *term) {
     }
     if (tracing->loop ? loop_is_invariant(tracing->loop, term) && !(term->depends_on & ON_GUESS) : !term->latest)
         return false;
-    if (term->kind == TERM_CARRIED) {
-        term_walk(walk, term->carried->initial);
-        term_walk(walk, term->carried->next);
-    } else if (term->kind == TERM_RESULT)
+    if (term->kind == TERM_CARRIED)
+        walk_carried(walk, term->carried);
+    else if (term->kind == TERM_RESULT)
         follow_result(walk, term->event);
     return true;
 }
@@ -107,8 +111,7 @@ static bool follow_scan(TermWalk *walk, Term *term) {
     if (tracing->sources.advances || (loop_is_invariant(tracing->loop, term) && !(term->depends_on & ON_GUESS)))
         return false;
     if (term->kind == TERM_CARRIED) {
-        term_walk(walk, term->carried->initial);
-        term_walk(walk, term->carried->next);
+        walk_carried(walk, term->carried);
         FOR_EACH (exit, term->carried->loop->exits)
             term_walk(walk, (*exit)->guard ? (*exit)->guard->condition : NULL);
     } else if (term->kind == TERM_RESULT) {
@@ -134,10 +137,8 @@ typedef struct Dependence {
 static bool look_for_result(TermWalk *walk, Term *term) {
     Dependence *dependence = walk->context;
     dependence->is_found |= term == dependence->wanted;
-    if (term->kind == TERM_CARRIED) {
-        term_walk(walk, term->carried->initial);
-        term_walk(walk, term->carried->next);
-    }
+    if (term->kind == TERM_CARRIED)
+        walk_carried(walk, term->carried);
     return !dependence->is_found && term->latest &&
            (term->latest->id >= dependence->wanted->id || term->depends_on & ON_LOOP);
 }

@@ -143,8 +143,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 bool rests_on_caller(const Kernel *kernel, const Event *event);
 
 // polls.c
-// Does the block go round the loop together, steered by a shared word? Then a plain test of that word is no poll.
-bool runs_in_rounds(const Kernel *kernel, const Wait *wait);
+// A plain test of a word is a poll only if nothing else ends the loop, and the block does not go round it together.
+bool wait_polls(const Kernel *kernel, const Wait *wait);
 // Does a plain wait really depend on another thread, rather than re-read a word that nobody changes?
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait);
 // The write by which each block announces itself, if the wait ends only once all blocks have.

@@ -296,9 +296,8 @@ static bool numbers_a_slot(const Trace *trace, const Event *count, const Term *t
 
 // Threads climb a tree: the first to reach a node stops, and the second goes on with the results of both.
 static bool stops_first_arrival(const Event *count, const Node *branch) {
-    bool is_negated = term_is(branch->condition, OP_NOT);
-    const Term *test = is_negated ? branch->condition->operands[0] : branch->condition;
-    const Node *first_arm = is_negated ? branch->otherwise.first : branch->body.first;
+    const Term *test = term_without_not(branch->condition);
+    const Node *first_arm = term_is(branch->condition, OP_NOT) ? branch->otherwise.first : branch->body.first;
     return count->loop && !loop_is_invariant(count->loop, count->address) && term_is(test, OP_EQUAL) &&
            is_zero(test->operands[1]) && term_without_conversions(test->operands[0]) == count->result && first_arm &&
            first_arm->target;

@@ -67,10 +67,9 @@ static bool should_inline(Builder *builder, IrFunction *function) {
     if (builder->trace->is_host && !host_function_uses_cuda(context, function) &&
         (builder->frame->depth > DEEPEST_HOST_HELPER || builder->steps > MOST_HOST_HELPER_STEPS))
         return false;
-    if ((builder->trace->is_host && map_get_pointer(&context->is_passed_over, function)) ||
-        !ir_function_body(context->module, function))
+    if (builder->trace->is_host && map_get_pointer(&context->is_passed_over, function))
         return false;
-    return true;
+    return ir_function_body(context->module, function);
 }
 
 static void report_recursion(Builder *builder, const IrFunction *function) {

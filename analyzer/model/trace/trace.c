@@ -46,8 +46,7 @@ static bool conditions_exclude(const Term *first, const Term *second) {
     if (term_is(first, OP_EQUAL) && term_is(second, OP_EQUAL))
         return first->operands[0] == second->operands[0] && term_is_constant(first->operands[1]) &&
                term_is_constant(second->operands[1]) && first->operands[1]->value != second->operands[1]->value;
-    return (term_is(first, OP_NOT) && first->operands[0] == second) ||
-           (term_is(second, OP_NOT) && second->operands[0] == first);
+    return term_is_opposite(first, second);
 }
 
 // Where paths have joined, the condition is a choice among those of the paths, and each must be ruled out.
