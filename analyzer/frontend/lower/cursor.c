@@ -10,15 +10,15 @@ typedef struct Collector {
     size_t most; // 0 for all
 } Collector;
 
-static unsigned is_template_parameter(enum CXCursorKind kind) {
+unsigned ast_is_template_parameter(enum CXCursorKind kind) {
     return kind >= CXCursor_TemplateTypeParameter && kind <= CXCursor_TemplateTemplateParameter;
 }
 
 static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData data) {
     Collector *collector = data;
     // The parameters of a class come first, and its members are costly to load.
-    if (collector->accepts == is_template_parameter && ast_is_record(parent) && clang_isDeclaration(cursor.kind) &&
-        !is_template_parameter(cursor.kind))
+    if (collector->accepts == ast_is_template_parameter && ast_is_record(parent) && clang_isDeclaration(cursor.kind) &&
+        !ast_is_template_parameter(cursor.kind))
         return CXChildVisit_Break;
     if (!collector->accepts || collector->accepts(cursor.kind))
         PUSH(collector->arena, collector->cursors, cursor);
@@ -50,13 +50,13 @@ Cursors ast_expressions(Lowerer *lw, CXCursor cursor) {
 }
 
 Cursors ast_template_parameters(Lowerer *lw, CXCursor cursor) {
-    Cursors all = children_where(lw, cursor, is_template_parameter), own = {0};
+    Cursors all = children_where(lw, cursor, ast_is_template_parameter), own = {0};
     // A member template that is defined outside its class also lists the parameters of the class.
     CXCursor parent = clang_getCursorSemanticParent(cursor);
     bool is_out_of_line = ast_identity(parent) != ast_identity(clang_getCursorLexicalParent(cursor));
     size_t outer_count = 0;
     if (is_out_of_line && parent.kind == CXCursor_ClassTemplate)
-        outer_count = children_where(lw, parent, is_template_parameter).count;
+        outer_count = children_where(lw, parent, ast_is_template_parameter).count;
     for (size_t i = 0; i + outer_count < all.count; i++)
         PUSH(lw->unit->scratch, own, all.items[i]);
     return own;
@@ -68,7 +68,7 @@ Cursors ast_parameters_of_instance(Lowerer *lw, CXCursor instance) {
     int count = clang_Cursor_getNumTemplateArguments(instance);
     if (count <= 0)
         return ast_template_parameters(lw, ast_template_of(instance));
-    Collector collector = {.arena = lw->unit->scratch, .accepts = is_template_parameter, .most = (size_t)count};
+    Collector collector = {.arena = lw->unit->scratch, .accepts = ast_is_template_parameter, .most = (size_t)count};
     clang_visitChildren(ast_template_of(instance), collect, &collector);
     return collector.cursors;
 }

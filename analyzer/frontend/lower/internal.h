@@ -254,6 +254,7 @@ CXCursor ast_template_of(CXCursor cursor);
 const void *ast_identity(CXCursor declaration);
 const void *ast_node(CXCursor statement);
 bool ast_exists(CXCursor cursor);
+unsigned ast_is_template_parameter(enum CXCursorKind kind);
 bool ast_is_expression(CXCursor cursor);
 bool ast_is_function(CXCursor cursor);
 bool ast_names_function(CXCursor expression);

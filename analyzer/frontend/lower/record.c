@@ -223,7 +223,7 @@ static void index_members(Lowerer *lw, Map *index, CXCursor parent) {
     Cursors children = ast_children(lw, parent);
     FOR_EACH (child, children) {
         if (!clang_isDeclaration(child->kind) || child->kind == CXCursor_UsingDeclaration ||
-            (child->kind >= CXCursor_TemplateTypeParameter && child->kind <= CXCursor_TemplateTemplateParameter))
+            ast_is_template_parameter(child->kind))
             continue;
         if (child->kind == CXCursor_EnumDecl && !clang_EnumDecl_isScoped(*child))
             index_members(lw, index, *child);

@@ -16,13 +16,6 @@ bool meets_in_other_arm(const Trace *trace, const Fault *fault) {
     return false;
 }
 
-static bool is_behind(const Event *event, const Node *branch) {
-    for (const Guard *guard = event->guard; guard; guard = guard->outer)
-        if (guard->condition == branch->condition || term_is_opposite(guard->condition, branch->condition))
-            return true;
-    return false;
-}
-
 bool stays_live(const Trace *trace, const Fault *fault) {
     const Event *missed = fault->event;
     const Node *branch = fault->branch;
@@ -30,12 +23,12 @@ bool stays_live(const Trace *trace, const Fault *fault) {
         const Event *other = trace->events.items[i];
         // Lanes that have work left are live.
         if (event_writes(other) && other->node->id >= branch->end_id &&
-            guards_common(other->guard, missed->guard) == other->guard && !is_behind(other, branch))
+            guards_common(other->guard, missed->guard) == other->guard && !guard_tests(other->guard, branch->condition))
             return true;
         if (other->kind != EVENT_BARRIER && (other->kind != EVENT_COLLECTIVE || !other->mask))
             continue;
         // Only what the absent lanes can reach counts: what lies beyond the condition that sent them away.
-        bool is_cut_off = is_behind(other, branch) && !guards_exclude(other->guard, missed->guard);
+        bool is_cut_off = guard_tests(other->guard, branch->condition) && !guards_exclude(other->guard, missed->guard);
         if (!is_cut_off && (other->node->id > branch->id || events_common_loop(other, missed)))
             return true;
     }

@@ -391,13 +391,7 @@ bool follows_observation(const Observation *observation, const Event *event) {
     if (observation->wait)
         return !loop_contains(observation->wait->loop, event) ||
                guard_implies(event->guard, observation->wait->exit->guard);
-    for (const Guard *guard = event->guard; guard; guard = guard->outer) {
-        const Term *tested = observation->condition, *held = guard->condition;
-        if (held == tested || (term_is(held, OP_NOT) && held->operands[0] == tested) ||
-            (term_is(tested, OP_NOT) && tested->operands[0] == held))
-            return true;
-    }
-    return false;
+    return guard_tests(event->guard, observation->condition);
 }
 
 static bool evaluate_with(const Term *term, const Term *result, int64_t read, int64_t *value, int depth) {

@@ -69,6 +69,7 @@ void append_node(Builder *builder, Node *node);
 Event *emit(Builder *builder, Event event);
 Term *give_result(Builder *builder, Event *event, Shape shape);
 void emit_stop(Builder *builder);
+#define REASON_TOO_MANY_STEPS "it is too large once its calls are inlined"
 void mark_incomplete(Builder *builder, const char *reason);
 Branch branch_begin(Builder *builder, Term *condition);
 void branch_otherwise(Builder *builder, Branch *branch);

@@ -38,6 +38,13 @@ const Guard *guards_common(const Guard *first, const Guard *second) {
     return first == second ? first : NULL;
 }
 
+bool guard_tests(const Guard *guard, const Term *condition) {
+    for (; guard; guard = guard->outer)
+        if (guard->condition == condition || term_is_opposite(guard->condition, condition))
+            return true;
+    return false;
+}
+
 static bool conditions_exclude(const Term *first, const Term *second) {
     if (first->shape.form == FORM_BOOL && term_is(first, OP_AND))
         return conditions_exclude(second, first->operands[0]) || conditions_exclude(second, first->operands[1]);

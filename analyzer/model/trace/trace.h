@@ -215,6 +215,8 @@ Term *carried_step(Terms *terms, const Carried *carried);
 bool guards_exclude(const Guard *first, const Guard *second);
 // Does every thread that passes `given` pass `wanted` too? Conditions that are the same for all threads are overlooked.
 bool guard_implies(const Guard *given, const Guard *wanted);
+// Does the guard, or one around it, hold the condition or its opposite?
+bool guard_tests(const Guard *guard, const Term *condition);
 const Guard *guards_common(const Guard *first, const Guard *second);
 // The innermost loop around both events.
 Loop *events_common_loop(const Event *first, const Event *second);
