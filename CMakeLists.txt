@@ -71,7 +71,7 @@ add_layer(cli analyzer/cli frontend rules reports)
 
 add_executable(cusynccheck analyzer/cli/main.c)
 target_link_libraries(cusynccheck PRIVATE cli)
-include(analyzer/frontend/libclang_stubs.cmake)
+include(analyzer/frontend/parse/libclang_stubs.cmake)
 defer_libclang(cusynccheck)
 
 add_subdirectory(analyzer/packaging)

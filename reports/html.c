@@ -4,7 +4,7 @@
 
 #include "analyzer/base/embedded.h"
 #include "analyzer/base/path.h"
-#include "reports/store_json.h"
+#include "reports/store/store_json.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/base/text.h"
-#include "reports/store.h"
+#include "reports/store/store.h"
 
 // Appends the page to `text`. Its paths are relative to `root`.
 void html_write(Text *text, Store *store, const char *root, const RuleCatalogue *rules);

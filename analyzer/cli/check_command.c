@@ -4,29 +4,29 @@
 #include "analyzer/base/process.h"
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/console.h"
-#include "analyzer/cli/gate.h"
-#include "analyzer/cli/summary.h"
+#include "analyzer/cli/gate/gate.h"
+#include "analyzer/cli/run/summary.h"
 
-typedef struct Run {
+typedef struct CheckRun {
     Arena *arena;
     const Options *options;
     CompileDatabase *compile_database;
     Inputs inputs;
     CheckOutcome outcome;
     bool has_error;
-} Run;
+} CheckRun;
 
 static void analyse_snapshot(void *context, const char *snapshot, const StringList *files, Results *results) {
-    const Run *run = context;
+    const CheckRun *run = context;
     *results = check_files(run->arena, &(CheckRequest){run->options, run->compile_database, snapshot, *files}).results;
 }
 
 static bool is_excluded(void *context, const char *path) {
-    const Run *run = context;
+    const CheckRun *run = context;
     return inputs_is_excluded(run->arena, run->options, path);
 }
 
-static Gate *open_gate(Run *run) {
+static Gate *open_gate(CheckRun *run) {
     const Options *options = run->options;
     return gate_open(run->arena, &(GateSettings){.root = options->project_root,
                                                  .directory = options->working_directory,
@@ -41,7 +41,7 @@ static Gate *open_gate(Run *run) {
                                                  .context = run});
 }
 
-static void report_failures(Run *run) {
+static void report_failures(CheckRun *run) {
     StringList problems = {0};
     string_list_extend(run->arena, &problems, &run->inputs.problems);
     FOR_EACH (unit, run->outcome.units)
@@ -55,7 +55,7 @@ static void report_failures(Run *run) {
     run->has_error |= problems.count > 0;
 }
 
-static ExitStatus print_ir(const Run *run) {
+static ExitStatus print_ir(const CheckRun *run) {
     Text text = {.arena = run->arena};
     FOR_EACH (unit, run->outcome.units) {
         if (!unit->result.ir)
@@ -68,7 +68,7 @@ static ExitStatus print_ir(const Run *run) {
     return console_deliver(&text, run->options->output) && !run->has_error ? STATUS_CLEAN : STATUS_ERROR;
 }
 
-static RecordedRun describe_run(const Run *run, const Gate *gate, const Results *identified) {
+static RecordedRun describe_run(const CheckRun *run, const Gate *gate, const Results *identified) {
     RecordedRun recorded = {.paths = run->inputs.paths,
                             .rules = run->options->rules,
                             .suppressed = gate_suppressed(gate),
@@ -87,7 +87,7 @@ static RecordedRun describe_run(const Run *run, const Gate *gate, const Results 
 }
 
 // Leaves what is to be shown in summary->shown.
-static void filter_findings(Run *run, Gate *gate, Summary *summary) {
+static void filter_findings(CheckRun *run, Gate *gate, Summary *summary) {
     const Options *options = run->options;
     summary->shown = run->outcome.results;
     gate_identify(gate, &run->outcome.files, &run->outcome.project_files, &summary->shown);
@@ -101,7 +101,7 @@ static void filter_findings(Run *run, Gate *gate, Summary *summary) {
     }
 }
 
-static void print_findings(Run *run, const Results *shown) {
+static void print_findings(CheckRun *run, const Results *shown) {
     const Options *options = run->options;
     Text text = {.arena = run->arena};
     output_write(
@@ -119,7 +119,7 @@ static void print_findings(Run *run, const Results *shown) {
         console_deliver(&text, NULL);
 }
 
-static ExitStatus judge(const Run *run, const Results *shown) {
+static ExitStatus judge(const CheckRun *run, const Results *shown) {
     if (run->has_error)
         return STATUS_ERROR;
     if (run->options->write_baseline)
@@ -134,7 +134,7 @@ static ExitStatus judge(const Run *run, const Results *shown) {
 }
 
 ExitStatus command_check(Arena *arena, const Options *options) {
-    Run run = {arena, options};
+    CheckRun run = {arena, options};
     Summary summary = {options, &run.inputs, &run.outcome, .started_at = process_clock()};
     const char *error = NULL;
     if (options->compile_database)

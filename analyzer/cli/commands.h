@@ -1,8 +1,8 @@
 // The commands that need neither the database nor a GPU. Each returns the exit status.
 #pragma once
 
-#include "analyzer/cli/database_commands.h"
-#include "analyzer/cli/options.h"
+#include "analyzer/cli/database/database_commands.h"
+#include "analyzer/cli/options/options.h"
 
 ExitStatus command_check(Arena *arena, const Options *options);
 ExitStatus command_doctor(Arena *arena, const Options *options);

@@ -1,7 +1,7 @@
 // The commands that describe the checker: --help, --version, `rules` and `explain`.
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/console.h"
-#include "analyzer/cli/option_table.h"
+#include "analyzer/cli/options/option_table.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/cli/console.h"
-#include "analyzer/cli/options.h"
-#include "analyzer/frontend/toolkit.h"
+#include "analyzer/cli/options/options.h"
+#include "analyzer/frontend/sources/toolkit.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,11 +3,11 @@
 #include "analyzer/frontend/frontend.h"
 
 #include "analyzer/base/path.h"
-#include "analyzer/frontend/late_respelling.h"
-#include "analyzer/frontend/lost_kernels.h"
-#include "analyzer/frontend/lower.h"
-#include "analyzer/frontend/precompiled.h"
-#include "analyzer/frontend/recovery.h"
+#include "analyzer/frontend/lower/lower.h"
+#include "analyzer/frontend/parse/late_respelling.h"
+#include "analyzer/frontend/parse/lost_kernels.h"
+#include "analyzer/frontend/parse/precompiled.h"
+#include "analyzer/frontend/recovery/recovery.h"
 
 #include <string.h>
 #include <time.h>

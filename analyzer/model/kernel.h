@@ -1,7 +1,7 @@
 // All that the model knows of a module: its kernels, its host functions, and how much of each could be read.
 #pragma once
 
-#include "analyzer/model/simulation/simulation.h"
+#include "analyzer/model/machine/simulation.h"
 #include "analyzer/model/sync/races.h"
 #include "analyzer/model/sync/sync.h"
 

@@ -1,7 +1,7 @@
 // A build step: `fill_template TEMPLATE OUTPUT` writes the manual page or the bash completion. It replaces each line of
 // the template that is a marker with text made from the checker's own tables, so neither can fall behind them.
 #include "analyzer/base/file.h"
-#include "analyzer/cli/option_table.h"
+#include "analyzer/cli/options/option_table.h"
 #include "rules/registry.h"
 
 #include <stdio.h>

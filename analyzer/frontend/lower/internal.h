@@ -7,7 +7,7 @@
 
 #include "analyzer/base/map.h"
 #include "analyzer/base/text.h"
-#include "analyzer/frontend/lower.h"
+#include "analyzer/frontend/lower/lower.h"
 
 enum {
     LOWER_MAX_DEPTH = 600,       // of nested statements and expressions

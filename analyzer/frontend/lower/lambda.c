@@ -1,14 +1,14 @@
 // Lambdas: which variable each field of a closure holds, and the closure's value.
 #include "analyzer/frontend/lower/internal.h"
 
-typedef struct Use {
+typedef struct CapturedUse {
     const Variable *variable; // NULL for `this`
     CXSourceLocation location;
-} Use;
+} CapturedUse;
 
 typedef struct UseSearch {
     Lowerer *lw;
-    VECTOR(Use) uses;
+    VECTOR(CapturedUse) uses;
 } UseSearch;
 
 // The lambda's own variables are not known yet, so those that are known lie outside it.
@@ -21,7 +21,7 @@ static enum CXChildVisitResult find_use(CXCursor cursor, CXCursor parent, CXClie
     CXCursor declaration = clang_getCursorReferenced(cursor);
     const Variable *variable = clang_isDeclaration(declaration.kind) ? lower_known_variable(lw, declaration) : NULL;
     if (variable && variable->ir.storage == IR_AUTOMATIC && declaration.kind != CXCursor_EnumConstantDecl)
-        PUSH(lw->unit->scratch, search->uses, (Use){variable, clang_getCursorLocation(cursor)});
+        PUSH(lw->unit->scratch, search->uses, (CapturedUse){variable, clang_getCursorLocation(cursor)});
     return CXChildVisit_Recurse;
 }
 

@@ -16,7 +16,7 @@ static Memory memory_of_variable(const IrVariable *variable) {
     }
 }
 
-Buffer *buffer_at(Run *run, Term *address) {
+Buffer *buffer_at(HostRun *run, Term *address) {
     const Term *base = address->base;
     if (!base || base->depends_on & ON_GUESS || base->kind == TERM_SELECT)
         return NULL;
@@ -30,7 +30,7 @@ Buffer *buffer_at(Run *run, Term *address) {
     return buffer;
 }
 
-static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *second) {
+static const char *doubt_about(HostRun *run, const Buffer *buffer, BufferUse *first, BufferUse *second) {
     const Work *work = first->work;
     if (first->doubt || second->doubt)
         return first->doubt ? first->doubt : second->doubt;
@@ -56,13 +56,14 @@ static const char *doubt_about(Run *run, const Buffer *buffer, Use *first, Use *
     return NULL;
 }
 
-static Party party_of(const Use *use) {
+static Party party_of(const BufferUse *use) {
     if (!use->work)
         return (Party){use->event, use->deed, .is_host = true};
     return (Party){use->event, use->deed, false, use->work->stream->kind, use->work->stream->name};
 }
 
-static void add_race(Run *run, const Buffer *buffer, const Use *first, const Use *second, const char *doubt) {
+static void add_race(HostRun *run, const Buffer *buffer, const BufferUse *first, const BufferUse *second,
+                     const char *doubt) {
     Arena *arena = run->survey->program->arena;
     StreamRace race = {party_of(first), party_of(second), buffer->name ? buffer->name : buffer->allocated_as,
                        doubt ? arena_strdup(arena, doubt) : NULL};
@@ -76,7 +77,7 @@ static void add_race(Run *run, const Buffer *buffer, const Use *first, const Use
     PUSH(arena, *run->survey->races, race);
 }
 
-static bool may_conflict(const Buffer *buffer, const Use *first, const Use *second) {
+static bool may_conflict(const Buffer *buffer, const BufferUse *first, const BufferUse *second) {
     // A copy from pageable memory takes its bytes before the call returns.
     if (first->deed == DEED_READ &&
         (second->deed == DEED_READ || (buffer->memory == MEMORY_PAGEABLE && !is_kernel_use(first))))
@@ -85,7 +86,7 @@ static bool may_conflict(const Buffer *buffer, const Use *first, const Use *seco
            !(second->work && clock_covers(&second->work->stream->clock, first->work));
 }
 
-static void drop_finished_uses(Run *run, Buffer *buffer) {
+static void drop_finished_uses(HostRun *run, Buffer *buffer) {
     size_t kept = 0, excess = buffer->uses.count > MOST_COMPARED ? buffer->uses.count - MOST_COMPARED : 0;
     for (size_t i = excess; i < buffer->uses.count; i++)
         if (!clock_covers(&run->host, buffer->uses.items[i]->work))
@@ -94,10 +95,10 @@ static void drop_finished_uses(Run *run, Buffer *buffer) {
 }
 
 // After a race the run goes on as if the missing wait were there, so that one cause is found once.
-static void find_race(Run *run, const Buffer *buffer, Use *use) {
-    Use *doubtful = NULL;
+static void find_race(HostRun *run, const Buffer *buffer, BufferUse *use) {
+    BufferUse *doubtful = NULL;
     for (size_t i = buffer->uses.count; i-- > 0;) {
-        Use *earlier = buffer->uses.items[i];
+        BufferUse *earlier = buffer->uses.items[i];
         if (!may_conflict(buffer, earlier, use) || !uses_overlap(run, earlier, use))
             continue;
         if (doubt_about(run, buffer, earlier, use)) {
@@ -115,7 +116,7 @@ static void find_race(Run *run, const Buffer *buffer, Use *use) {
         add_race(run, buffer, doubtful, use, doubt_about(run, buffer, doubtful, use));
 }
 
-void use_buffer(Run *run, Use use, const Term *named) {
+void use_buffer(HostRun *run, BufferUse use, const Term *named) {
     Buffer *buffer = buffer_at(run, use.extent.address);
     if (!buffer)
         return;
@@ -131,7 +132,7 @@ void use_buffer(Run *run, Use use, const Term *named) {
 }
 
 // A host that polls what work writes has its own way to know how far that work has come.
-static void poll_buffer(Run *run, const Buffer *buffer) {
+static void poll_buffer(HostRun *run, const Buffer *buffer) {
     Clock polled = {0};
     FOR_EACH (use, buffer->uses)
         if ((*use)->deed == DEED_WRITE)
@@ -139,7 +140,7 @@ static void poll_buffer(Run *run, const Buffer *buffer) {
     host_wait(run, polled);
 }
 
-void perform_host_access(Run *run, const Event *access) {
+void perform_host_access(HostRun *run, const Event *access) {
     Term *address = value_of(run, access->address);
     if (access->kind == EVENT_STORE)
         note_store(run, address, value_of(run, access->value));
@@ -155,8 +156,8 @@ void perform_host_access(Run *run, const Event *access) {
             doubt_work(run, device_clock(run), "the host may be signalling to it through memory", true);
         return;
     }
-    Use use = {NULL, access, event_writes(access) ? DEED_WRITE : DEED_READ,
-               .extent = {address, term_constant(&run->terms, SHAPE_LONG, access->size)}};
+    BufferUse use = {NULL, access, event_writes(access) ? DEED_WRITE : DEED_READ,
+                     .extent = {address, term_constant(&run->terms, SHAPE_LONG, access->size)}};
     use_buffer(run, use, access->address);
     use.extent = buffer->uses.count ? extent_over_loops(run, access) : (Extent){0};
     if (use.extent.address)

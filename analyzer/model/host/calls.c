@@ -7,7 +7,7 @@ enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, INFERRED_
 enum { NON_BLOCKING_FLAG = 1, NOT_READY = 600 };
 
 typedef struct HostCall {
-    Run *run;
+    HostRun *run;
     const Event *event;
     const Api *api;
     Outcome *outcome;
@@ -33,7 +33,7 @@ static Term *new_handle(const HostCall *call) {
 }
 
 static void allocate(const HostCall *call) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     const Event *event = call->event;
     Term *pointer = new_handle(call);
     Buffer *buffer = buffer_at(run, pointer);
@@ -43,14 +43,14 @@ static void allocate(const HostCall *call) {
     buffer->size = given(call, call->api->size);
     if (buffer->memory == MEMORY_STREAM_ORDERED && !run->captures) {
         Work *work = enqueue(run, event, stream_of(run, event, argument_at(event, (int)event->arguments.count)));
-        use_buffer(run, (Use){work, event, DEED_ALLOCATE, .extent = {pointer}}, NULL);
+        use_buffer(run, (BufferUse){work, event, DEED_ALLOCATE, .extent = {pointer}}, NULL);
     } else if (buffer->memory != MEMORY_PAGEABLE) {
         run->before_allocation = device_clock(run);
     }
 }
 
 static void release(const HostCall *call) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     Term *pointer = given(call, call->api->target);
     Buffer *buffer = buffer_at(run, pointer);
     Memory memory = call->api->memory;
@@ -63,13 +63,13 @@ static void release(const HostCall *call) {
     if (buffer->memory == MEMORY_UNKNOWN)
         buffer->memory = memory;
     Work *work = call->api->stream ? enqueue(run, call->event, given_stream(call)) : NULL;
-    use_buffer(run, (Use){work, call->event, DEED_FREE, .extent = {pointer}},
+    use_buffer(run, (BufferUse){work, call->event, DEED_FREE, .extent = {pointer}},
                argument_at(call->event, call->api->target));
 }
 
 // One side of a copy or a fill, whose rows lie along the first round axis.
 static void use_side(const HostCall *call, Work *work, Deed deed) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     const Api *api = call->api;
     bool is_target = deed == DEED_WRITE;
     Term *named = argument_at(call->event, is_target ? api->target : api->source);
@@ -84,7 +84,7 @@ static void use_side(const HostCall *call, Work *work, Deed deed) {
     }
     if (offset)
         extent.address = term_binary(&run->terms, OP_ADD, SHAPE_POINTER, extent.address, offset);
-    use_buffer(run, (Use){work, call->event, deed, .extent = extent}, named);
+    use_buffer(run, (BufferUse){work, call->event, deed, .extent = extent}, named);
 }
 
 static Memory memory_at(const HostCall *call, int place) {
@@ -114,7 +114,7 @@ static bool blocks_host(const HostCall *call) {
 }
 
 static void transfer(const HostCall *call) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     if (run->captures && call->api->stream)
         return;
     Stream *stream = given_stream(call);
@@ -138,7 +138,7 @@ static Clock awaited_clock(const HostCall *call) {
 
 // In every other run, the first query at each place finds the work unfinished.
 static void query(const HostCall *call) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     bool is_first = !map_get_pointer(&run->verdicts, call->event);
     map_put_pointer(run->arena, &run->verdicts, call->event, call->event);
     run->has_chosen = true;
@@ -150,7 +150,7 @@ static void query(const HostCall *call) {
 
 // A container's elements are a buffer, which is replaced by any call that could move them.
 static void call_container(const HostCall *call) {
-    Run *run = call->run;
+    HostRun *run = call->run;
     const IrFunction *method = call->event->function;
     Term *object = given(call, 1), *elements = map_get_pointer(&run->storage_of, object);
     bool is_indexed = string_equals(method->name, "operator[]") || string_equals(method->name, "at");
@@ -175,7 +175,7 @@ static void make_stream(const HostCall *call) {
     const Term *flags = given(call, call->api->flags);
     bool is_non_blocking = term_is_constant(flags) && flags->value & NON_BLOCKING_FLAG;
     StreamKind kind = is_non_blocking ? STREAM_NON_BLOCKING : STREAM_BLOCKING;
-    Run *run = call->run;
+    HostRun *run = call->run;
     if (given(call, call->api->target)->depends_on & ON_GUESS) {
         run->unplaced_kind = run->has_unplaced_streams && run->unplaced_kind != kind ? STREAM_BLOCKING : kind;
         run->has_unplaced_streams = true;
@@ -203,7 +203,7 @@ static bool has_arguments(const Event *event, const Api *api) {
            count >= (size_t)api->rows && (count || api->effect != EFFECT_CONTAINER);
 }
 
-void perform_host_call(Run *run, const Event *event) {
+void perform_host_call(HostRun *run, const Event *event) {
     const HostCall call = {run, event, run->survey->apis[event->index], &run->outcomes[event->index]};
     if (!has_arguments(event, call.api))
         return;

@@ -15,7 +15,7 @@ static bool is_small_constant(const Term *term) {
 }
 
 // Rewrites the comparison of `number + c` with a constant as one of `number`.
-static Range *range_of(Run *run, Term *number, int64_t *constant) {
+static Range *range_of(HostRun *run, Term *number, int64_t *constant) {
     number = term_without_conversions(number);
     if (term_is(number, OP_ADD) && is_small_constant(number->operands[1])) {
         *constant -= wrap_to_shape((Shape){FORM_SIGNED, number->shape.size}, (uint64_t)number->operands[1]->value);
@@ -47,7 +47,7 @@ static void tighten(Range *range) {
         range->most--;
 }
 
-static bool decide_equal(Run *run, Term *number, int64_t constant, bool wanted) {
+static bool decide_equal(HostRun *run, Term *number, int64_t constant, bool wanted) {
     Range *range = range_of(run, number, &constant);
     if (constant < range->least || constant > range->most || is_excluded(range, constant))
         return false;
@@ -62,7 +62,7 @@ static bool decide_equal(Run *run, Term *number, int64_t constant, bool wanted) 
     return wanted;
 }
 
-static bool decide_below(Run *run, Term *number, int64_t constant, bool wanted) {
+static bool decide_below(HostRun *run, Term *number, int64_t constant, bool wanted) {
     Range *range = range_of(run, number, &constant);
     if (range->most < constant || range->least >= constant)
         return range->most < constant;
@@ -75,7 +75,7 @@ static bool decide_below(Run *run, Term *number, int64_t constant, bool wanted) 
     return wanted;
 }
 
-static bool decide_outright(Run *run, Term *condition, bool wanted) {
+static bool decide_outright(HostRun *run, Term *condition, bool wanted) {
     Term *verdict = map_get_pointer(&run->verdicts, condition);
     if (verdict)
         return verdict->value;
@@ -84,7 +84,7 @@ static bool decide_outright(Run *run, Term *condition, bool wanted) {
     return wanted;
 }
 
-bool decide(Run *run, Term *condition, bool wanted) {
+bool decide(HostRun *run, Term *condition, bool wanted) {
     if (term_is_constant(condition))
         return condition->value;
     run->steps++;

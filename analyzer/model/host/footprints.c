@@ -12,7 +12,7 @@ typedef struct Footprint {
 
 // An access, with what its terms are to be read in.
 typedef struct Spread {
-    Run *run;
+    HostRun *run;
     Trace *trace;
     const Event *access;
     const Work *launch;    // for a kernel
@@ -93,7 +93,7 @@ static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
     return footprint;
 }
 
-static Term *launch_size(Run *run, const Work *launch, int operand, int axis) {
+static Term *launch_size(HostRun *run, const Work *launch, int operand, int axis) {
     Term *given = launch->arguments.items[operand];
     if (given->shape.form == FORM_BYTES)
         given = term_extract(&run->terms, given, 4 * axis, SHAPE_UNSIGNED);
@@ -103,7 +103,7 @@ static Term *launch_size(Run *run, const Work *launch, int operand, int axis) {
 }
 
 static Term *builtin_value(const Spread *spread, int64_t number) {
-    Run *run = spread->run;
+    HostRun *run = spread->run;
     int axis = (int)(number % 3);
     if (number / 3 == IR_BLOCK_DIM || number / 3 == IR_GRID_DIM)
         return launch_size(run, spread->launch, number / 3 == IR_GRID_DIM ? IR_LAUNCH_GRID : IR_LAUNCH_BLOCK, axis);
@@ -115,7 +115,7 @@ static Term *builtin_value(const Spread *spread, int64_t number) {
 // The innermost loops around the access each have an axis, and the others stay in their first round.
 static Term *carried_value(Substitution *substitution, const Carried *carried) {
     const Spread *spread = substitution->context;
-    Run *run = spread->run;
+    HostRun *run = spread->run;
     Shape shape = carried->self->shape;
     if (!loop_contains(carried->loop, spread->access))
         return lost_value(run, shape);
@@ -145,7 +145,7 @@ static Term *parameter_value(const Spread *spread, const Term *input) {
 }
 
 // A __device__ variable is one object in the host's trace and another in each kernel's.
-static Term *variable_address(Run *run, const Term *address) {
+static Term *variable_address(HostRun *run, const Term *address) {
     const IrVariable *variable = address->object->variable;
     Term *known = map_get_pointer(&run->survey->address_of, variable);
     return known ? value_of(run, known) : term_input(&run->terms, SHAPE_POINTER, variable, variable->name);
@@ -153,7 +153,7 @@ static Term *variable_address(Run *run, const Term *address) {
 
 static Term *replace_in_kernel(Substitution *substitution, Term *term) {
     const Spread *spread = substitution->context;
-    Run *run = spread->run;
+    HostRun *run = spread->run;
     run->steps++;
     if (spread->pointer && term == spread->access->address->base)
         return spread->pointer;
@@ -206,7 +206,7 @@ static Extent spread_access(Substitution *substitution, const Guard *outside) {
     return extent;
 }
 
-void complete_extent(Run *run, Use *use) {
+void complete_extent(HostRun *run, BufferUse *use) {
     if (!use->kernel_access)
         return;
     Spread spread = {run, use->kernel, use->kernel_access, use->work, .pointer = use->extent.address};
@@ -219,7 +219,7 @@ void complete_extent(Run *run, Use *use) {
 }
 
 // The trace's term for the argument behind a kernel's pointer, which knows the host's name for the buffer.
-static const Term *named_argument(Run *run, const Work *work, const Term *pointer) {
+static const Term *named_argument(HostRun *run, const Work *work, const Term *pointer) {
     for (size_t i = IR_LAUNCH_ARGUMENTS; i < work->arguments.count; i++) {
         Term *argument = work->event->arguments.items[i];
         if (work->arguments.items[i]->base == pointer->base)
@@ -231,18 +231,18 @@ static const Term *named_argument(Run *run, const Work *work, const Term *pointe
     return NULL;
 }
 
-static void use_arguments(Run *run, Work *work) {
+static void use_arguments(HostRun *run, Work *work) {
     const IrFunction *kernel = work->event->function;
     for (size_t i = 0; IR_LAUNCH_ARGUMENTS + i < work->arguments.count && i < 64; i++) {
         Extent extent = {work->arguments.items[IR_LAUNCH_ARGUMENTS + i], term_constant(&run->terms, SHAPE_LONG, 1)};
         use_buffer(run,
-                   (Use){work, work->event, kernel->read_only_parameters >> i & 1 ? DEED_READ : DEED_WRITE,
-                         .doubt = "the kernel's body is not visible", .extent = extent},
+                   (BufferUse){work, work->event, kernel->read_only_parameters >> i & 1 ? DEED_READ : DEED_WRITE,
+                               .doubt = "the kernel's body is not visible", .extent = extent},
                    work->event->arguments.items[IR_LAUNCH_ARGUMENTS + i]);
     }
 }
 
-void perform_launch(Run *run, const Event *launch) {
+void perform_launch(HostRun *run, const Event *launch) {
     if (run->captures || !launch->function)
         return;
     Work *work = enqueue(run, launch, stream_of(run, launch, launch->arguments.items[IR_LAUNCH_STREAM]));
@@ -258,15 +258,16 @@ void perform_launch(Run *run, const Event *launch) {
         Spread spread = {run, footprint->trace, access, work};
         Term *pointer = substitute(&(Substitution){&run->terms, replace_in_kernel, &spread}, access->address->base);
         use_buffer(run,
-                   (Use){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ, access->access >= ACCESS_VOLATILE,
-                         .extent = {pointer}, .kernel_access = access, .kernel = footprint->trace},
+                   (BufferUse){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ,
+                               access->access >= ACCESS_VOLATILE, .extent = {pointer}, .kernel_access = access,
+                               .kernel = footprint->trace},
                    named_argument(run, work, pointer));
     }
 }
 
 static Term *replace_in_loop(Substitution *substitution, Term *term) {
     const Spread *spread = substitution->context;
-    Run *run = spread->run;
+    HostRun *run = spread->run;
     run->steps++;
     if (term == spread->access->address->base)
         return value_of(run, term);
@@ -277,7 +278,7 @@ static Term *replace_in_loop(Substitution *substitution, Term *term) {
     return loop_is_invariant(spread->outermost, term) ? value_of(run, term) : lost_value(run, term->shape);
 }
 
-Extent extent_over_loops(Run *run, const Event *access) {
+Extent extent_over_loops(HostRun *run, const Event *access) {
     Spread spread = {run, run->survey->trace, access};
     for (const Loop *loop = access->loop; loop; loop = loop->outer) {
         Tally tally = tally_of(run->survey, loop->node, loop->node);

@@ -1,7 +1,7 @@
 // Finds copies that leave two objects to free one pointer. What a class frees, and when, is read from the trace of its
 // destructor, which is then tried on what the original and the copy hold.
-#include "analyzer/model/host/api.h"
 #include "analyzer/model/host/host.h"
+#include "analyzer/model/knowledge/host_api.h"
 #include "analyzer/model/symbolic/substitute.h"
 
 // A destructor, with the calls in it that free the device's memory or pinned memory.

@@ -5,8 +5,8 @@
 // what the run cannot know is left symbolic.
 #pragma once
 
-#include "analyzer/model/host/api.h"
 #include "analyzer/model/host/host.h"
+#include "analyzer/model/knowledge/host_api.h"
 #include "analyzer/model/symbolic/substitute.h"
 
 enum { MOST_STREAMS = 80 };
@@ -46,7 +46,7 @@ typedef struct Extent {
     TermList conditions;
 } Extent;
 
-typedef struct Use {
+typedef struct BufferUse {
     Work *work; // NULL for the host
     const Event *event;
     Deed deed;
@@ -56,7 +56,7 @@ typedef struct Use {
     const Event *kernel_access; // if set, the extent has only the pointer so far; see complete_extent
     Trace *kernel;
     VECTOR(struct Span) spans; // by sample, as far as they were needed
-} Use;
+} BufferUse;
 
 typedef struct Buffer {
     Memory memory;
@@ -64,7 +64,7 @@ typedef struct Buffer {
     Term *size;                      // may be NULL
     bool is_split;                   // some work was given a pointer into its middle
     uint32_t generation;             // how often work has written it
-    VECTOR(Use *) uses;              // by work that may be unfinished
+    VECTOR(BufferUse *) uses;        // by work that may be unfinished
 } Buffer;
 
 // What a stretch of the trace holds.
@@ -91,7 +91,7 @@ typedef struct Outcome {
     Term *returned, *handed_back; // NULL where that is unknown
 } Outcome;
 
-typedef struct Run {
+typedef struct HostRun {
     Survey *survey;
     Arena *arena;
     int number;
@@ -120,7 +120,7 @@ typedef struct Run {
     // Streams were created into the elements of a range, and are told apart when they are used by index.
     bool has_unplaced_streams;
     StreamKind unplaced_kind;
-} Run;
+} HostRun;
 
 // walk.c
 // Returns whether the run made a choice, so that another could go differently.
@@ -128,70 +128,70 @@ bool run_trace(Survey *survey, int number);
 Tally tally_of(const Survey *survey, const Node *first, const Node *last);
 
 // values.c
-void values_begin(Run *run);
-Term *value_of(Run *run, Term *term);
-void bind_term(Run *run, const Term *term, Term *value);
+void values_begin(HostRun *run);
+Term *value_of(HostRun *run, Term *term);
+void bind_term(HostRun *run, const Term *term, Term *value);
 // A value that equals no other: made by a call, or lost track of.
-Term *fresh_result(Run *run, const Event *event, Shape shape);
-Term *lost_value(Run *run, Shape shape);
-void note_load(Run *run, const Event *load, Term *address);
-void note_store(Run *run, Term *address, Term *value);
+Term *fresh_result(HostRun *run, const Event *event, Shape shape);
+Term *lost_value(HostRun *run, Shape shape);
+void note_load(HostRun *run, const Event *load, Term *address);
+void note_store(HostRun *run, Term *address, Term *value);
 // What the host's memory holds at an address.
-Term *recall(Run *run, Term *address, Shape shape);
+Term *recall(HostRun *run, Term *address, Shape shape);
 // For a value that was in memory before the run began: its address. Otherwise NULL.
 Term *origin_in_memory(const Term *value);
 const char *name_of_pointer(const Term *term);
 
 // choices.c
 // The truth of a value on this path. What is still open is settled as `wanted`, for the rest of the run.
-bool decide(Run *run, Term *condition, bool wanted);
+bool decide(HostRun *run, Term *condition, bool wanted);
 
 // streams.c; handles are terms of the trace, and NULL is the default stream.
-Stream *stream_of(Run *run, const Event *event, Term *handle);
-void create_stream(Run *run, Term *value, StreamKind kind, const char *name);
-void create_event(Run *run, Term *value);
-Work *enqueue(Run *run, const Event *event, Stream *stream);
+Stream *stream_of(HostRun *run, const Event *event, Term *handle);
+void create_stream(HostRun *run, Term *value, StreamKind kind, const char *name);
+void create_event(HostRun *run, Term *value);
+Work *enqueue(HostRun *run, const Event *event, Stream *stream);
 // What work that is put in the stream now would come after.
-Clock stream_clock(Run *run, const Stream *stream);
-Clock device_clock(const Run *run);
-Clock event_clock(Run *run, Term *handle);
-void record_event(Run *run, Term *handle, const Stream *stream);
+Clock stream_clock(HostRun *run, const Stream *stream);
+Clock device_clock(const HostRun *run);
+Clock event_clock(HostRun *run, Term *handle);
+void record_event(HostRun *run, Term *handle, const Stream *stream);
 void clock_join(Clock *clock, const Clock *other);
-void host_wait(Run *run, Clock clock);
-void doubt_work(Run *run, Clock clock, const char *doubt, bool only_for_host);
+void host_wait(HostRun *run, Clock clock);
+void doubt_work(HostRun *run, Clock clock, const char *doubt, bool only_for_host);
 
 static inline bool clock_covers(const Clock *clock, const Work *work) {
     return clock->ticks[work->stream->index] >= work->tick;
 }
 
-static inline bool is_kernel_use(const Use *use) {
+static inline bool is_kernel_use(const BufferUse *use) {
     return use->work && use->work->event->kind == EVENT_LAUNCH;
 }
 
 // Is it a kernel's access at an index that comes from memory?
-static inline bool is_scattered(const Use *use) {
+static inline bool is_scattered(const BufferUse *use) {
     return is_kernel_use(use) && use->extent.address->depends_on & ON_GUESS;
 }
 
 // calls.c
-void perform_host_call(Run *run, const Event *event);
+void perform_host_call(HostRun *run, const Event *event);
 
 // buffers.c
 // NULL if it is not known what the address, a value, points into.
-Buffer *buffer_at(Run *run, Term *address);
+Buffer *buffer_at(HostRun *run, Term *address);
 // Reports the earlier use that this one races with, if any. `named` is the trace's term for the pointer.
-void use_buffer(Run *run, Use use, const Term *named);
-void perform_host_access(Run *run, const Event *access);
+void use_buffer(HostRun *run, BufferUse use, const Term *named);
+void perform_host_access(HostRun *run, const Event *access);
 
 // footprints.c
-void perform_launch(Run *run, const Event *launch);
-void complete_extent(Run *run, Use *use);
+void perform_launch(HostRun *run, const Event *launch);
+void complete_extent(HostRun *run, BufferUse *use);
 // What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
 // none.
-Extent extent_over_loops(Run *run, const Event *access);
+Extent extent_over_loops(HostRun *run, const Event *access);
 
 // spans.c
 // The number that a value has when the unknowns in it are given the made-up sizes of one of many samples.
-int64_t sample_value(Run *run, Term *value, int sample);
-bool uses_overlap(Run *run, Use *first, Use *second);
-bool covers_buffer(Run *run, Use *use, const Buffer *buffer);
+int64_t sample_value(HostRun *run, Term *value, int sample);
+bool uses_overlap(HostRun *run, BufferUse *first, BufferUse *second);
+bool covers_buffer(HostRun *run, BufferUse *use, const Buffer *buffer);

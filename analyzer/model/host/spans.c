@@ -26,7 +26,7 @@ typedef struct Sampled {
 
 // One thread, in one round.
 typedef struct Point {
-    Run *run;
+    HostRun *run;
     int sample;
     int64_t at[AXIS_COUNT];
 } Point;
@@ -67,7 +67,7 @@ static int64_t compute(const Point *point, Term *value) {
 }
 
 static int64_t number_of(const Point *point, Term *value) {
-    Run *run = point->run;
+    HostRun *run = point->run;
     if (term_is_constant(value))
         return value->value;
     while (run->sampled.count <= value->id)
@@ -88,7 +88,7 @@ static int64_t number_at(const Point *point, Term *value) {
     return number > far ? far : number < -far ? -far : number;
 }
 
-int64_t sample_value(Run *run, Term *value, int sample) {
+int64_t sample_value(HostRun *run, Term *value, int sample) {
     return number_at(&(Point){run, sample}, value);
 }
 
@@ -161,7 +161,7 @@ static size_t rising_axes(const Point *first, const Extent *extent, Axis axes[AX
 }
 
 // Covers no byte that the access does not touch: axes that would leave a second pattern of gaps are left out.
-static Span span_of_extent(Run *run, const Extent *extent, int sample) {
+static Span span_of_extent(HostRun *run, const Extent *extent, int sample) {
     Point first = {run, sample};
     run->has_overflowed = false;
     if (!find_first_point(&first, extent))
@@ -189,7 +189,7 @@ static Span span_of_extent(Run *run, const Extent *extent, int sample) {
     return span;
 }
 
-static Span span_of(Run *run, Use *use, int sample) {
+static Span span_of(HostRun *run, BufferUse *use, int sample) {
     complete_extent(run, use);
     if (!use->extent.size)
         return (Span){-INT64_MAX / 4, INT64_MAX / 4};
@@ -221,11 +221,11 @@ static bool spans_meet(Span first, Span second) {
 }
 
 // Where the host's own offset was lost track of, nothing can be said.
-static bool is_placed(const Use *use) {
+static bool is_placed(const BufferUse *use) {
     return is_kernel_use(use) || !use->extent.size || !(use->extent.address->depends_on & ON_GUESS);
 }
 
-bool covers_buffer(Run *run, Use *use, const Buffer *buffer) {
+bool covers_buffer(HostRun *run, BufferUse *use, const Buffer *buffer) {
     for (int sample = 0; sample < LEAST_SAMPLES; sample++) {
         Span span = span_of(run, use, sample);
         if (use->extent.size && (!buffer->size || is_scattered(use) || span.pitch || span.start > 0 ||
@@ -235,7 +235,7 @@ bool covers_buffer(Run *run, Use *use, const Buffer *buffer) {
     return true;
 }
 
-static bool meet_in_all_samples(Run *run, Use *first, Use *second, bool is_anywhere) {
+static bool meet_in_all_samples(HostRun *run, BufferUse *first, BufferUse *second, bool is_anywhere) {
     int met = 0;
     for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
         Span a = span_of(run, first, sample), b = span_of(run, second, sample);
@@ -248,7 +248,7 @@ static bool meet_in_all_samples(Run *run, Use *first, Use *second, bool is_anywh
     return met >= LEAST_SAMPLES;
 }
 
-bool uses_overlap(Run *run, Use *first, Use *second) {
+bool uses_overlap(HostRun *run, BufferUse *first, BufferUse *second) {
     const Buffer *buffer = buffer_at(run, first->extent.address);
     bool is_anywhere = buffer && (covers_buffer(run, first, buffer) || covers_buffer(run, second, buffer));
     complete_extent(run, first);

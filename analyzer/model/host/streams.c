@@ -11,7 +11,7 @@ void clock_join(Clock *clock, const Clock *other) {
 }
 
 // All unknown streams are one, which has no handle, and takes in those for which the clocks have no room.
-static Stream *find_stream(Run *run, Term *value, StreamKind kind, const char *name) {
+static Stream *find_stream(HostRun *run, Term *value, StreamKind kind, const char *name) {
     Stream *stream = map_get_pointer(&run->stream_of, value);
     if (stream)
         return stream;
@@ -24,7 +24,7 @@ static Stream *find_stream(Run *run, Term *value, StreamKind kind, const char *n
     return stream;
 }
 
-void create_stream(Run *run, Term *value, StreamKind kind, const char *name) {
+void create_stream(HostRun *run, Term *value, StreamKind kind, const char *name) {
     find_stream(run, value, kind, name);
 }
 
@@ -38,7 +38,7 @@ static bool is_given(const Term *value) {
     return root->kind == TERM_OBJECT ? root->object->space != SPACE_LOCAL : is_given(root);
 }
 
-static bool is_element_of_container(const Run *run, const Term *value) {
+static bool is_element_of_container(const HostRun *run, const Term *value) {
     Term *address = origin_in_memory(value);
     int64_t offset;
     const Term *root = address ? term_split_offset(address, &offset) : NULL;
@@ -46,7 +46,7 @@ static bool is_element_of_container(const Run *run, const Term *value) {
     return api && api->effect == EFFECT_CONTAINER;
 }
 
-Stream *stream_of(Run *run, const Event *event, Term *handle) {
+Stream *stream_of(HostRun *run, const Event *event, Term *handle) {
     Term *value = handle ? term_without_conversions(value_of(run, handle)) : NULL;
     if (value && run->has_unplaced_streams && is_element_of_container(run, value))
         return find_stream(run, value, run->unplaced_kind, name_of_pointer(handle));
@@ -76,7 +76,7 @@ static bool are_ordered(const Stream *first, const Stream *second) {
            may_be_same_handle(first->handle, second->handle);
 }
 
-Clock stream_clock(Run *run, const Stream *stream) {
+Clock stream_clock(HostRun *run, const Stream *stream) {
     Clock clock = run->host;
     FOR_EACH (other, run->streams)
         if (are_ordered(stream, *other))
@@ -84,14 +84,14 @@ Clock stream_clock(Run *run, const Stream *stream) {
     return clock;
 }
 
-Clock device_clock(const Run *run) {
+Clock device_clock(const HostRun *run) {
     Clock clock = {0};
     FOR_EACH (stream, run->streams)
         clock.ticks[(*stream)->index] = (*stream)->clock.ticks[(*stream)->index];
     return clock;
 }
 
-Work *enqueue(Run *run, const Event *event, Stream *stream) {
+Work *enqueue(HostRun *run, const Event *event, Stream *stream) {
     stream->clock = stream_clock(run, stream);
     Work *work = NEW(run->arena, Work);
     *work = (Work){event, stream, ++stream->clock.ticks[stream->index]};
@@ -100,11 +100,11 @@ Work *enqueue(Run *run, const Event *event, Stream *stream) {
 }
 
 // Only events that were created in sight have a clock. Any two of the others may be the same.
-void create_event(Run *run, Term *value) {
+void create_event(HostRun *run, Term *value) {
     map_put_pointer(run->arena, &run->clock_of_event, value, NEW(run->arena, Clock));
 }
 
-void record_event(Run *run, Term *handle, const Stream *stream) {
+void record_event(HostRun *run, Term *handle, const Stream *stream) {
     Clock *recorded = map_get_pointer(&run->clock_of_event, value_of(run, handle)), now = stream_clock(run, stream);
     if (recorded)
         *recorded = now;
@@ -112,7 +112,7 @@ void record_event(Run *run, Term *handle, const Stream *stream) {
         clock_join(&run->unknown_event, &now);
 }
 
-Clock event_clock(Run *run, Term *handle) {
+Clock event_clock(HostRun *run, Term *handle) {
     Term *value = value_of(run, handle);
     const Clock *recorded = map_get_pointer(&run->clock_of_event, value);
     if (!recorded && !is_given(value))
@@ -123,7 +123,7 @@ Clock event_clock(Run *run, Term *handle) {
     return clock;
 }
 
-void host_wait(Run *run, Clock clock) {
+void host_wait(HostRun *run, Clock clock) {
     clock_join(&run->host, &clock);
     size_t kept = 0;
     FOR_EACH (work, run->pending)
@@ -132,7 +132,7 @@ void host_wait(Run *run, Clock clock) {
     run->pending.count = kept;
 }
 
-void doubt_work(Run *run, Clock clock, const char *doubt, bool only_for_host) {
+void doubt_work(HostRun *run, Clock clock, const char *doubt, bool only_for_host) {
     FOR_EACH (work, run->pending) {
         const char **field = only_for_host ? &(*work)->host_doubt : &(*work)->doubt;
         if (!*field && clock_covers(&clock, *work))

@@ -24,37 +24,37 @@ const char *name_of_pointer(const Term *term) {
     return base && base->name && base->name[0] && base->kind != TERM_GUESS ? base->name : NULL;
 }
 
-static Term *numbered_result(Run *run, const Event *event, Shape shape, int64_t number) {
+static Term *numbered_result(HostRun *run, const Event *event, Shape shape, int64_t number) {
     return term_intern(&run->terms, (Term){TERM_RESULT, .shape = shape, .value = number, .event = (Event *)event});
 }
 
-Term *fresh_result(Run *run, const Event *event, Shape shape) {
+Term *fresh_result(HostRun *run, const Event *event, Shape shape) {
     return numbered_result(run, event, shape, -(int64_t)++run->serial);
 }
 
-Term *lost_value(Run *run, Shape shape) {
+Term *lost_value(HostRun *run, Shape shape) {
     Term *number = term_constant(&run->terms, SHAPE_LONG, ++run->serial);
     return term_unknown(&run->terms, TERM_GUESS, shape, "lost", &number, 1);
 }
 
 // Work is taken to change numbers, but to leave tables of pointers as the host wrote them.
-static uint32_t generation_at(Run *run, Term *address, Shape shape) {
+static uint32_t generation_at(HostRun *run, Term *address, Shape shape) {
     const Buffer *buffer = shape.form == FORM_POINTER ? NULL : buffer_at(run, address);
     return buffer ? buffer->generation : 0;
 }
 
-static Term *stored_at(Run *run, Term *address, Shape shape) {
+static Term *stored_at(HostRun *run, Term *address, Shape shape) {
     Term *stored = map_get_pointer(&run->memory, address);
     return stored && shape_equals(stored->shape, shape) && !generation_at(run, address, shape) ? stored : NULL;
 }
 
-Term *recall(Run *run, Term *address, Shape shape) {
+Term *recall(HostRun *run, Term *address, Shape shape) {
     Term *stored = stored_at(run, address, shape);
     Term *key[] = {address, term_constant(&run->terms, SHAPE_LONG, generation_at(run, address, shape))};
     return stored ? stored : term_unknown(&run->terms, TERM_OPAQUE, shape, in_memory, key, 2);
 }
 
-void note_store(Run *run, Term *address, Term *value) {
+void note_store(HostRun *run, Term *address, Term *value) {
     enum { LARGEST_RECORD = 512, SMALLEST_MEMBER = 4 };
     if (value->shape.form != FORM_BYTES) {
         map_put_pointer(run->arena, &run->memory, address, value);
@@ -70,7 +70,7 @@ void note_store(Run *run, Term *address, Term *value) {
                         value->cells[i].value);
 }
 
-void bind_term(Run *run, const Term *term, Term *value) {
+void bind_term(HostRun *run, const Term *term, Term *value) {
     if (map_get_pointer(&run->bindings, term) == value)
         return;
     map_put_pointer(run->arena, &run->bindings, term, value);
@@ -84,7 +84,7 @@ static bool is_unfollowed(const Term *read) {
     return read->kind == TERM_INPUT || (read->kind == TERM_GUESS && read->operands[0]);
 }
 
-void note_load(Run *run, const Event *load, Term *address) {
+void note_load(HostRun *run, const Event *load, Term *address) {
     Term *read = load->result ? load->result : load->value;
     if (!read || read->shape.form == FORM_BYTES)
         return;
@@ -97,7 +97,7 @@ void note_load(Run *run, const Event *load, Term *address) {
         bind_term(run, read, stored);
 }
 
-static Term *result_value(Run *run, const Term *term) {
+static Term *result_value(HostRun *run, const Term *term) {
     enum { MOST_ARGUMENTS = 256 };
     const Outcome *outcome = &run->outcomes[term->event->index];
     Term *known = term->value == 0 ? outcome->returned : term->value == 1 ? outcome->handed_back : NULL;
@@ -108,7 +108,7 @@ static Term *result_value(Run *run, const Term *term) {
 
 // A comparison of sizes, as in `min(chunk, rest)`, goes as it does in the first sample, which all overlaps are tried
 // on.
-static Term *chosen_value(Run *run, const Term *select) {
+static Term *chosen_value(HostRun *run, const Term *select) {
     Term *condition = value_of(run, select->operands[0]);
     if (condition->depends_on & ON_GUESS)
         return NULL;
@@ -118,7 +118,7 @@ static Term *chosen_value(Run *run, const Term *select) {
 }
 
 static Term *replace(Substitution *substitution, Term *term) {
-    Run *run = substitution->context;
+    HostRun *run = substitution->context;
     run->steps++;
     Term *bound = map_get_pointer(&run->bindings, term), *pointer = pointer_behind(run->survey, term);
     if (bound)
@@ -134,11 +134,11 @@ static Term *replace(Substitution *substitution, Term *term) {
     return term->kind == TERM_SELECT ? chosen_value(run, term) : NULL;
 }
 
-Term *value_of(Run *run, Term *term) {
+Term *value_of(HostRun *run, Term *term) {
     return term ? substitute(&run->values, term) : NULL;
 }
 
-void values_begin(Run *run) {
+void values_begin(HostRun *run) {
     run->terms = (Terms){.arena = run->arena};
     run->values = (Substitution){&run->terms, replace, run};
     run->outcomes = NEW_ARRAY(run->arena, Outcome, run->survey->trace->events.count);

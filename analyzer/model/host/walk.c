@@ -18,7 +18,7 @@ typedef struct Round {
     bool is_plain;
 } Round;
 
-static const Node *run_nodes(Run *run, const Node *node);
+static const Node *run_nodes(HostRun *run, const Node *node);
 
 Tally tally_of(const Survey *survey, const Node *first, const Node *last) {
     if (!first)
@@ -27,7 +27,7 @@ Tally tally_of(const Survey *survey, const Node *first, const Node *last) {
     return (Tally){after.work - before.work, after.waits - before.waits};
 }
 
-static void run_event(Run *run, const Event *event) {
+static void run_event(HostRun *run, const Event *event) {
     if (event->kind == EVENT_CALL) {
         bool has_status = is_runtime_call(event) && event->result && shape_is_integer(event->result->shape);
         run->outcomes[event->index] =
@@ -58,7 +58,7 @@ static bool ends_loop(const Round *round, NodeList side) {
 
 // How much a run would like to take one side of a branch. The first run seeks work and shuns waits, the second seeks
 // what the first left out, and the others go by chance.
-static int64_t appeal_of(const Run *run, const Node *branch, NodeList side) {
+static int64_t appeal_of(const HostRun *run, const Node *branch, NodeList side) {
     enum { DECISIVE = 1 << 30, STRONG = 1 << 20, WEAK = 1 << 10 };
     const Round *round = run->round;
     Tally tally = tally_of(run->survey, side.first, side.last);
@@ -79,7 +79,7 @@ static int64_t appeal_of(const Run *run, const Node *branch, NodeList side) {
     return tally.work ? WEAK + (int64_t)tally.work : tally.waits ? -1 : side.first != NULL;
 }
 
-static bool choose_side(Run *run, const Node *branch) {
+static bool choose_side(HostRun *run, const Node *branch) {
     Round *round = run->round;
     bool body_ends = ends_loop(round, branch->body), is_exit_test = body_ends || ends_loop(round, branch->otherwise);
     if (is_exit_test && round->is_cut && target_of(body_ends ? branch->body : branch->otherwise) == round->loop->node)
@@ -97,7 +97,7 @@ static bool choose_side(Run *run, const Node *branch) {
 }
 
 // Values are all worked out before any is bound, as one may be made from another.
-static void carry(Run *run, const Round *round) {
+static void carry(HostRun *run, const Round *round) {
     const Loop *loop = round->loop;
     Term **values = NEW_ARRAY(run->arena, Term *, loop->carried.count);
     for (size_t i = 0; i < loop->carried.count; i++) {
@@ -111,7 +111,7 @@ static void carry(Run *run, const Round *round) {
     run->values.epoch++;
 }
 
-static bool waits_by_round(const Run *run, const Loop *loop) {
+static bool waits_by_round(const HostRun *run, const Loop *loop) {
     const Survey *survey = run->survey;
     for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
         const Event *event = survey->trace->events.items[i];
@@ -125,7 +125,7 @@ static bool waits_by_round(const Run *run, const Loop *loop) {
     return false;
 }
 
-static int most_rounds(const Run *run, const Round *round) {
+static int most_rounds(const HostRun *run, const Round *round) {
     if (round->outer && round->outer->is_cut)
         return -1;
     if (run->steps > MOST_STEPS / 2 || (round->outer && round->outer->is_plain))
@@ -133,7 +133,7 @@ static int most_rounds(const Run *run, const Round *round) {
     return round->is_plain ? PLAIN_ROUNDS : MOST_ROUNDS;
 }
 
-static const Node *run_loop(Run *run, const Node *node) {
+static const Node *run_loop(HostRun *run, const Node *node) {
     Tally tally = tally_of(run->survey, node, node);
     Round round = {run->round, node->loop, .is_plain = !tally.work && !tally.waits};
     run->round = &round;
@@ -152,7 +152,7 @@ static const Node *run_loop(Run *run, const Node *node) {
 }
 
 // Returns the block or loop that a jump is leaving, if any.
-static const Node *run_nodes(Run *run, const Node *node) {
+static const Node *run_nodes(HostRun *run, const Node *node) {
     for (; node && !run->is_over; node = node->next) {
         run->is_over = ++run->steps > MOST_STEPS;
         run->survey->visits[node->id]++;
@@ -170,7 +170,7 @@ static const Node *run_nodes(Run *run, const Node *node) {
 }
 
 bool run_trace(Survey *survey, int number) {
-    Run run = {survey, arena_create(), number};
+    HostRun run = {survey, arena_create(), number};
     values_begin(&run);
     run_nodes(&run, survey->trace->root);
     arena_destroy(run.arena);

@@ -2,7 +2,7 @@
 // All of it is recognised from data flow, so the spelling does not matter.
 #pragma once
 
-#include "analyzer/model/simulation/simulation.h"
+#include "analyzer/model/machine/simulation.h"
 
 typedef struct Kernel Kernel;
 

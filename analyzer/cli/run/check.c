@@ -1,0 +1,182 @@
+#include "analyzer/cli/run/check.h"
+
+#include "analyzer/base/file.h"
+#include "analyzer/base/map.h"
+#include "analyzer/base/path.h"
+#include "analyzer/cli/run/cache.h"
+#include "analyzer/cli/run/cache_folder.h"
+#include "analyzer/cli/run/inputs.h"
+#include "analyzer/cli/run/merge.h"
+#include "analyzer/cli/run/workers.h"
+#include "analyzer/frontend/parse/libclang_loader.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DEFAULT_ARCHITECTURE = 90 };
+
+static bool is_copy(const CheckRequest *request) {
+    return !string_equals(request->root, request->options->project_root);
+}
+
+static const char *path_in_project(Arena *arena, const CheckRequest *request, const char *path) {
+    return is_copy(request) ? path_join(arena, request->options->project_root, path_inside(request->root, path)) : path;
+}
+
+static void plan_units(Arena *arena, const CheckRequest *request, const char *path, UnitList *units) {
+    const Options *options = request->options;
+    CompileCommandList commands = {0};
+    if (request->compile_database)
+        commands = compile_database_commands(request->compile_database, path_in_project(arena, request, path));
+    if (!commands.count)
+        PUSH(arena, commands, (CompileCommand){0});
+    FOR_EACH (command, commands) {
+        StringList flags = flags_combine(arena, &options->compiler.flags, &command->flags.flags);
+        if (is_copy(request))
+            flags = flags_relocate(arena, &flags, options->project_root, request->root);
+        ArchitectureList architectures =
+            options->compiler.architectures.count ? options->compiler.architectures : command->flags.architectures;
+        if (!architectures.count)
+            PUSH(arena, architectures, DEFAULT_ARCHITECTURE);
+        FOR_EACH (architecture, architectures)
+            PUSH(arena, *units,
+                 (Unit){.request = {.path = path,
+                                    .flags = flags,
+                                    .architecture = *architecture,
+                                    .toolkit = options->toolkit.root,
+                                    .project_root = request->root},
+                        .flags_fault = command->fault});
+    }
+}
+
+typedef struct SizedUnit {
+    Unit *unit;
+    off_t size;
+} SizedUnit;
+
+static int compare_largest_first(const void *left_unit, const void *right_unit) {
+    const SizedUnit *left = left_unit, *right = right_unit;
+    if (left->size != right->size)
+        return left->size > right->size ? -1 : 1;
+    return (left->unit > right->unit) - (left->unit < right->unit);
+}
+
+// The largest go first, so that no core is left with a long file at the end.
+static UnitQueue queue_uncached(Arena *arena, UnitList *units, Cache *cache) {
+    VECTOR(SizedUnit) sized = {0};
+    FOR_EACH (unit, *units) {
+        struct stat status;
+        unit->is_cached = cache && cache_load(cache, unit);
+        if (!unit->is_cached)
+            PUSH(arena, sized, (SizedUnit){unit, stat(unit->request.path, &status) == 0 ? status.st_size : 0});
+    }
+    SORT(sized, compare_largest_first);
+    UnitQueue queue = {0};
+    FOR_EACH (item, sized)
+        PUSH(arena, queue, item->unit);
+    return queue;
+}
+
+static void store_result(void *cache, Unit *unit) {
+    if (cache)
+        cache_store(cache, unit);
+}
+
+// Without a cache folder, a temporary one lets the run's files share precompiled headers all the same.
+static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache *cache) {
+    const char *error = libclang_load(arena);
+    if (error) {
+        FOR_EACH (unit, queue)
+            (*unit)->result.failure = error;
+        return;
+    }
+    const char *folder = options->no_cache ? NULL : cache_folder(arena);
+    int lock = folder ? cache_folder_enter(arena, folder) : -1;
+    sigset_t signals = signals_hold();
+    if (lock < 0) {
+        cache = NULL;
+        folder = file_temporary_directory(arena);
+    }
+    if (cache)
+        cache_start_storing(cache);
+    FOR_EACH (unit, queue)
+        (*unit)->request.cache_directory = folder;
+    workers_run(arena, &(WorkOrder){options, queue, store_result, cache});
+    if (lock >= 0)
+        cache_folder_leave(folder, lock, (int64_t)options->cache_size << 20, queue.count == 1);
+    else if (folder)
+        file_remove_tree(folder);
+    signals_release(&signals);
+}
+
+typedef struct Exclusions {
+    Arena *arena;
+    const CheckRequest *request;
+    Map verdicts; // a path -> "excluded" or ""
+} Exclusions;
+
+static bool is_kept(Exclusions *exclusions, const char *path) {
+    const char *verdict = map_get_string(&exclusions->verdicts, path);
+    if (!verdict) {
+        const char *original = path_in_project(exclusions->arena, exclusions->request, path);
+        verdict = inputs_is_excluded(exclusions->arena, exclusions->request->options, original) ? "excluded" : "";
+        map_put_string(exclusions->arena, &exclusions->verdicts, path, verdict);
+    }
+    return !*verdict;
+}
+
+// An excluded header is still read, for the sake of the files that include it.
+static void drop_excluded(Exclusions *exclusions, UnitResult *result) {
+    Results kept = {0};
+    StringList kept_files = {0};
+    FOR_EACH (finding, result->results.findings)
+        if (is_kept(exclusions, finding->place.path))
+            PUSH(exclusions->arena, kept.findings, *finding);
+    FOR_EACH (kernel, result->results.kernels)
+        if (is_kept(exclusions, kernel->path))
+            PUSH(exclusions->arena, kept.kernels, *kernel);
+    FOR_EACH (path, result->report.project_files)
+        if (is_kept(exclusions, *path))
+            PUSH(exclusions->arena, kept_files, *path);
+    result->results = kept;
+    result->report.project_files = kept_files;
+}
+
+static void list_files(Arena *arena, const CheckRequest *request, CheckOutcome *outcome) {
+    Map failed = {0}, listed = {0};
+    FOR_EACH (unit, outcome->units) {
+        if (unit->result.failure) {
+            map_put_string(arena, &failed, unit->request.path, unit);
+            continue;
+        }
+        PUSH(arena, outcome->project_files, unit->request.path);
+        FOR_EACH (path, unit->result.report.project_files) {
+            if (!map_get_string(&listed, *path))
+                PUSH(arena, outcome->project_files, *path);
+            map_put_string(arena, &listed, *path, unit);
+        }
+    }
+    string_list_sort_unique(&outcome->project_files);
+    FOR_EACH (path, request->files)
+        if (!map_get_string(&failed, *path))
+            PUSH(arena, outcome->files, *path);
+}
+
+CheckOutcome check_files(Arena *arena, const CheckRequest *request) {
+    const Options *options = request->options;
+    CheckOutcome outcome = {0};
+    FOR_EACH (path, request->files)
+        plan_units(arena, request, *path, &outcome.units);
+    // A copy is gone after the run, so its results could never be used again.
+    Cache *cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
+    UnitQueue queue = queue_uncached(arena, &outcome.units, cache);
+    if (queue.count)
+        analyse(arena, options, queue, cache);
+    Exclusions exclusions = {arena, request};
+    if (options->excludes.count)
+        FOR_EACH (unit, outcome.units)
+            drop_excluded(&exclusions, &unit->result);
+    outcome.results = merge_results(arena, &outcome.units);
+    list_files(arena, request, &outcome);
+    return outcome;
+}

@@ -1,0 +1,147 @@
+#include "analyzer/cli/run/codec.h"
+
+#include "analyzer/base/map.h"
+
+#include <string.h>
+
+Codec codec_writer(Arena *arena) {
+    return (Codec){.arena = arena, .written.arena = arena};
+}
+
+Text codec_seal(Codec *writer) {
+    uint64_t checksum = hash_bytes(writer->written.bytes, writer->written.length);
+    CODEC_VALUE(writer, checksum);
+    return writer->written;
+}
+
+Codec codec_reader(Arena *arena, const Text *sealed) {
+    Codec reader = {.arena = arena, .is_reading = true, .is_damaged = true};
+    uint64_t checksum = 0;
+    if (sealed->length < sizeof checksum)
+        return reader;
+    reader.unread = sealed->bytes;
+    reader.end = sealed->bytes + sealed->length - sizeof checksum;
+    memcpy(&checksum, reader.end, sizeof checksum);
+    reader.is_damaged = checksum != hash_bytes(sealed->bytes, sealed->length - sizeof checksum);
+    return reader;
+}
+
+static const char *take(Codec *reader, size_t size) {
+    reader->is_damaged = reader->is_damaged || size > (size_t)(reader->end - reader->unread);
+    if (reader->is_damaged)
+        return NULL;
+    reader->unread += size;
+    return reader->unread - size;
+}
+
+void codec_bytes(Codec *codec, void *bytes, size_t size) {
+    if (!codec->is_reading) {
+        text_append_bytes(&codec->written, bytes, size);
+        return;
+    }
+    const char *taken = take(codec, size);
+    if (taken)
+        memcpy(bytes, taken, size);
+    else
+        memset(bytes, 0, size);
+}
+
+void codec_string(Codec *codec, const char **string) {
+    uint32_t size = !codec->is_reading && *string ? (uint32_t)strlen(*string) + 1 : 0;
+    CODEC_VALUE(codec, size);
+    if (codec->is_reading)
+        *string = size ? take(codec, size) : NULL;
+    else
+        text_append_bytes(&codec->written, *string, size);
+}
+
+// Gives the items of a vector: those it has when writing, and room for them when reading.
+static void *codec_items(Codec *codec, void *items, size_t *count, size_t *capacity, size_t item_size) {
+    CODEC_VALUE(codec, *count);
+    if (!codec->is_reading)
+        return items;
+    *capacity = *count;
+    return *count ? arena_alloc(codec->arena, *count * item_size) : NULL;
+}
+
+#define CODEC_VECTOR(codec, vector, codec_item)                                                                        \
+    do {                                                                                                               \
+        (vector).items =                                                                                               \
+            codec_items((codec), (vector).items, &(vector).count, &(vector).capacity, sizeof *(vector).items);         \
+        FOR_EACH (item, (vector))                                                                                      \
+            (codec_item)((codec), item);                                                                               \
+    } while (0)
+
+void codec_strings(Codec *codec, StringList *list) {
+    CODEC_VECTOR(codec, *list, codec_string);
+}
+
+// A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
+_Static_assert(sizeof(void *) != 8 ||
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 376,
+               "a record has changed: update its function in this file, then this sum");
+
+static void codec_place(Codec *codec, Place *place) {
+    CODEC_VALUE(codec, place->line);
+    CODEC_VALUE(codec, place->column);
+    CODEC_VALUE(codec, place->end_line);
+    CODEC_VALUE(codec, place->end_column);
+    CODEC_VALUE(codec, place->is_call);
+    codec_string(codec, &place->path);
+    codec_string(codec, &place->note);
+}
+
+static void codec_step(Codec *codec, Step *step) {
+    CODEC_VALUE(codec, step->actor);
+    CODEC_VALUE(codec, step->line);
+    codec_string(codec, &step->action);
+}
+
+static void codec_finding(Codec *codec, Finding *finding) {
+    CODEC_VALUE(codec, finding->severity);
+    const char **strings[] = {&finding->id,        &finding->rule,     &finding->function, &finding->kernel,
+                              &finding->anchor,    &finding->message,  &finding->witness,  &finding->fix,
+                              &finding->actors[0], &finding->actors[1]};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        codec_string(codec, strings[i]);
+    codec_place(codec, &finding->place);
+    CODEC_VECTOR(codec, finding->related, codec_place);
+    CODEC_VECTOR(codec, finding->steps, codec_step);
+}
+
+static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
+    CODEC_VALUE(codec, kernel->line);
+    CODEC_VALUE(codec, kernel->coverage);
+    codec_string(codec, &kernel->name);
+    codec_string(codec, &kernel->path);
+    codec_string(codec, &kernel->reason);
+}
+
+void codec_result(Codec *codec, UnitResult *result) {
+    codec_string(codec, &result->failure);
+    CODEC_VECTOR(codec, result->results.findings, codec_finding);
+    CODEC_VECTOR(codec, result->results.kernels, codec_kernel);
+    codec_strings(codec, &result->report.files_read);
+    codec_strings(codec, &result->report.files_absent);
+    codec_strings(codec, &result->report.project_files);
+    codec_strings(codec, &result->report.missing_headers);
+    codec_strings(codec, &result->report.remarks);
+    codec_strings(codec, &result->report.searched_names);
+    codec_string(codec, &result->ir);
+    CODEC_VALUE(codec, result->parse_microseconds);
+    CODEC_VALUE(codec, result->analysis_microseconds);
+    CODEC_VALUE(codec, result->peak_kibibytes);
+}
+
+UnitResult codec_compact_copy(Arena *arena, UnitResult result) {
+    result.report.files_read = result.report.files_absent = (StringList){0};
+    Arena *scratch = arena_create();
+    Codec writer = codec_writer(scratch);
+    codec_result(&writer, &result);
+    Text bytes = codec_seal(&writer);
+    bytes.bytes = arena_copy(arena, bytes.bytes, bytes.length);
+    arena_destroy(scratch);
+    Codec reader = codec_reader(arena, &bytes);
+    codec_result(&reader, &result);
+    return result;
+}

@@ -1,0 +1,17 @@
+// From the paths on the command line to the files that this run checks.
+#pragma once
+
+#include "analyzer/cli/options/options.h"
+
+typedef struct Inputs {
+    StringList paths; // the files and folders that were named, absolute
+    StringList files; // with links resolved, sorted, each once
+    size_t excluded;
+    StringList problems; // sorted lines of the form "path: cause"
+} Inputs;
+
+Inputs inputs_collect(Arena *arena, const Options *options);
+bool inputs_is_excluded(Arena *arena, const Options *options, const char *path);
+
+// Whether an absolute glob matches the path or a folder above it.
+bool glob_matches(Arena *arena, const char *glob, const char *path);
