@@ -1,6 +1,7 @@
 // What a check produces. This is all that the rules, the store and the writers share.
 #pragma once
 
+#include "analyzer/base/cause.h"
 #include "analyzer/base/vector.h"
 
 #include <stdbool.h>
@@ -47,6 +48,7 @@ typedef struct KernelCoverage {
     int line;
     Coverage coverage;
     const char *reason; // "" when full
+    Cause cause;        // the kind of that reason
 } KernelCoverage;
 
 typedef VECTOR(Finding) FindingList;

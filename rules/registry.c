@@ -3,6 +3,7 @@
 
 #include "analyzer/base/embedded.h"
 #include "analyzer/base/text.h"
+#include "analyzer/model/verdict/ledger.h"
 #include "rules/rule.h"
 
 // The most specific come first: a rule leaves alone the events that an earlier one has explained.
@@ -46,10 +47,10 @@ RuleCatalogue rules_catalogue(Arena *arena) {
 }
 
 static void add_coverage(Arena *arena, Results *results, const char *name, IrPosition position, Coverage coverage,
-                         const char *reason) {
+                         const char *reason, Cause cause) {
     PUSH(arena, results->kernels,
          (KernelCoverage){arena_strdup(arena, name), arena_strdup(arena, position.file->path), (int)position.line,
-                          coverage, arena_strdup(arena, reason ? reason : "")});
+                          coverage, arena_strdup(arena, reason), cause});
 }
 
 void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *settings, Results *results) {
@@ -68,10 +69,14 @@ void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *set
             PUSH(arena, results->findings, **finding);
     FOR_EACH (at, program->definitions) {
         const Definition *definition = *at;
+        const GapList *gaps = &definition->gaps;
         add_coverage(arena, results, definition->function->name, definition->function->position,
-                     definition->incomplete ? COVERAGE_PARTIAL : COVERAGE_FULL, definition->incomplete);
+                     gaps->count ? COVERAGE_PARTIAL : COVERAGE_FULL,
+                     ledger_reason(program->arena, gaps, definition->function->position),
+                     gaps->count ? gaps->items[0].cause : CAUSE_NONE);
     }
     FOR_EACH (lost, module->lost_kernels)
-        add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason);
+        add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason ? lost->reason : "",
+                     lost->cause ? lost->cause : CAUSE_PARSE_ERROR);
     program_destroy(program);
 }

@@ -5,6 +5,7 @@
 // statement. Records and arrays are ordinary values: they are loaded, stored, passed and returned whole.
 #pragma once
 
+#include "analyzer/base/cause.h"
 #include "analyzer/base/vector.h"
 
 #include <stdbool.h>
@@ -37,6 +38,15 @@ typedef struct IrPosition {
     uint32_t line, column, end_line, end_column;
     uint32_t offset, end_offset;
 } IrPosition;
+
+// A place where some stage gave up.
+typedef struct Gap {
+    Cause cause;
+    IrPosition position;
+    const char *detail; // with no place in it: "unknown type name 'Tile'"
+} Gap;
+
+typedef VECTOR(Gap) GapList;
 
 // Types
 
@@ -248,10 +258,11 @@ struct IrFunction {
     bool is_lowered;
     VECTOR(const IrVariable *) parameters;
     const IrStmt *body;
-    const IrExpr *max_threads;  // the first argument of __launch_bounds__
-    IrFunctionList referenced;  // what the body calls, launches or takes the address of, each once
-    const char *incomplete;     // NULL, or why some of the body is missing: "line 12: unknown type name 'Tile'"
-    void *frontend_declaration; // the front end's own
+    const IrExpr *max_threads;     // the first argument of __launch_bounds__
+    const IrExpr *cluster_dims[3]; // the arguments of __cluster_dims__; NULL where absent
+    IrFunctionList referenced;     // what the body calls, launches or takes the address of, each once
+    Gap incomplete;                // why some of the body is missing, unless its cause is CAUSE_NONE
+    void *frontend_declaration;    // the front end's own
 };
 
 // A __global__ definition that parsing lost altogether.
@@ -259,6 +270,7 @@ typedef struct IrLostKernel {
     const char *name;
     IrPosition position;
     const char *reason;
+    Cause cause; // CAUSE_NONE stands for CAUSE_PARSE_ERROR
 } IrLostKernel;
 
 struct IrModule {

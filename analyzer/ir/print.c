@@ -185,8 +185,9 @@ static void print_function(Printer *printer, const IrFunction *function) {
         fputs(", threads at most ", out);
         print_expr(printer, function->max_threads);
     }
-    if (function->incomplete)
-        fprintf(out, "\n      incomplete: %s", function->incomplete);
+    if (function->incomplete.cause)
+        fprintf(out, "\n      incomplete: line %u: %s", function->incomplete.position.line,
+                function->incomplete.detail);
     fprintf(out, "\n%5u ", function->position.line);
     print_statement(printer, function->body);
     fputs("\n\n", out);

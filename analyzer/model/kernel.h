@@ -14,13 +14,14 @@ struct Kernel {
     LaunchList launches;
     Sync sync;
     Sightings seen;
+    struct Definition *definition; // NULL for a device function
     bool *is_explained; // by event index: a finding has covered this event, so what follows from it is not reported
 };
 
 // A __global__ definition, with all its instantiations.
 typedef struct Definition {
     const IrFunction *function;
-    const char *incomplete; // NULL if it was analysed in full
+    GapList gaps; // the ledger; empty if it was analysed in full
 } Definition;
 
 struct Program {
@@ -32,12 +33,16 @@ struct Program {
     VECTOR(Kernel *) kernels;
     VECTOR(Kernel *) observers; // those that have observations
     VECTOR(Definition *) definitions;
-    Map launches_of; // a kernel's IrFunction to the EventList of its launches
+    GapList host_gaps; // host code that was not followed to its end
+    Map launches_of;   // a kernel's IrFunction to the EventList of its launches
 };
 
 // `block` and `grid` are the shape of launches that are not visible; zero where unknown.
 Program *program_build(IrModule *module, const int64_t block[3], const int64_t grid[3]);
 void program_destroy(Program *program);
+
+// Runs the kernel under its launches, and enters what that leaves unchecked in its definition's ledger.
+void analyse_kernel(Kernel *kernel);
 
 static inline const Reach *reach_of(const Kernel *kernel, const Event *event) {
     return &kernel->seen.reach[event->index];

@@ -18,7 +18,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         const Object *object = term_object(atomic->address);
         const char *name = object && object->variable->name[0] ? object->variable->name : event_subject(atomic);
         // After a parse error, a reference may have been read as a copy.
-        Severity severity = atomic->site.frame->function->incomplete ? SEVERITY_NOTE : SEVERITY_ERROR;
+        Severity severity = atomic->site.frame->function->incomplete.cause ? SEVERITY_NOTE : SEVERITY_ERROR;
         Finding *finding = report(reporter, severity, atomic->site, name,
                                   "%s acts on '%s', of which every thread has its own copy", atomic->spelling, name);
         point_at(reporter, finding, atomic->site, "this address is private to the thread");

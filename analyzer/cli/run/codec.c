@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 376,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 384,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -112,6 +112,7 @@ static void codec_finding(Codec *codec, Finding *finding) {
 static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
     CODEC_VALUE(codec, kernel->line);
     CODEC_VALUE(codec, kernel->coverage);
+    CODEC_VALUE(codec, kernel->cause);
     codec_string(codec, &kernel->name);
     codec_string(codec, &kernel->path);
     codec_string(codec, &kernel->reason);

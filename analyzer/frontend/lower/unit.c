@@ -4,8 +4,8 @@
 
 void lower_mark_incomplete(Lowerer *lw, IrPosition position, const char *why) {
     IrFunction *function = &lw->frame->function->ir;
-    if (!function->incomplete)
-        function->incomplete = arena_format(lw->arena, "line %u: %s", position.line, why);
+    if (!function->incomplete.cause)
+        function->incomplete = (Gap){CAUSE_PARSE_ERROR, position, arena_strdup(lw->arena, why)};
 }
 
 bool lower_enter(Lowerer *lw) {

@@ -1,6 +1,7 @@
 // Finds what there is to analyse in a module, and runs the stages of the model on it in order.
 #include "analyzer/model/kernel.h"
 #include "analyzer/model/select/instances.h"
+#include "analyzer/model/verdict/ledger.h"
 
 // Instantiations that add no new event to those of their template are simulated only up to this number.
 enum { MOST_LIKE_INSTANCES = 3 };
@@ -125,14 +126,13 @@ static void trace_hosts(Survey *survey, bool takes_called) {
     }
 }
 
-static void add_kernel(Survey *survey, Trace *trace) {
+static void add_kernel(Survey *survey, Trace *trace, Definition *definition) {
     Program *program = survey->program;
     Kernel *kernel = NEW(trace->arena, Kernel);
-    *kernel = (Kernel){trace, program, .is_explained = NEW_ARRAY(trace->arena, bool, trace->events.count)};
+    *kernel = (Kernel){trace, program, .definition = definition};
     kernel->launches =
         launches_of_kernel(trace, map_get_pointer(&program->launches_of, trace->function), survey->block, survey->grid);
-    find_synchronization(trace, &kernel->sync);
-    kernel->seen = simulate(trace, &kernel->launches, kernel->sync.is_split_update);
+    analyse_kernel(kernel);
     PUSH(program->arena, program->kernels, kernel);
     if (kernel->sync.observations.count)
         PUSH(program->arena, program->observers, kernel);
@@ -176,18 +176,13 @@ static void analyse_family(Survey *survey, Family *family) {
             continue;
         is_defined = true;
         Trace *trace = trace_build(&program->context, instance, false);
-        const char *incomplete = trace->incomplete;
         note_trace(survey, trace);
-        bool is_kept = is_worth_simulating(survey, family, trace);
-        if (is_kept) {
-            add_kernel(survey, trace);
+        FOR_EACH (gap, trace->gaps)
+            ledger_enter(program->arena, &family->definition.gaps, *gap);
+        if (is_worth_simulating(survey, family, trace)) {
+            add_kernel(survey, trace, &family->definition);
             family->kept++;
-            if (!incomplete && program->kernels.items[program->kernels.count - 1]->seen.is_cut_short)
-                incomplete = "it is too large to simulate";
-        }
-        if (incomplete && !family->definition.incomplete)
-            family->definition.incomplete = arena_strdup(program->arena, incomplete);
-        if (!is_kept)
+        } else
             trace_destroy(trace);
     }
     // An instantiation that failed to compile has no body; the template still has.
@@ -222,7 +217,7 @@ static void analyse_uncalled_functions(Survey *survey) {
         Trace *trace = trace_build(&program->context, function, false);
         note_trace(survey, trace);
         if (has_synchronization(trace))
-            add_kernel(survey, trace);
+            add_kernel(survey, trace, NULL);
         else
             trace_destroy(trace);
     }

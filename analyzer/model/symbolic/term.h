@@ -39,6 +39,7 @@ typedef enum TermKind {
     TERM_OPERATION, // operation on [0] and perhaps [1]
     TERM_SELECT,    // [0] ? [1] : [2]
     TERM_BOUNDED,   // [0], used as an index into an array of [1] elements
+    TERM_SHARED_AT, // the address in this block's shared memory whose low 18 bits are [0], as in a matrix descriptor
     TERM_OPAQUE,    // some function, which `value` identifies, of the operands
     TERM_GUESS,     // the same, where the code was not understood
     TERM_PART,      // the bytes of [0] from offset `value`
@@ -48,6 +49,10 @@ typedef enum TermKind {
 // A thread's number within its block. Unlike threadIdx.y, it does not suggest that the block has a second axis.
 // The same goes for a block's number within the grid.
 enum { BUILTIN_RANK = 12, BUILTIN_BLOCK_RANK = 15 };
+// A block's number within its cluster, and the cluster's size along x, to which the axis is added.
+enum { BUILTIN_CLUSTER_RANK = 18, BUILTIN_CLUSTER_DIM = 21 };
+// As on the hardware, these bits of a shared address hold the cluster rank of the block that it belongs to.
+enum { CLUSTER_RANK_SHIFT = 24, MOST_CLUSTER_BLOCKS = 16 };
 
 typedef struct Cell {
     int64_t offset;

@@ -140,9 +140,7 @@ static void other(Assembly *assembly, const Opcode *row) {
         PUSH(builder->arena, inputs, read_operand(assembly, i));
     if (instruction->operands.count && instruction->operands.items[0][0] == '[' &&
         space_of_address(builder, read_operand(assembly, 0)) == SPACE_SHARED)
-        mark_incomplete(builder,
-                        arena_format(builder->arena, "line %u: what '%s' does to shared memory is not followed",
-                                     current_site(builder).position.line, instruction->opcode));
+        give_up(builder, CAUSE_NOT_MODELLED, "what '%s' does to shared memory is not followed", instruction->opcode);
     if (inputs.count && instruction->operands.items[0][0] != '[')
         write_result(assembly, term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, 64}, instruction->opcode,
                                             inputs.items, inputs.count));
@@ -391,7 +389,6 @@ void evaluate_assembly(Builder *builder, const IrExpr *expr) {
     }
     if (jumps && accesses) {
         emit(builder, (Event){EVENT_OPAQUE_SYNC, .spelling = "bra"});
-        mark_incomplete(builder, arena_format(builder->arena, "line %u: jumps in inline assembly are not followed",
-                                              current_site(builder).position.line));
+        give_up(builder, CAUSE_NOT_MODELLED, "jumps in inline assembly are not followed");
     }
 }

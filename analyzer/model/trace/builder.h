@@ -69,8 +69,9 @@ void append_node(Builder *builder, Node *node);
 Event *emit(Builder *builder, Event event);
 Term *give_result(Builder *builder, Event *event, Shape shape);
 void emit_stop(Builder *builder);
-#define REASON_TOO_MANY_STEPS "it is too large once its calls are inlined"
-void mark_incomplete(Builder *builder, const char *reason);
+// Enters the current place in the ledger. Whatever passes over code that could matter must call this.
+void give_up(Builder *builder, Cause cause, const char *format, ...) PRINTF_LIKE(3, 4);
+void give_up_for_size(Builder *builder);
 Branch branch_begin(Builder *builder, Term *condition);
 void branch_otherwise(Builder *builder, Branch *branch);
 void branch_end(Builder *builder, Branch *branch);

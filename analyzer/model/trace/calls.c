@@ -73,7 +73,7 @@ static bool should_inline(Builder *builder, IrFunction *function) {
 }
 
 static void report_recursion(Builder *builder, const IrFunction *function) {
-    mark_incomplete(builder, arena_format(builder->arena, "the recursion in '%s' is cut short", function->name));
+    give_up(builder, CAUSE_NOT_MODELLED, "the recursion in '%s' is cut short", function->name);
 }
 
 // Returns the outermost call of the same function if this one would go too deep, else NULL.
@@ -126,10 +126,8 @@ Term *inline_call(Builder *builder, const Call *call) {
     builder->frame = frame;
     frame->is_running = true;
     frame->first_event = builder->trace->events.count;
-    if (function->incomplete && function->position.file->origin != IR_SYSTEM) {
-        mark_incomplete(builder, builder->frame->caller
-                                     ? arena_format(builder->arena, "in '%s', %s", function->name, function->incomplete)
-                                     : function->incomplete);
+    if (function->incomplete.cause && function->position.file->origin != IR_SYSTEM) {
+        PUSH(builder->arena, builder->trace->gaps, function->incomplete);
         builder->trace->has_lost_code = true;
     }
     for (size_t i = 0; i < function->parameters.count; i++) {

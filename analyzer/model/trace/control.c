@@ -8,9 +8,22 @@ Site current_site(const Builder *builder) {
     return site;
 }
 
-void mark_incomplete(Builder *builder, const char *reason) {
-    if (!builder->trace->incomplete)
-        builder->trace->incomplete = reason;
+void give_up(Builder *builder, Cause cause, const char *format, ...) {
+    GapList *gaps = &builder->trace->gaps;
+    IrPosition position = current_site(builder).position;
+    const Gap *last = gaps->count ? &gaps->items[gaps->count - 1] : NULL;
+    if (last && last->cause == cause && last->position.file == position.file && last->position.line == position.line)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    PUSH(builder->arena, *gaps, (Gap){cause, position, arena_vformat(builder->arena, format, arguments)});
+    va_end(arguments);
+}
+
+void give_up_for_size(Builder *builder) {
+    const GapList *gaps = &builder->trace->gaps;
+    if (!gaps->count || gaps->items[gaps->count - 1].cause != CAUSE_TOO_LARGE)
+        give_up(builder, CAUSE_TOO_LARGE, "it is too large once its calls are inlined");
 }
 
 Node *new_node(Builder *builder, NodeKind kind) {

@@ -224,7 +224,7 @@ Term *evaluate(Builder *builder, const IrExpr *expr) {
     Terms *terms = builder->terms;
     Shape shape = shape_of_type(expr->type);
     if (++builder->steps > builder->most_steps && !builder->state.is_dead) {
-        mark_incomplete(builder, REASON_TOO_MANY_STEPS);
+        give_up_for_size(builder);
         builder->state.is_dead = true;
     }
     if (builder->state.is_dead)

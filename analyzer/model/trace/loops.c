@@ -173,7 +173,7 @@ void execute_loop(Builder *builder, const IrStmt *statement) {
         if (!changes->has_grown)
             break;
         if (pass == MOST_PASSES) {
-            mark_incomplete(builder, "what a loop changes could not be worked out");
+            give_up(builder, CAUSE_NOT_MODELLED, "what a loop changes could not be worked out");
             break;
         }
         builder->trace->events.count = region.node->loop->first_event;

@@ -100,7 +100,7 @@ void state_merge(Builder *builder, State other) {
     if (other.is_dead)
         return;
     if (builder->steps > builder->most_steps) {
-        mark_incomplete(builder, REASON_TOO_MANY_STEPS);
+        give_up_for_size(builder);
         return;
     }
     if (builder->state.is_dead) {

@@ -37,7 +37,7 @@ static void leave(Builder *builder, const IrStmt *target) {
     while (region->statement && region->statement != target)
         region = region->outer;
     if (region->statement != target)
-        mark_incomplete(builder, "a jump into another statement is not followed");
+        give_up(builder, CAUSE_NOT_MODELLED, "a jump into another statement is not followed");
     else
         region_leave(builder, region);
 }

@@ -147,8 +147,7 @@ static void write_through_pointers(Builder *builder, const Call *call, const Ter
                   shape, ACCESS_PLAIN);
         else if (is_algorithm && (function->result->kind == IR_VOID || function->result->kind == IR_POINTER) &&
                  !function->result->is_reference)
-            mark_incomplete(builder, arena_format(builder->arena, "line %u: what '%s' writes is not followed",
-                                                  current_site(builder).position.line, function->name));
+            give_up(builder, CAUSE_NOT_MODELLED, "what '%s' writes is not followed", function->name);
     }
 }
 
@@ -173,8 +172,7 @@ Term *call_without_body(Builder *builder, const Call *call) {
             emit(builder,
                  (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
         if (may_touch_shared_state(builder, call) || !function->is_unresolved)
-            mark_incomplete(builder, arena_format(builder->arena, "line %u: the body of '%s' is not visible",
-                                                  current_site(builder).position.line, function->name));
+            give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
     TermList inputs = inputs_of(builder, call);
