@@ -23,6 +23,17 @@ typedef struct Step {
     int line; // 0 if the step has no line of its own
 } Step;
 
+// Puts `text` in the place of a span, which is counted as a Place is and may be empty. Lines of `text` end in \n,
+// whatever the file uses.
+typedef struct Edit {
+    const char *path; // absolute
+    int line, column, end_line, end_column;
+    const char *text;
+} Edit;
+
+// In order of path and position, never overlapping, and all counted in the text before any of them.
+typedef VECTOR(Edit) EditList;
+
 // No string is NULL; one that does not apply is "".
 typedef struct Finding {
     const char *id; // 16 hex digits, given once the findings of all files are merged
@@ -38,6 +49,8 @@ typedef struct Finding {
     const char *fix;
     const char *actors[2]; // "thread 0", "the host"
     VECTOR(Step) steps;
+    EditList edits;              // that together were verified to mend it; may be empty
+    struct Proposals *proposals; // the changes to try, if any; only in the process that made the finding
 } Finding;
 
 typedef enum Coverage { COVERAGE_FULL, COVERAGE_PARTIAL, COVERAGE_SKIPPED } Coverage;

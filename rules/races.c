@@ -39,25 +39,3 @@ Finding *report_race(Reporter *reporter, const RaceGroup *group, const char *mes
     }
     return finding;
 }
-
-const char *suggest_barrier(Reporter *reporter, const Race *race, const char *barrier) {
-    const Event *first = race->first, *second = race->second;
-    bool is_one_statement =
-        first->site.position.line == second->site.position.line && first->site.frame == second->site.frame;
-    if (first == second && !race_crosses_rounds(race))
-        return "let one thread make this write, give each thread its own element, or use an atomic";
-    if (is_one_statement && first->address == second->address && !race_crosses_rounds(race))
-        return "use an atomic, or give each thread its own element";
-    bool is_divergent;
-    const Node *place = place_for_barrier(race, &is_divergent);
-    if (is_one_statement && !race_crosses_rounds(race) && event_writes(second))
-        return say(reporter, "read into a local, then call %s%s, then write", barrier,
-                   is_divergent ? " where all threads pass" : "");
-    if (is_divergent)
-        return say(reporter,
-                   "split the divergent code around the two accesses, so that every thread passes a %s between them",
-                   barrier);
-    Site site = place->site;
-    return say(reporter, "add %s before line %u%s", barrier, site.position.line,
-               site.frame == second->site.frame ? "" : say(reporter, " (in '%s')", site.frame->function->name));
-}

@@ -59,5 +59,3 @@ Site site_of_exit(const Wait *wait);
 
 // Reports a group of races with their witness, steps and places. The rule adds the fix.
 Finding *report_race(Reporter *reporter, const RaceGroup *group, const char *message);
-// Says where `barrier` goes, or how to restructure the code if a barrier there would be divergent.
-const char *suggest_barrier(Reporter *reporter, const Race *race, const char *barrier);

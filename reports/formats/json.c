@@ -34,6 +34,17 @@ static json_t *steps(const Writer *writer, const Finding *finding) {
     return list;
 }
 
+static json_t *edits(const Writer *writer, const Finding *finding) {
+    json_t *list = json_array();
+    FOR_EACH (edit, finding->edits)
+        json_array_append_new(
+            list, json_pack("{so si si si si so}", "path",
+                            writer_json_string(writer, writer_path_from_directory(writer, edit->path)), "line",
+                            edit->line, "column", edit->column, "end_line", edit->end_line, "end_column",
+                            edit->end_column, "text", writer_json_string(writer, edit->text)));
+    return list;
+}
+
 json_t *finding_object(const Writer *writer, const Finding *finding, const char *status) {
     json_t *object = json_object();
     set_string(writer, object, "id", finding->id);
@@ -49,6 +60,7 @@ json_t *finding_object(const Writer *writer, const Finding *finding, const char 
     set_string(writer, object, "fix", finding->fix);
     json_object_set_new(object, "related", related_places(writer, finding));
     json_object_set_new(object, "steps", steps(writer, finding));
+    json_object_set_new(object, "edits", edits(writer, finding));
     return object;
 }
 

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static void check(Reporter *reporter, Kernel *kernel) {
     Map finding_of = {0};
@@ -31,9 +31,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         add_step(reporter, finding, 1, &copy->site, "starts copying into %s", element);
         add_step(reporter, finding, 0, &read->site, "reads the old %s", element);
         add_step(reporter, finding, 1, NULL, "the data arrives");
-        finding->fix = !is_pending ? "call __syncthreads() after the wait: a wait covers only the thread's own copies"
-                       : is_own    ? "commit the copy, and wait with a count that leaves only later groups pending"
-                                   : "commit the copy, wait for its group, then call __syncthreads()";
+        advise_async_wait(reporter, finding, kernel, fault);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 // What a private lock fails to protect is not reported again.
 static void explain_until_next_use(Kernel *kernel, const Event *atomic) {
@@ -25,7 +25,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         if (object)
             point_at(reporter, finding, (Site){object->variable->position, atomic->site.frame}, "the copy lives here");
         finding->witness = "no other thread sees the change, and an atomic on local memory can abort the kernel";
-        finding->fix = "keep the word in global or shared memory, and pass a pointer or a reference to it";
+        advise_local_atomic(finding);
         finding->actors[0] = "one thread";
         finding->actors[1] = "another thread";
         for (int actor = 0; actor < 2; actor++)

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static bool is_about_barrier(const Fault *fault) {
     return fault->kind <= FAULT_SLOT_OF_RETURNED;
@@ -8,7 +8,7 @@ static Severity severity_of_fault(const Fault *fault) {
     return fault->kind == FAULT_BARRIER_AFTER_RETURN ? SEVERITY_NOTE : severity_of(&fault->witness);
 }
 
-static Finding *report_fault(Reporter *reporter, const Fault *fault) {
+static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fault *fault) {
     const Event *barrier = fault->event;
     const Witness *witness = &fault->witness;
     const char *present = name_thread(reporter, witness, 0), *absent = name_thread(reporter, witness, 1);
@@ -32,10 +32,7 @@ static Finding *report_fault(Reporter *reporter, const Fault *fault) {
     } else
         set_witness(reporter, finding, witness, "%s reaches it and %s %s", present, absent,
                     has_returned ? "has returned" : "does not");
-    finding->fix =
-        has_returned
-            ? "guard the work instead of returning, and let every thread write its slot and reach the barrier"
-            : "make the condition the same for the whole block, and guard the work inside it rather than the barrier";
+    advise_divergent_barrier(reporter, finding, kernel, fault);
     return finding;
 }
 
@@ -49,7 +46,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
                 continue;
             Finding *known = map_get_pointer(&finding_of, fault->branch);
             if (!known)
-                map_put_pointer(kernel->trace->arena, &finding_of, fault->branch, report_fault(reporter, fault));
+                map_put_pointer(kernel->trace->arena, &finding_of, fault->branch,
+                                report_fault(reporter, kernel, fault));
             else if ((int)known->severity == severity)
                 point_at(reporter, known, fault->event->site, "and this one");
         }

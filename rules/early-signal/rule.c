@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static void check(Reporter *reporter, Kernel *kernel) {
     FOR_EACH (handoff, kernel->sync.handoffs) {
@@ -17,10 +17,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
                                "thread %d can signal before the rest of its block has written; a fence orders only the "
                                "writes that are already made",
                                leader);
-        bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
-        finding->fix =
-            say(reporter, "have all threads call %s__syncthreads() after their writes, before the branch that signals",
-                is_fenced ? "" : "__threadfence() and then ");
+        advise_early_signal(reporter, finding, kernel, handoff, write);
         finding->actors[0] = say(reporter, "thread %d", leader);
         finding->actors[1] = "another thread of the block";
         add_step(reporter, finding, 0, &signal->site, "signals through '%s'", flag);

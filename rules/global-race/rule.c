@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static void check(Reporter *reporter, Kernel *kernel) {
     RaceList all = races_in(kernel, SPACE_GLOBAL), races = {0};
@@ -18,12 +18,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
                                        say(reporter, "%s %s the same element of '%s', and nothing orders them",
                                            crosses_blocks ? "different blocks" : "threads of a block",
                                            both_write ? "write" : "read and write", event_subject(race->second)));
-        if (!crosses_blocks || race->first == race->second)
-            finding->fix = suggest_barrier(reporter, race, "__syncthreads()");
-        else
-            finding->fix = "write to a separate buffer, split the kernel between the two accesses, or hold the same "
-                           "lock around both; "
-                           "__syncthreads() does not order blocks";
+        advise_race(reporter, finding, kernel, group);
     }
 }
 

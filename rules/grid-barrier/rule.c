@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 #include <inttypes.h>
 
@@ -21,7 +21,7 @@ static void check_launch(Reporter *reporter, const Wait *wait, const Event *arri
     finding->witness =
         say(reporter, "if %s do not all fit on the GPU at once, those that started wait for ever for those that cannot",
             blocks ? say(reporter, "the %" PRId64 " blocks", blocks) : "the blocks");
-    finding->fix = "split the kernel in two, or launch it with cudaLaunchCooperativeKernel and use grid.sync()";
+    advise_grid_barrier(finding);
     finding->actors[0] = "an early block";
     finding->actors[1] = "a late block";
     add_step(reporter, finding, 0, &arrival->site, "arrives");
@@ -37,7 +37,7 @@ static void check_grid_sync(Reporter *reporter, const Event *barrier, const Laun
     point_at(reporter, finding, barrier->site, "this needs every block to be running");
     point_at(reporter, finding, launch->event->site, "an ordinary launch");
     finding->witness = "outside a cooperative launch the grid's group is not valid, and its barrier aborts the kernel";
-    finding->fix = "launch it with cudaLaunchCooperativeKernel, or split the kernel in two";
+    advise_grid_sync(finding);
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
 
@@ -24,7 +24,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
                             event_reads(race->first) || event_reads(race->second) ? "exchange data through"
                                                                                   : "write the same element of",
                             event_subject(race->second)));
-        finding->fix = suggest_barrier(reporter, race, "__syncwarp()");
+        advise_race(reporter, finding, kernel, group);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static void check_access(Reporter *reporter, const Kernel *kernel, const Event *acquire, GuardedAccess guarded,
                          bool is_flag) {
@@ -15,8 +15,7 @@ static void check_access(Reporter *reporter, const Kernel *kernel, const Event *
                      : "nothing orders this after the other side's accesses");
     point_at(reporter, finding, acquire->site, "the signal is seen here");
     finding->witness = say(reporter, "a thread can see '%s' change and still get the old '%s'", flag, data);
-    finding->fix = say(reporter, "call __threadfence() after '%s' is seen on line %u, or read it with acquire order",
-                       flag, acquire->site.position.line);
+    advise_acquire(reporter, finding, kernel, acquire, access);
     tell_stale_handoff(reporter, finding, data, flag);
 }
 

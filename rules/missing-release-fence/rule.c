@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *handoff) {
     const Event *signal = handoff->signal;
@@ -7,7 +7,6 @@ static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *han
     if (!write.access || write.ordering.scope >= SCOPE_BLOCK || is_alone || kernel->is_explained[signal->index])
         return;
     const char *data = event_subject(write.access), *flag = event_subject(signal);
-    const char *fence = handoff->observer ? "__threadfence()" : "__threadfence_system()";
     Finding *finding = report(reporter, SEVERITY_WARNING, signal->site, flag,
                               handoff->lock ? "'%s' is unlocked with no fence after the write to '%s'"
                                             : "'%s' signals with no fence after the write to '%s'",
@@ -18,8 +17,7 @@ static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *han
              handoff->lock ? "the lock is taken here" : "the signal is seen here");
     finding->witness = say(reporter, "%s can see '%s' change and still get the old '%s'",
                            handoff->observer ? "another thread" : "the host", flag, data);
-    finding->fix = say(reporter, "call %s between the write and line %u, or give that access release order", fence,
-                       signal->site.position.line);
+    advise_release(reporter, finding, kernel, handoff, write.access);
     tell_stale_handoff(reporter, finding, data, flag);
     const Event *acquire = handoff->lock                 ? handoff->lock->acquire
                            : handoff->observer == kernel ? handoff->observation->read
@@ -29,8 +27,7 @@ static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *han
     GuardedAccess read = handoff->lock ? weakest_after_lock(kernel, handoff->lock)
                                        : weakest_after_observation(kernel, handoff->observation);
     if (read.access && read.ordering.scope < SCOPE_BLOCK) {
-        finding->fix = say(reporter, "%s; also call __threadfence() after the %s on line %u", finding->fix,
-                           handoff->lock ? "lock is taken" : "signal is seen", acquire->site.position.line);
+        advise_acquire_too(reporter, finding, kernel, acquire, read.access);
         point_at(reporter, finding, read.access->site, "this side has no fence either");
         kernel->is_explained[acquire->index] = true;
     }

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static bool is_narrow(Scope scope) {
     return scope == SCOPE_BLOCK;
@@ -32,7 +32,7 @@ static void check_atomics(Reporter *reporter, Kernel *kernel, const Race *race) 
                 name_thread(reporter, race->witness, 1), element);
     add_step(reporter, finding, 0, &race->first->site, "%s %s", verb_of(race->first), element);
     add_step(reporter, finding, 1, &race->second->site, "%s %s, unordered with that", verb_of(race->second), element);
-    finding->fix = "use device scope: the form without _block, or cuda::thread_scope_device";
+    advise_narrow_atomic(reporter, finding, kernel, narrow, SCOPE_DEVICE);
     explain_word(reporter, finding, kernel, narrow);
 }
 
@@ -49,7 +49,7 @@ static void check_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guarde
     point_at(reporter, finding, guarded.access->site, "the data");
     point_at(reporter, finding, word->site, "blocks signal to each other here");
     finding->witness = say(reporter, "a block can see '%s' change and still get the old '%s'", flag, data);
-    finding->fix = "use __threadfence(), or cuda::thread_scope_device";
+    advise_narrow_fence(reporter, finding, kernel, fence, word, SCOPE_DEVICE);
     tell_stale_handoff(reporter, finding, data, flag);
     explain_word(reporter, finding, kernel, word);
     kernel->is_explained[word->index] = true;

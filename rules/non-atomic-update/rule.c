@@ -1,6 +1,7 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
-static void report_update(Reporter *reporter, const Race *race, const Event *read, const Event *write) {
+static void report_update(Reporter *reporter, const Kernel *kernel, const Race *race, const Event *read,
+                          const Event *write) {
     const char *name = event_subject(write), *element = name_element(reporter, write, race->witness);
     bool looks_atomic = write->access == ACCESS_ATOMIC;
     Finding *finding = report(reporter, severity_of(race->witness), write->site, name,
@@ -17,7 +18,7 @@ static void report_update(Reporter *reporter, const Race *race, const Event *rea
     add_step(reporter, finding, 1, &read->site, "reads the same value");
     add_step(reporter, finding, 0, &write->site, "writes its result");
     add_step(reporter, finding, 1, &write->site, "overwrites it");
-    finding->fix = "use one atomic for the whole update, such as atomicAdd or atomicMax, or an atomicCAS loop";
+    advise_lost_update(reporter, finding, kernel, race, read, write);
 }
 
 // One call, such as that of an operator+=, updates several members.
@@ -43,7 +44,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
             (write->space == SPACE_SHARED && write->access != ACCESS_ATOMIC))
             continue;
         if (!kernel->is_explained[write->index] && !(reported && update_one_object(reported, write)))
-            report_update(reporter, race, read, write);
+            report_update(reporter, kernel, race, read, write);
         reported = write;
         kernel->is_explained[write->index] = kernel->is_explained[read->index] = true;
         explain_uses_of_reads(kernel, &(Race){read, write, race->distance, race->witness});

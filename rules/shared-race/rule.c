@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static const char *describe(Reporter *reporter, const Race *race) {
     const char *name = event_subject(race->second);
@@ -16,7 +16,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
         if (group->is_within_warps)
             continue;
         Finding *finding = report_race(reporter, group, describe(reporter, group->races.items));
-        finding->fix = suggest_barrier(reporter, group->races.items, "__syncthreads()");
+        advise_race(reporter, finding, kernel, group);
         FOR_EACH (race, group->races)
             explain_uses_of_reads(kernel, race);
     }

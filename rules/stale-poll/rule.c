@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 // What makes the load look safe when it is not.
 static const char *describe_trap(Reporter *reporter, const Kernel *kernel, const Event *read) {
@@ -26,7 +26,7 @@ static void check_wait(Reporter *reporter, Kernel *kernel, const Wait *wait) {
     point_at(reporter, finding, site_of_exit(wait), "the loop ends on that value");
     finding->witness = is_fenced ? "the fence in the loop forces a new load today, but the access is still a data race"
                                  : "a thread that first reads the old value keeps it in a register, and waits for ever";
-    finding->fix = "read it through a pointer to volatile, or with cuda::atomic_ref<T>::load";
+    advise_poll(reporter, finding, kernel, wait);
     finding->actors[0] = "the waiting thread";
     finding->actors[1] = "the writing thread";
     add_step(reporter, finding, 0, &read->site, "loads '%s' once", name);

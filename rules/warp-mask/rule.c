@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 #include <inttypes.h>
 
@@ -18,14 +18,14 @@ static const char *describe(Reporter *reporter, const Fault *fault) {
     }
 }
 
-static void report_fault(Reporter *reporter, const Fault *fault, Severity severity) {
+static void report_fault(Reporter *reporter, const Kernel *kernel, const Fault *fault, Severity severity) {
     const Event *event = fault->event;
     const Witness *witness = &fault->witness;
     const char *caller = name_thread(reporter, witness, 0), *other = name_thread(reporter, witness, 1);
     Finding *finding = report(reporter, severity, event->site, event->spelling, "%s", describe(reporter, fault));
+    advise_mask(reporter, finding, kernel, fault);
     if (fault->kind == FAULT_BAD_WIDTH) {
         finding->witness = "the result is undefined in every lane";
-        finding->fix = "use a width of 2, 4, 8, 16 or 32";
         return;
     }
     point_at(reporter, finding, event->site, "the mask is 0x%08x", witness->mask);
@@ -41,8 +41,6 @@ static void report_fault(Reporter *reporter, const Fault *fault, Severity severi
     add_step(reporter, finding, 0, &event->site, "calls %s with the mask 0x%08x", event->spelling, witness->mask);
     add_step(reporter, finding, 1, fault->branch ? &fault->branch->site : NULL,
              fault->kind == FAULT_MASK_OMITS_CALLER ? "calls it too, unnamed" : "takes no part");
-    finding->fix =
-        "let the whole warp make the call, or take the mask from a __ballot_sync of the condition before the branch";
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {
@@ -64,7 +62,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
             if ((int)own != severity || map_get(&is_cause_told, (const void *)cause, sizeof cause))
                 continue;
             *map_slot(kernel->trace->arena, &is_cause_told, (const void *)cause, sizeof cause) = fault;
-            report_fault(reporter, fault, own);
+            report_fault(reporter, kernel, fault, own);
             for (size_t i = 0; i < kernel->trace->events.count && own == SEVERITY_WARNING; i++) {
                 const Event *other = kernel->trace->events.items[i];
                 kernel->is_explained[i] |= other->kind == EVENT_COLLECTIVE && other->mask == fault->event->mask &&

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
 
@@ -44,8 +44,7 @@ static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
     add_step(reporter, finding, 0, &acquire->site, "takes the lock");
     add_step(reporter, finding, 1, &acquire->site, "fails, and spins");
     add_step(reporter, finding, 0, meeting ? &meeting->site : NULL, "waits for the rest of its warp");
-    finding->fix = "let one lane per warp take the lock, or do the work and the release inside the branch where the "
-                   "attempt succeeds";
+    advise_spin_lock(finding);
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {

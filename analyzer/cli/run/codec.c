@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 384,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 416,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -97,6 +97,15 @@ static void codec_step(Codec *codec, Step *step) {
     codec_string(codec, &step->action);
 }
 
+static void codec_edit(Codec *codec, Edit *edit) {
+    CODEC_VALUE(codec, edit->line);
+    CODEC_VALUE(codec, edit->column);
+    CODEC_VALUE(codec, edit->end_line);
+    CODEC_VALUE(codec, edit->end_column);
+    codec_string(codec, &edit->path);
+    codec_string(codec, &edit->text);
+}
+
 static void codec_finding(Codec *codec, Finding *finding) {
     CODEC_VALUE(codec, finding->severity);
     const char **strings[] = {&finding->id,        &finding->rule,     &finding->function, &finding->kernel,
@@ -107,6 +116,7 @@ static void codec_finding(Codec *codec, Finding *finding) {
     codec_place(codec, &finding->place);
     CODEC_VECTOR(codec, finding->related, codec_place);
     CODEC_VECTOR(codec, finding->steps, codec_step);
+    CODEC_VECTOR(codec, finding->edits, codec_edit);
 }
 
 static void codec_kernel(Codec *codec, KernelCoverage *kernel) {

@@ -151,32 +151,3 @@ RaceGroups group_races(const Kernel *kernel, const RaceList *races) {
     }
     return groups;
 }
-
-static bool holds(const Node *node, const Event *event) {
-    return node->id <= event->node->id && event->node->id < node->end_id;
-}
-
-static bool may_diverge(const Node *node) {
-    return node->condition && node->condition->depends_on & ON_THREAD;
-}
-
-const Node *place_for_barrier(const Race *race, bool *is_divergent) {
-    const Node *place = race->second->node;
-    const Loop *loop = race_crosses_rounds(race) ? events_common_loop(race->first, race->second) : NULL;
-    while (place->parent->parent && (loop ? place->parent != loop->node : !holds(place->parent, race->first)))
-        place = place->parent;
-    // A barrier goes outside the branches that lead only to the access; elsewhere it stays as close to it as it can.
-    const Node *close = race->second->node;
-    for (const Node *around = close; around != place->parent; around = around->parent)
-        if (around->kind != NODE_BLOCK)
-            close = around;
-    *is_divergent = false;
-    for (const Node *around = place->parent; around; around = around->parent)
-        *is_divergent |= may_diverge(around);
-    for (const Loop *around = events_common_loop(race->first, race->second); around; around = around->outer)
-        FOR_EACH (carried, around->carried)
-            *is_divergent |= (*carried)->initial->depends_on & ON_THREAD && around->exits.count &&
-                             around->exits.items[0]->guard &&
-                             around->exits.items[0]->guard->condition->latest == (*carried)->self;
-    return close;
-}

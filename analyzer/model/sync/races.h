@@ -29,6 +29,3 @@ void explain_uses_of_reads(Kernel *kernel, const Race *race);
 bool both_reach_write(const Kernel *kernel, const Event *read, const Event *write);
 // Did the later access happen in a later round of a loop than the earlier?
 bool race_crosses_rounds(const Race *race);
-// The statement that a barrier between the two accesses should precede: the outermost one that holds the second
-// access and not the first, or the divergent branch around both.
-const Node *place_for_barrier(const Race *race, bool *is_divergent);
