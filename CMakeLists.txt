@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
-project(cusynccheck VERSION 0.1.0 DESCRIPTION "Static checker for CUDA synchronization bugs" LANGUAGES C)
+project(cusynccheck VERSION 0.1.0 DESCRIPTION "Static checker for CUDA synchronization bugs" LANGUAGES NONE)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "cusynccheck runs on Linux only, and this system is ${CMAKE_SYSTEM_NAME}. On Windows, use WSL.")
+endif()
+enable_language(C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -11,7 +15,7 @@ endif()
 
 option(CUSYNCCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(CUSYNCCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests, which need cmocka and Python" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers)
 add_compile_definitions(_GNU_SOURCE CUSYNCCHECK_VERSION="${PROJECT_VERSION}")
@@ -24,18 +28,7 @@ if(CUSYNCCHECK_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
-# The newest libclang wins, unless LLVM_ROOT names one.
-set(LLVM_ROOT "" CACHE PATH "The LLVM installation whose libclang is used")
-if(NOT LLVM_ROOT)
-    file(GLOB clang_headers /usr/lib/llvm-*/include/clang-c/Index.h)
-    list(SORT clang_headers COMPARE NATURAL ORDER DESCENDING)
-    list(TRANSFORM clang_headers REPLACE "/include/clang-c/Index.h$" "")
-    set(LLVM_ROOT ${clang_headers})
-endif()
-find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LLVM_ROOT} PATH_SUFFIXES include REQUIRED)
-find_library(CLANG_LIBRARY clang HINTS ${LLVM_ROOT} PATH_SUFFIXES lib REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 jansson inih libxxhash)
+include(analyzer/packaging/libraries.cmake)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     analyzer/frontend/headers/* rules/*.md rules/*.cu rules/*.cuh reports/*.sql reports/page/*)
@@ -55,7 +48,7 @@ function(add_layer name folder)
 endfunction()
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
 
-add_layer(base analyzer/base PkgConfig::LIBRARIES m)
+add_layer(base analyzer/base PkgConfig::LIBRARIES m ${CMAKE_DL_LIBS})
 target_sources(base PRIVATE embedded_files.c)
 add_layer(ir analyzer/ir base)
 add_layer(frontend analyzer/frontend ir ${CLANG_LIBRARY})
@@ -64,15 +57,16 @@ file(STRINGS ${CLANG_INCLUDE_DIR}/clang-c/Index.h class_accessors REGEX "clang_v
 if(class_accessors)
     target_compile_definitions(frontend PRIVATE LIBCLANG_HAS_ACCESSORS)
 endif()
-add_layer(model analyzer/model ir)
+add_layer(model analyzer/model ir z3)
 add_layer(rules rules model)
 add_layer(reports reports base)
 add_layer(cli analyzer/cli frontend rules reports)
 
 add_executable(cusynccheck analyzer/cli/main.c)
 target_link_libraries(cusynccheck PRIVATE cli)
-include(analyzer/frontend/parse/libclang_stubs.cmake)
-defer_libclang(cusynccheck)
+include(analyzer/base/lazy_libraries.cmake)
+link_lazily(cusynccheck libclang ${CLANG_LIBRARY} clang_)
+link_lazily(cusynccheck libz3 ${Z3_LIBRARY} Z3_)
 
 add_subdirectory(analyzer/packaging)
 

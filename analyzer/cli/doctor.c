@@ -1,12 +1,12 @@
 // The `doctor` command: what a check in this folder would use, proven by analysing a small kernel with it.
 #include "analyzer/base/file.h"
+#include "analyzer/base/lazy_libraries.h"
 #include "analyzer/base/path.h"
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/console.h"
 #include "analyzer/cli/database/database_access.h"
 #include "analyzer/cli/run/cache_folder.h"
 #include "analyzer/cli/run/check.h"
-#include "analyzer/frontend/parse/libclang_loader.h"
 
 #include <errno.h>
 #include <string.h>

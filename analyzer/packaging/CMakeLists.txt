@@ -30,10 +30,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
-# dpkg-shlibdeps finds the libraries that are linked. It cannot know of libclang, which is loaded on demand, nor that
-# checking a file reads clang's own headers and those of the C and C++ libraries.
+# dpkg-shlibdeps finds the libraries that are linked. It cannot know of libclang and Z3, which are loaded on demand, nor
+# that checking a file reads clang's own headers and those of the C and C++ libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-dev, libstdc++-12-dev | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libz3-4, libc6-dev, libstdc++-12-dev | libstdc++-dev")
 if(CLANG_INCLUDE_DIR MATCHES "/llvm-([0-9]+)/")
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang1-${CMAKE_MATCH_1}, libclang-common-${CMAKE_MATCH_1}-dev")
 endif()

@@ -61,6 +61,7 @@ need_build_packages() {
     has_command make || need_command ninja ninja-build
     need_command pkg-config
     has_libclang || missing+=("$(libclang_package)")
+    need_package libz3-dev
     need_library sqlite3 libsqlite3-dev
     need_library jansson libjansson-dev
     need_library inih libinih-dev

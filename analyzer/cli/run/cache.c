@@ -4,11 +4,11 @@
 #include "analyzer/cli/run/cache.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/lazy_libraries.h"
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/cli/run/cache_folder.h"
 #include "analyzer/cli/run/codec.h"
-#include "analyzer/frontend/parse/libclang_loader.h"
 #include "analyzer/frontend/sources/project_index.h"
 
 #include <fcntl.h>

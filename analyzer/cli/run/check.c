@@ -1,6 +1,7 @@
 #include "analyzer/cli/run/check.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/lazy_libraries.h"
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/cli/run/cache.h"
@@ -8,7 +9,6 @@
 #include "analyzer/cli/run/inputs.h"
 #include "analyzer/cli/run/merge.h"
 #include "analyzer/cli/run/workers.h"
-#include "analyzer/frontend/parse/libclang_loader.h"
 
 #include <string.h>
 #include <sys/stat.h>

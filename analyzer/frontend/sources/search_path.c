@@ -2,8 +2,8 @@
 #include "analyzer/frontend/sources/search_path.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/lazy_libraries.h"
 #include "analyzer/base/path.h"
-#include "analyzer/frontend/parse/libclang_loader.h"
 
 #include <glob.h>
 #include <stdlib.h>
