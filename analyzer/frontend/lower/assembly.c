@@ -1,5 +1,10 @@
 // Inline assembly, read from clang's printing of the statement: `volatile ("text" : "=r" (out) : "r" (in))`.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
 
 #include <string.h>
 

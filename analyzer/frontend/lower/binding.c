@@ -1,6 +1,12 @@
 // Bindings of template parameters. A pattern that is used with known arguments is lowered once more under them,
 // which stands in for the instantiation that clang never made.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 

@@ -1,5 +1,17 @@
 // The body of a function: its parameters, what constructors and destructors do unsaid, and its returns.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
+#include "analyzer/frontend/lower/variable.h"
 
 static void add_parameter(Lowerer *lw, const Variable *variable) {
     PUSH(lw->arena, lw->frame->function->ir.parameters, &variable->ir);

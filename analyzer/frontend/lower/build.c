@@ -1,5 +1,7 @@
 // Makes IR nodes, folding integer arithmetic on the way so that clang's evaluator is rarely needed.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/type.h"
 
 IrExpr *ir_node(Lowerer *lw, IrExprKind kind, const IrType *type, IrPosition position, size_t count,
                 const IrExpr *const *operands) {

@@ -1,5 +1,17 @@
 // Reads the many things that libclang shows as a call: functions, methods, operators, constructors and launches.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
 
 #include <string.h>
 

@@ -1,6 +1,16 @@
 // Constants: what clang may evaluate, and what must stay symbolic because it rests on a template parameter or on a
 // placeholder that recovery made up.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 // Small questions about libclang's cursors: their children, identities and names.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/base/text.h"
 
 #include <string.h>
 

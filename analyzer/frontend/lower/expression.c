@@ -1,5 +1,16 @@
 // Dispatches on the kind of an expression, and lowers the simple kinds: literals, casts and packs.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/variable.h"
 
 #include <string.h>
 

@@ -1,5 +1,10 @@
 // Functions as their callers see them: identity, attributes and signature.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 

@@ -1,5 +1,14 @@
 // Makes the IR of a call once its operands are known: the object, the conversions and the default arguments.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/type.h"
 
 // With no signature to go by, an argument is a value. Only an object in shared memory is taken to be a reference.
 static const IrExpr *passed_as_it_is(Lowerer *lw, Operand operand) {

@@ -1,6 +1,14 @@
 // `goto` and `switch`. A forward jump leaves a block that ends at its label; a backward one repeats a loop that
 // starts there. A jump into the middle of another statement has no such form, and is reported.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/unreadable.h"
+#include "analyzer/frontend/lower/variable.h"
 
 // A label of one of a block's own statements, and which of those statements jump to it.
 typedef struct Label {

@@ -1,5 +1,13 @@
 // Lambdas: which variable each field of a closure holds, and the closure's value.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/variable.h"
 
 typedef struct CapturedUse {
     const Variable *variable; // NULL for `this`

@@ -1,5 +1,17 @@
 // How objects come to be: initialisation, copies, braced lists, new and delete.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
+#include "analyzer/frontend/lower/variable.h"
 
 Operand cxx_construction(Lowerer *lw, const IrType *type, IrPosition position) {
     IrExpr *target = ir_node(lw, IR_UNKNOWN, lower_pointer_type(lw, type), position, 0, NULL);

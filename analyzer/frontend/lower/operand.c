@@ -1,5 +1,15 @@
 // Turns an operand into what its use needs: a value, an address, a member, or another type.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/variable.h"
 
 Operand cxx_rvalue(const IrExpr *expr) {
     return (Operand){.kind = RVALUE, .type = expr->type, .position = expr->position, .expr = expr};

@@ -1,5 +1,16 @@
 // Operators. Each is chosen by its operands' types, so the same code serves what clang resolved and what it left.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
 
 #include <string.h>
 

@@ -1,6 +1,14 @@
 // Overload resolution and template argument deduction, for the calls in templates that clang leaves open. What is
 // opaque fits anything, so the result is the best guess and not always the compiler's choice.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/type.h"
 
 enum { MISFIT = -1000, CONVERTS = 1, MAY_FIT = 2, NEARLY_FITS = 3, FITS = 4 };
 

@@ -1,6 +1,9 @@
 // What only clang's printing of a function shows, with its macros expanded: the text of inline assembly, and the name
 // of a dependent member that a macro spells.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/source.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,5 +1,11 @@
 // Records: their layout, from clang where it has one and nominal otherwise, and the lookup of their members.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 

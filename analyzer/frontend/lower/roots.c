@@ -1,6 +1,9 @@
 // Which functions of included headers are worth reading even if nothing calls them. Every file that includes a large
 // common header would otherwise pay for all of it.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/roots.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/source.h"
 
 #include <string.h>
 

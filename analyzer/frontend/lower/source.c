@@ -1,8 +1,10 @@
 // Positions, and the source text behind a cursor. The text answers what libclang has no call for: which parts of a
 // `for` are absent, how a lambda captures, what a dependent member is called.
+#include "analyzer/frontend/lower/source.h"
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/cursor.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,20 @@
 // Special members. Where the compiler would write one that has work to do, a function is made up that does it member
 // by member; and the parts of constructors and destructors that their source leaves unsaid.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/call.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
+#include "analyzer/frontend/lower/variable.h"
 
 static bool is_assignment(IrRole role) {
     return role == IR_COPY_ASSIGNMENT || role == IR_MOVE_ASSIGNMENT;

@@ -1,5 +1,8 @@
 // Chooses among the specializations of a template, for a use that clang did not instantiate.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/source.h"
 
 static bool has_arguments(Lowerer *lw, CXCursor instance, Cursors parameters, TemplateArguments arguments) {
     for (unsigned i = 0; i < parameters.count; i++) {

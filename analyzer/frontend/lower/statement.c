@@ -1,5 +1,13 @@
 // Blocks, conditionals, and the dispatch on the kind of a statement.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/unreadable.h"
+#include "analyzer/frontend/lower/variable.h"
 
 OpenBlock lower_open(Lowerer *lw, IrStmtKind kind, IrPosition position, bool is_scope) {
     Frame *frame = lw->frame;

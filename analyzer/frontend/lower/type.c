@@ -1,5 +1,11 @@
 // Types other than records. Equal types are one object, so they compare by pointer; `const` is dropped.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/type.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/record.h"
 
 static TypeInfo *interned(Lowerer *lw, const char *key, IrType type) {
     TypeInfo *info = map_get_string(&lw->unit->types, key);

@@ -1,6 +1,11 @@
 // The module of a translation unit: lists the project's functions, and keeps the budgets under which their bodies
 // are lowered later.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/roots.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 void lower_mark_incomplete(Lowerer *lw, IrPosition position, const char *why) {
     IrFunction *function = &lw->frame->function->ir;

@@ -1,8 +1,11 @@
 // Marks the places where errors took code away, or where it is not followed. Each becomes a call of unknown effect, so
 // that only what lies across such a place is in doubt.
-#include "analyzer/frontend/lower/internal.h"
-
+#include "analyzer/frontend/lower/unreadable.h"
 #include "analyzer/base/path.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/source.h"
 
 #include <string.h>
 

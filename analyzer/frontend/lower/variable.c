@@ -1,5 +1,16 @@
 // Variables: their storage, their declarations, and the constants that reads of them fold to.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/frontend/lower/variable.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/build.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/object.h"
+#include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/statement.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 

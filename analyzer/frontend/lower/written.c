@@ -1,6 +1,13 @@
 // Reads dependent types and qualified names from their text, such as `typename Tile<T, N + 1>::Storage`. libclang
 // gives no structure for these, only a flat list of the names and expressions in them, which the text puts in order.
-#include "analyzer/frontend/lower/internal.h"
+#include "analyzer/base/text.h"
+#include "analyzer/frontend/lower/binding.h"
+#include "analyzer/frontend/lower/constant.h"
+#include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 
