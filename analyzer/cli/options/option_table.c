@@ -62,6 +62,12 @@ static const char *set_switch(const Setting *setting) {
     return position < 0 ? expected(setting, "true or false") : NULL;
 }
 
+static const char *set_dump_trace(const Setting *setting) {
+    const char *error = set_switch(setting);
+    setting->options->dump_ir |= setting->options->dump_trace;
+    return error;
+}
+
 static const char *set_text(const Setting *setting) {
     *(const char **)field_of(setting) = setting->value;
     return NULL;
@@ -252,6 +258,8 @@ const OptionSpec option_specs[] = {
     {"verbose", 'v', NULL, CHECKING, set_switch, FIELD(verbose), "list everything that was not analysed in full"},
     {"stats", 0, NULL, CHECKING, set_switch, FIELD(stats), "say where the time went"},
     {"dump-ir", 0, NULL, CHECKING, set_switch, FIELD(dump_ir), "print the intermediate form instead of checking"},
+    {"dump-trace", 0, NULL, CHECKING, set_dump_trace, FIELD(dump_trace),
+     "print the model's events instead of checking"},
 
     {"fail-on", 0, "SEVERITY", CHECKING, set_fail_on, 0, "note, warning (the default), error or never", "The gate"},
     {"strict", 0, NULL, CHECKING, set_switch, FIELD(strict), "fail when a kernel was not analysed in full"},

@@ -68,7 +68,9 @@ typedef struct Options {
     const char *base; // a revision
     const char *database;
     bool no_database;
-    bool dump_ir, stats, quiet, verbose;
+    bool dump_ir;    // print the intermediate form instead of checking
+    bool dump_trace; // with dump_ir: print it as far on as the traces
+    bool stats, quiet, verbose;
 
     // How the run goes
     int jobs;

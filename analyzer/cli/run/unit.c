@@ -1,5 +1,7 @@
 #include "analyzer/cli/run/unit.h"
 
+#include "analyzer/model/kernel.h"
+#include "analyzer/model/trace/print.h"
 #include "rules/registry.h"
 
 #include <stdlib.h>
@@ -13,13 +15,25 @@ static int64_t processor_microseconds(void) {
     return (int64_t)used.tv_sec * 1000000 + used.tv_nsec / 1000;
 }
 
-static const char *printed_module(Arena *arena, IrModule *module) {
+static void print_traces(const Options *options, IrModule *module, FILE *out) {
+    Program *program = program_build(module, options->block_dim, options->grid_dim);
+    FOR_EACH (kernel, program->kernels)
+        trace_print((*kernel)->trace, out);
+    FOR_EACH (host, program->hosts)
+        trace_print(*host, out);
+    program_destroy(program);
+}
+
+static const char *printed_module(Arena *arena, const Options *options, IrModule *module) {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
     if (!stream)
         return "";
-    ir_print_module(module, stream);
+    if (options->dump_trace)
+        print_traces(options, module, stream);
+    else
+        ir_print_module(module, stream);
     (void)fclose(stream);
     const char *text = arena_strndup(arena, bytes, size);
     free(bytes);
@@ -41,7 +55,7 @@ ParsedUnit *unit_analyse(Arena *arena, const Options *options, const ParseReques
     if (!parsed)
         result->failure = error;
     else if (options->dump_ir)
-        result->ir = printed_module(arena, frontend_module(parsed));
+        result->ir = printed_module(arena, options, frontend_module(parsed));
     else
         check_module(arena, options, frontend_module(parsed), &result->results);
     result->analysis_microseconds = processor_microseconds() - started - result->parse_microseconds;

@@ -8,7 +8,7 @@ typedef struct UnitResult {
     const char *failure; // NULL, or the cause without the path
     Results results;
     ParseReport report;
-    const char *ir; // for --dump-ir
+    const char *ir; // for --dump-ir and --dump-trace
     int64_t parse_microseconds, analysis_microseconds, peak_kibibytes;
 } UnitResult;
 
