@@ -1,43 +1,8 @@
-// Calls and launches: decides which bodies to follow, and inlines them.
+// Calls: decides which bodies to follow, and inlines them.
 #include "analyzer/base/text.h"
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/host.h"
 
 enum { DEEPEST_CALL = 128, MOST_RECURSIVE_CALLS = 2 };
-
-static bool is_runtime_function(const IrFunction *function) {
-    const char *name = function->name;
-    return function->position.file->origin != IR_PROJECT && function->role == IR_PLAIN_FUNCTION &&
-           (string_starts_with(name, "cuda") || string_starts_with(name, "cuMem") ||
-            string_starts_with(name, "__csc_atomic"));
-}
-
-// The class that a constructor or an assignment copies or moves, if it has a destructor.
-static const IrType *type_copied_by(const IrFunction *function) {
-    if (function->role < IR_COPY_CONSTRUCTOR || function->role > IR_MOVE_ASSIGNMENT || !function->parameters.count)
-        return NULL;
-    const IrType *type = function->parameters.items[0]->type->element;
-    return type && type->destructor ? type : NULL;
-}
-
-bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
-    if (function->is_kernel || is_runtime_function(function) || map_get_pointer(&context->is_passed_over, function))
-        return true;
-    if (function->position.file->origin == IR_SYSTEM)
-        return false;
-    // The answer is the function itself for yes. It is no while being worked out, which ends recursion.
-    const void *known = map_get_pointer(&context->host_relevance, function);
-    if (known)
-        return known == function;
-    map_put_pointer(context->module->arena, &context->host_relevance, function, context);
-    ir_function_body(context->module, function);
-    const IrType *copied = type_copied_by(function);
-    bool uses_cuda = copied && host_function_uses_cuda(context, copied->destructor);
-    for (size_t i = 0; i < function->referenced.count && !uses_cuda; i++)
-        uses_cuda = host_function_uses_cuda(context, function->referenced.items[i]);
-    if (uses_cuda)
-        map_put_pointer(context->module->arena, &context->host_relevance, function, function);
-    return uses_cuda;
-}
 
 // The toolkit's arithmetic on halves, random numbers and matrix fragments cannot synchronize anything.
 static bool is_pure_library_function(const IrFunction *function) {
@@ -57,19 +22,10 @@ static bool may_recur_for_ever(const IrFunction *function) {
 }
 
 static bool should_inline(Builder *builder, IrFunction *function) {
-    enum { DEEPEST_HOST_HELPER = 12, MOST_HOST_HELPER_STEPS = 300000 };
-    TraceContext *context = builder->context;
-    bool builds_runtime_record = function->role == IR_CONSTRUCTOR && string_starts_with(function->name, "cuda");
-    if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record &&
-        (builder->trace->is_host || is_pure_library_function(function)))
+    if (builder->trace->is_host ? !host_follows(builder, function)
+                                : function->position.file->origin == IR_SYSTEM && is_pure_library_function(function))
         return false;
-    // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort.
-    if (builder->trace->is_host && !host_function_uses_cuda(context, function) &&
-        (builder->frame->depth > DEEPEST_HOST_HELPER || builder->steps > MOST_HOST_HELPER_STEPS))
-        return false;
-    if (builder->trace->is_host && map_get_pointer(&context->is_passed_over, function))
-        return false;
-    return ir_function_body(context->module, function);
+    return ir_function_body(builder->context->module, function);
 }
 
 static void report_recursion(Builder *builder, const IrFunction *function) {
@@ -152,78 +108,6 @@ Term *inline_call(Builder *builder, const Call *call) {
     return result ? term_convert(builder->terms, call->result, result) : guess(builder, call->result, function->name);
 }
 
-static void emit_launch(Builder *builder, TermList arguments, bool is_cooperative) {
-    Term *kernel = term_without_conversions(arguments.items[IR_LAUNCH_KERNEL]);
-    emit(builder, (Event){EVENT_LAUNCH, .function = kernel->kind == TERM_FUNCTION ? kernel->function : NULL,
-                          .arguments = arguments, .is_cooperative = is_cooperative});
-}
-
-// cudaLaunchKernel(kernel, grid, block, void **arguments, shared, stream)
-static bool launch_through_runtime(Builder *builder, const Call *call) {
-    bool is_cooperative = string_equals(call->function->name, "cudaLaunchCooperativeKernel");
-    if ((!is_cooperative && !string_equals(call->function->name, "cudaLaunchKernel")) || call->arguments.count < 4)
-        return false;
-    Term **given = call->arguments.items, *kernel = term_without_conversions(given[0]);
-    TermList arguments = {0};
-    for (size_t i = 0; i < 6; i++)
-        if (i != 3)
-            PUSH(builder->arena, arguments,
-                 i < call->arguments.count ? given[i] : term_constant(builder->terms, SHAPE_LONG, 0));
-    if (kernel->kind == TERM_FUNCTION)
-        ir_function_body(builder->context->module, kernel->function);
-    for (size_t i = 0; kernel->kind == TERM_FUNCTION && i < kernel->function->parameters.count; i++) {
-        Shape shape = shape_of_type(kernel->function->parameters.items[i]->type);
-        Term *address = peek(builder, term_offset(builder->terms, given[3], 8 * (int64_t)i), SHAPE_POINTER);
-        Term *value = address ? peek(builder, address, shape) : NULL;
-        PUSH(builder->arena, arguments,
-             value ? value : term_input(builder->terms, shape, NEW(builder->arena, char), NULL));
-    }
-    emit_launch(builder, arguments, is_cooperative);
-    return true;
-}
-
-// cudaLaunchKernelEx(&configuration, kernel, arguments...), whose configuration opens with the grid, block, shared
-// size and stream. Its attributes may make the launch cooperative.
-static bool launch_with_configuration(Builder *builder, const Call *call) {
-    static const struct {
-        int64_t offset;
-        Shape shape;
-    } members[] = {{0, {FORM_BYTES, 12}}, {12, {FORM_BYTES, 12}}, {24, {FORM_UNSIGNED, 8}}, {32, {FORM_POINTER, 8}}};
-    if (!builder->trace->is_host || !string_equals(call->function->name, "cudaLaunchKernelEx") ||
-        call->arguments.count < 2)
-        return false;
-    Term **given = call->arguments.items, *kernel = term_without_conversions(given[1]);
-    if (kernel->kind != TERM_FUNCTION || !ir_function_body(builder->context->module, kernel->function))
-        return false;
-    TermList arguments = {0};
-    PUSH(builder->arena, arguments, kernel);
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        PUSH(builder->arena, arguments,
-             peek(builder, term_offset(builder->terms, given[0], members[i].offset), members[i].shape));
-    // The arguments are forwarding references.
-    for (size_t i = 0; i < kernel->function->parameters.count && i + 2 < call->arguments.count; i++)
-        PUSH(builder->arena, arguments,
-             peek(builder, given[i + 2], shape_of_type(kernel->function->parameters.items[i]->type)));
-    Term *attribute_count = peek(builder, term_offset(builder->terms, given[0], 48), SHAPE_UNSIGNED);
-    emit_launch(builder, arguments, !term_is_constant(attribute_count) || attribute_count->value != 0);
-    return true;
-}
-
-// What a copy constructor or an assignment has made of its two objects shows whether the copy is deep.
-static void emit_copy(Builder *builder, const Call *call) {
-    const IrType *type = builder->trace->is_host ? type_copied_by(call->function) : NULL;
-    if (!type || call->arguments.count < 2 || call->arguments.items[1]->shape.form != FORM_POINTER)
-        return;
-    Term *copy = call->arguments.items[0], *original = call->arguments.items[1];
-    if (copy == original)
-        return;
-    emit(builder,
-         (Event){EVENT_COPY, .address = original, .value = peek(builder, copy, shape_of_type(type)),
-                 .expected = peek(builder, original, shape_of_type(type)), .arguments = call->arguments, .type = type});
-    expose(builder, copy);
-    expose(builder, original);
-}
-
 // Our bodies for Thrust's algorithms say only how they wait on the host.
 static bool is_algorithm_on_device(const Builder *builder, const Call *call) {
     const IrFunction *function = call->function;
@@ -237,9 +121,8 @@ Term *perform_call(Builder *builder, const Call *call) {
     bool is_own = function->position.file->origin == IR_PROJECT && !function->is_unresolved &&
                   ir_function_body(builder->context->module, function);
     if (!is_own) {
-        if (launch_through_runtime(builder, call) || launch_with_configuration(builder, call))
-            return term_constant(builder->terms, call->result, 0);
-        Term *result = call_primitive(builder, call);
+        Term *result = call_launcher(builder, call);
+        result = result ? result : call_primitive(builder, call);
         if (result)
             return result;
     }
@@ -295,9 +178,4 @@ Term *evaluate_call(Builder *builder, const IrExpr *expr) {
     if (builder->state.is_dead)
         return term_constant(builder->terms, call.result, 0);
     return callee ? call_through_pointer(builder, call, callee, 0) : perform_call(builder, &call);
-}
-
-Term *evaluate_launch(Builder *builder, const IrExpr *expr) {
-    emit_launch(builder, evaluate_operands(builder, expr, 0), false);
-    return term_constant(builder->terms, SHAPE_INT, 0);
 }

@@ -1,7 +1,7 @@
 // Loads and stores. Locals live in the state and leave no event; all other memory is accessed through events.
 // Host code has one thread, so there the state also remembers what was stored behind pointers.
 #include "analyzer/base/text.h"
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/host.h"
 
 // A local array of up to this many integers or pointers is followed exactly when its index is not a constant.
 enum { MOST_FOLLOWED_ELEMENTS = 16, ALL_MEMORY = 1 << 30 };
@@ -261,7 +261,7 @@ Term *load(Builder *builder, Term *address, Shape shape, Access access) {
 
 void store(Builder *builder, Term *address, Term *value, Shape shape, Access access) {
     int64_t offset;
-    Term *choice = choice_of_locals(address, &offset);
+    Term *choice = choice_of_locals(lift_index_choice(builder, address), &offset);
     if (choice) {
         Branch branch = branch_begin(builder, choice->operands[0]);
         store(builder, term_offset(builder->terms, choice->operands[1], offset), value, shape, access);

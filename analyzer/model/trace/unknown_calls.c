@@ -1,13 +1,12 @@
 // Calls whose body is not followed. The result depends on the arguments, and what they point at may be overwritten.
 #include "analyzer/base/text.h"
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/host.h"
 
-static bool may_write_through(const Call *call, size_t index) {
+bool may_write_through(const Call *call, size_t index) {
     return index >= 64 || !(call->function->read_only_parameters >> index & 1);
 }
 
-// The shape of what a pointer argument points at. For a void pointer to a local, that of the whole local.
-static bool pointee_shape(const Call *call, size_t index, Shape *shape) {
+bool pointee_shape(const Call *call, size_t index, Shape *shape) {
     const Term *address = call->arguments.items[index];
     const Object *object = term_object(address);
     const IrType *type = NULL;
@@ -25,8 +24,7 @@ static bool is_local(const Term *address) {
     return term_object(address) && term_object(address)->space == SPACE_LOCAL;
 }
 
-// A local that is passed by address stands for its contents.
-static TermList inputs_of(Builder *builder, const Call *call) {
+TermList inputs_of(Builder *builder, const Call *call) {
     TermList inputs = {0};
     for (size_t i = 0; i < call->arguments.count; i++) {
         Term *argument = call->arguments.items[i];
@@ -35,33 +33,6 @@ static TermList inputs_of(Builder *builder, const Call *call) {
              is_local(argument) && pointee_shape(call, i, &shape) ? peek(builder, argument, shape) : argument);
     }
     return inputs;
-}
-
-static Term *call_on_host(Builder *builder, const Call *call) {
-    IrFunction *function = call->function;
-    Event *event = emit(
-        builder, (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
-    bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
-    // Two objects of which nothing is known may look alike, but do not own the same memory.
-    bool is_pointer = call->result.form == FORM_POINTER || call->result.form == FORM_ANY;
-    TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
-    if (is_getter && is_pointer && call->arguments.count)
-        PUSH(builder->arena, inputs, call->arguments.items[0]);
-    for (size_t i = 0; i < call->arguments.count && event->node; i++) {
-        Term *argument = call->arguments.items[i];
-        Shape shape;
-        if (is_local(argument) && host_function_uses_cuda(builder->context, function))
-            expose(builder, argument);
-        if (!may_write_through(call, i) || !pointee_shape(call, i, &shape))
-            continue;
-        Term output = {TERM_RESULT,    .shape = shape,         .value = 1 + (int64_t)i,
-                       .event = event, .name = argument->name, .field = argument->field};
-        poke(builder, argument, term_intern(builder->terms, output));
-    }
-    if (is_getter)
-        return term_unknown(builder->terms, TERM_OPAQUE, call->result, function->qualified_name, inputs.items,
-                            inputs.count);
-    return give_result(builder, event, call->result);
 }
 
 // Could a function that nobody has seen reach memory that threads share, or be called for its effect?

@@ -33,6 +33,7 @@ __CSC_WITH_ASYNC(cudaMemcpy3D, const cudaMemcpy3DParms *)
 __CSC_WITH_ASYNC(cudaMemcpyPeer, void *, int, const void *, int, size_t)
 __CSC_WITH_ASYNC(cudaMemset, void *, int, size_t)
 __CSC_WITH_ASYNC(cudaMemset2D, void *, size_t pitch, int, size_t width, size_t height)
+__CSC_WITH_ASYNC(cudaMemset3D, cudaPitchedPtr, int, cudaExtent)
 cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned flags, cudaStream_t = 0);
 cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocation);
 
@@ -51,6 +52,14 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t = 0, unsigned fla
 cudaError_t cudaEventDestroy(cudaEvent_t), cudaEventSynchronize(cudaEvent_t), cudaEventQuery(cudaEvent_t);
 cudaError_t cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *kernel, void **arguments);
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *, const void *kernel), cudaGetKernel(cudaKernel_t *, const void *kernel);
+
+#define __CSC_NODE(name, ...)                                                                                          \
+    cudaError_t cudaGraphAdd##name(cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode_t *, size_t, ##__VA_ARGS__);
+__CSC_NODE(KernelNode, const cudaKernelNodeParams *) __CSC_NODE(MemsetNode, const cudaMemsetParams *)
+__CSC_NODE(MemcpyNode, const cudaMemcpy3DParms *) __CSC_NODE(HostNode, const cudaHostNodeParams *)
+__CSC_NODE(MemcpyNode1D, void *, const void *, size_t, cudaMemcpyKind)
+__CSC_NODE(EmptyNode) __CSC_NODE(ChildGraphNode, cudaGraph_t)
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, cudaChannelFormatKind), cudaCreateChannelDescHalf();
 cudaExtent make_cudaExtent(size_t, size_t, size_t);
@@ -107,7 +116,7 @@ __CSC_RUNTIME_CALLS(SetDeviceFlags, GetDeviceFlags, ChooseDevice, DriverGetVersi
 __CSC_RUNTIME_CALLS(FuncGetAttributes, FuncSetSharedMemConfig, PointerGetAttributes, MemGetInfo, GetSymbolSize,
                     OccupancyMaxPotentialBlockSizeVariableSMem, OccupancyAvailableDynamicSMemPerBlock,
                     OccupancyMaxActiveClusters, OccupancyMaxPotentialClusterSize, CtxResetPersistingL2Cache)
-__CSC_RUNTIME_CALLS(Malloc3D, MallocArray, Malloc3DArray, MallocMipmappedArray, FreeMipmappedArray, Memset3D,
+__CSC_RUNTIME_CALLS(Malloc3D, MallocArray, Malloc3DArray, MallocMipmappedArray, FreeMipmappedArray,
                     GetMipmappedArrayLevel, ArrayGetInfo, GetChannelDesc, MemcpyToArray, MemcpyFromArray,
                     Memcpy2DToArray, Memcpy2DFromArray, Memcpy2DToArrayAsync, Memcpy2DFromArrayAsync)
 __CSC_RUNTIME_CALLS(CreateTextureObject, DestroyTextureObject, CreateSurfaceObject, DestroySurfaceObject,
@@ -119,8 +128,9 @@ __CSC_RUNTIME_CALLS(IpcGetMemHandle, IpcOpenMemHandle, IpcCloseMemHandle, IpcGet
 __CSC_RUNTIME_CALLS(GraphCreate, GraphDestroy, GraphClone, GraphInstantiate, GraphInstantiateWithFlags, GraphUpload,
                     GraphExecDestroy, GraphExecUpdate, GraphGetNodes, GraphNodeGetType, GraphKernelNodeGetParams,
                     GraphKernelNodeSetParams, GraphExecKernelNodeSetParams)
-__CSC_RUNTIME_CALLS(GraphAddKernelNode, GraphAddMemcpyNode, GraphAddMemcpyNode1D, GraphAddMemsetNode, GraphAddHostNode,
-                    GraphAddEmptyNode, GraphAddChildGraphNode, GraphAddDependencies)
+// CUDA 13 added the data of each edge, ahead of the count.
+cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *, size_t);
+cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *, const void *, size_t);
 __CSC_RUNTIME_CALLS(GraphicsMapResources, GraphicsUnmapResources, GraphicsUnregisterResource,
                     GraphicsResourceGetMappedPointer, GraphicsSubResourceGetMappedArray, GraphicsResourceSetMapFlags,
                     GraphicsGLRegisterBuffer, GraphicsGLRegisterImage)
