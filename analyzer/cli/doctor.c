@@ -56,7 +56,7 @@ static const char *describe_compile_database(Diagnosis *diagnosis) {
 static const char *describe_architectures(Arena *arena, const Options *options) {
     StringList names = {0};
     FOR_EACH (architecture, options->compiler.architectures)
-        PUSH(arena, names, arena_format(arena, "sm_%d", *architecture));
+        PUSH(arena, names, target_name(arena, *architecture));
     if (names.count)
         return string_join(arena, &names, ", ");
     return options->compile_database ? "those of each compile command, else sm_90" : "sm_90";

@@ -10,7 +10,6 @@
 #include "analyzer/frontend/recovery/recovery.h"
 
 #include <string.h>
-#include <time.h>
 
 enum { MOST_DISCOVERY_ROUNDS = 3 };
 
@@ -83,12 +82,21 @@ static bool discover_sources(ParsedUnit *parsed) {
     return is_changed;
 }
 
-static bool parse_with_recovery(ParsedUnit *parsed, int seconds) {
+// The project's and third parties' files count, whether or not they are precompiled, so the cache changes no result.
+static size_t bytes_read(const ParsedUnit *parsed) {
+    size_t bytes = 0;
+    FOR_EACH (path, parsed->reading.files) {
+        const Source *source = map_get_string(&parsed->compiler.sources->by_path, *path);
+        bytes += source ? source->size : 0;
+    }
+    return bytes;
+}
+
+static bool parse_with_recovery(ParsedUnit *parsed, size_t most_bytes) {
     Sources *sources = parsed->compiler.sources;
-    clock_t started = clock();
-    for (int discoveries = 0; parse(parsed); started = clock()) {
+    for (size_t parses = 1, discoveries = 0; parse(parsed); parses++) {
         // Partial kernels are better than a file that is lost to the time limit.
-        if (seconds && (2 * clock() - started) / CLOCKS_PER_SEC >= seconds)
+        if ((parses + 1) * bytes_read(parsed) > most_bytes)
             return true;
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;
@@ -167,7 +175,7 @@ ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseRepor
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
     *parsed =
         (ParsedUnit){compiler_create(sources, request), request->cache_directory, prefix_layers(sources), {sources}};
-    if (!parse_with_recovery(parsed, request->recovery_seconds)) {
+    if (!parse_with_recovery(parsed, request->recovery_bytes)) {
         frontend_close(parsed);
         *error = "libclang could not parse it with these flags";
         return NULL;

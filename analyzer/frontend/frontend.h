@@ -1,16 +1,18 @@
 // From a file and its flags to IR.
 #pragma once
 
+#include "analyzer/frontend/sources/target.h"
 #include "analyzer/ir/ir.h"
 
 typedef struct ParseRequest {
-    const char *path;         // absolute, with links resolved
-    StringList flags;         // already in clang's spelling, with absolute paths: -I, -isystem, -D, -U, -include, -std
-    int architecture;         // 90 for sm_90
-    const char *toolkit;      // the toolkit's root, or NULL for the built-in declarations
-    const char *project_root; // searched for headers that the flags do not find
+    const char *path; // absolute, with links resolved
+    StringList flags; // already in clang's spelling, with absolute paths: -I, -isystem, -D, -U, -include, -std
+    int architecture; // 90 for sm_90
+    TargetVariant variant;
+    const char *toolkit;         // the toolkit's root, or NULL for the built-in declarations
+    const char *project_root;    // searched for headers that the flags do not find
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
-    int recovery_seconds;        // no further parse begins that would take the process past this; 0 for no limit
+    size_t recovery_bytes;       // no parse after the first may take the source read by all of them past this
 } ParseRequest;
 
 // What a unit's meaning depends on, and what the user should hear about it. It lives in the caller's arena.

@@ -178,9 +178,9 @@ static const char *add_architectures(const Setting *setting) {
     StringList names = string_split(setting->arena, setting->value, ", \t");
     bool is_valid = names.count > 0;
     FOR_EACH (name, names) {
-        int architecture = architecture_parse(*name);
-        is_valid = is_valid && architecture;
-        architecture_add(setting->arena, &setting->options->compiler.architectures, architecture);
+        Target target = target_parse(*name);
+        is_valid = is_valid && target.number;
+        target_add(setting->arena, &setting->options->compiler.architectures, target);
     }
     return is_valid ? NULL : expected(setting, "a target such as sm_90");
 }

@@ -107,7 +107,6 @@ static uint64_t hash_settings(Arena *arena, Options options) {
     codec_strings(&key, &options.rules);
     CODEC_VALUE(&key, options.block_dim);
     CODEC_VALUE(&key, options.grid_dim);
-    CODEC_VALUE(&key, options.time_limit); // it can cut recovery short
     for (size_t i = 0; i < COUNT_OF(search_variables); i++)
         codec_string(&key, &(const char *){getenv(search_variables[i])});
     return hash_bytes(key.written.bytes, key.written.length);
@@ -128,6 +127,8 @@ static const char *entry_path(Cache *cache, ParseRequest request) {
     CODEC_VALUE(&key, cache->settings);
     CODEC_VALUE(&key, content);
     CODEC_VALUE(&key, request.architecture);
+    CODEC_VALUE(&key, request.variant);
+    CODEC_VALUE(&key, request.recovery_bytes);
     codec_string(&key, &request.path);
     codec_strings(&key, &request.flags);
     codec_string(&key, &request.toolkit);

@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 
 enum { DEFAULT_ARCHITECTURE = 90 };
+// Of heavily templated code on a slow machine, with time left over for the analysis.
+enum { BYTES_PARSED_PER_SECOND = 600000 };
 
 static bool is_copy(const CheckRequest *request) {
     return !string_equals(request->root, request->options->project_root);
@@ -34,15 +36,17 @@ static void plan_units(Arena *arena, const CheckRequest *request, const char *pa
         StringList flags = flags_combine(arena, &options->compiler.flags, &command->flags.flags);
         if (is_copy(request))
             flags = flags_relocate(arena, &flags, options->project_root, request->root);
-        ArchitectureList architectures =
+        TargetList architectures =
             options->compiler.architectures.count ? options->compiler.architectures : command->flags.architectures;
         if (!architectures.count)
-            PUSH(arena, architectures, DEFAULT_ARCHITECTURE);
+            PUSH(arena, architectures, (Target){DEFAULT_ARCHITECTURE});
         FOR_EACH (architecture, architectures)
             PUSH(arena, *units,
                  (Unit){.request = {.path = path,
                                     .flags = flags,
-                                    .architecture = *architecture,
+                                    .architecture = architecture->number,
+                                    .variant = architecture->variant,
+                                    .recovery_bytes = (size_t)options->time_limit * BYTES_PARSED_PER_SECOND,
                                     .toolkit = options->toolkit.root,
                                     .project_root = request->root},
                         .flags_fault = command->fault});

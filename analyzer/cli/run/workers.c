@@ -88,9 +88,7 @@ static void *carry_out(void *argument) {
     const Assignment *assignment = argument;
     Arena *arena = arena_create();
     UnitResult result = {0};
-    ParseRequest request = *assignment->request;
-    request.recovery_seconds = assignment->options->time_limit - assignment->options->time_limit / 3;
-    unit_analyse(arena, assignment->options, &request, &result);
+    unit_analyse(arena, assignment->options, assignment->request, &result);
     Codec writer = codec_writer(arena);
     codec_result(&writer, &result);
     Text bytes = codec_seal(&writer);

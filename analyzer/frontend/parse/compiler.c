@@ -33,15 +33,12 @@ static const char *const fixed_arguments[] = {
 // Every supported libclang knows these. Any other target is parsed as the nearest, with its own __CUDA_ARCH__.
 static const int known_architectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
 
-static void add_architecture(Arena *arena, StringList *arguments, int architecture) {
+static void add_target(Arena *arena, StringList *arguments, Target target) {
     int nearest = known_architectures[0];
-    for (size_t i = 0; i < COUNT_OF(known_architectures) && known_architectures[i] <= architecture; i++)
+    for (size_t i = 0; i < COUNT_OF(known_architectures) && known_architectures[i] <= target.number; i++)
         nearest = known_architectures[i];
     PUSH(arena, *arguments, arena_format(arena, "--cuda-gpu-arch=sm_%d", nearest));
-    if (nearest != architecture) {
-        PUSH(arena, *arguments, "-U__CUDA_ARCH__");
-        PUSH(arena, *arguments, arena_format(arena, "-D__CUDA_ARCH__=%d0", architecture));
-    }
+    target_add_macros(arena, target, arguments);
 }
 
 static void add_option(Arena *arena, StringList *arguments, const char *option, const char *value) {
@@ -77,7 +74,7 @@ Compiler compiler_create(Sources *sources, const ParseRequest *request) {
     StringList arguments = {0};
     for (size_t i = 0; i < COUNT_OF(fixed_arguments); i++)
         PUSH(arena, arguments, fixed_arguments[i]);
-    add_architecture(arena, &arguments, request->architecture);
+    add_target(arena, &arguments, (Target){request->architecture, request->variant});
     if (search->resource_directory)
         add_option(arena, &arguments, "-resource-dir", search->resource_directory);
     if (request->toolkit)

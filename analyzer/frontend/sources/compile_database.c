@@ -190,7 +190,7 @@ static void add_command(Arena *arena, CompileCommandList *commands, CompileComma
         same = &commands->items[commands->count - 1];
     }
     FOR_EACH (architecture, command.flags.architectures)
-        architecture_add(arena, &same->flags.architectures, *architecture);
+        target_add(arena, &same->flags.architectures, *architecture);
 }
 
 CompileCommandList compile_database_commands(CompileDatabase *database, const char *path) {

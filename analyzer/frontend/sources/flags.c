@@ -6,11 +6,10 @@
 #include "analyzer/frontend/sources/toolkit.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Lists and response files may hold each other, and themselves.
-enum { NESTING_LIMIT = 8, RESPONSE_FILE_LIMIT = 256, OLDEST_ARCHITECTURE = 10, NEWEST_ARCHITECTURE = 199 };
+enum { NESTING_LIMIT = 8, RESPONSE_FILE_LIMIT = 256 };
 
 typedef enum Meaning {
     INCLUDE_FOLDER,
@@ -94,28 +93,6 @@ static void translate_words(Translation *translation, const StringList *words);
 static void note_fault(Translation *translation, const char *fault) {
     if (!translation->fault)
         translation->fault = fault;
-}
-
-int architecture_parse(const char *name) {
-    if (string_starts_with(name, "sm_") || string_starts_with(name, "compute_") || string_starts_with(name, "lto_"))
-        name = strchr(name, '_') + 1;
-    char *end = NULL;
-    long number = isdigit((unsigned char)*name) ? strtol(name, &end, 10) : 0;
-    if (number < OLDEST_ARCHITECTURE || number > NEWEST_ARCHITECTURE)
-        return 0;
-    return !*end || string_equals(end, "a") || string_equals(end, "f") ? (int)number : 0;
-}
-
-static int compare_architectures(const void *left, const void *right) {
-    return *(const int *)left - *(const int *)right;
-}
-
-void architecture_add(Arena *arena, ArchitectureList *list, int architecture) {
-    FOR_EACH (listed, *list)
-        if (*listed == architecture)
-            return;
-    PUSH(arena, *list, architecture);
-    SORT(*list, compare_architectures);
 }
 
 bool flags_is_standard(const char *name) {
@@ -229,9 +206,9 @@ static void add_architectures(Translation *translation, const char *value) {
     bool is_code = false;
     FOR_EACH (part, parts) {
         is_code = string_equals(*part, "code") || (is_code && !string_equals(*part, "arch"));
-        int architecture = architecture_parse(*part);
-        if (architecture && !is_code)
-            architecture_add(translation->arena, &translation->result->architectures, architecture);
+        Target target = target_parse(*part);
+        if (target.number && !is_code)
+            target_add(translation->arena, &translation->result->architectures, target);
     }
 }
 

@@ -3,14 +3,13 @@
 #pragma once
 
 #include "analyzer/base/text.h"
-
-typedef VECTOR(int) ArchitectureList;
+#include "analyzer/frontend/sources/target.h"
 
 typedef struct CompilerFlags {
     // -IDIR, -DMACRO, -UMACRO and -std=X are one item each. -isystem, -iquote, -idirafter, -include and -imacros are
     // followed by their path. Paths are absolute, except a forced include that is left to the search path.
     StringList flags;
-    ArchitectureList architectures; // ascending, each once
+    TargetList architectures; // ascending, each once
 } CompilerFlags;
 
 // Adds what `words` hold to `flags`. Their paths are relative to `directory`. Returns NULL, or the first fault, such as
@@ -25,8 +24,5 @@ StringList flags_combine(Arena *arena, const StringList *preferred, const String
 // Moves each path under `root` to its place under `copy`, where that exists.
 StringList flags_relocate(Arena *arena, const StringList *flags, const char *root, const char *copy);
 
-// 90 for "sm_90", "sm_90a", "compute_90" or "90"; 0 for anything else.
-int architecture_parse(const char *name);
-void architecture_add(Arena *arena, ArchitectureList *list, int architecture);
 // Whether it names a C++ standard, as "c++17" and "gnu++20" do.
 bool flags_is_standard(const char *name);

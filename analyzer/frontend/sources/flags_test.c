@@ -13,7 +13,7 @@ static const char *translated_in(Arena *arena, const char *directory, const char
     CompilerFlags result = {0};
     const char *fault = flags_translate(arena, &words, directory, &result);
     FOR_EACH (architecture, result.architectures)
-        PUSH(arena, result.flags, arena_format(arena, "%d", *architecture));
+        PUSH(arena, result.flags, target_name(arena, *architecture) + strlen("sm_"));
     if (fault)
         PUSH(arena, result.flags, fault);
     return string_join(arena, &result.flags, "|");
@@ -32,7 +32,7 @@ static void only_what_changes_the_meaning_is_kept(void **state) {
          "-DSIZES=1,2|-DMAX(a,b)=f(a,b)|-DT=a,b|-DS=\"x,y\""},
         {"-std=c++14 --std c++20 -std=gnu11 -stdlib=libc++", "-std=c++14|-std=c++20"},
         {"-gencode arch=compute_80,code=sm_86 --generate-code=arch=compute_52,code=[compute_52,sm_53]", "52|80"},
-        {"-gencode=arch=compute_90a,code=\\\"sm_90a,compute_90\\\" -arch sm_90 -arch=native", "90"},
+        {"-gencode=arch=compute_90a,code=\\\"sm_90a,compute_90\\\" -arch sm_90 -arch=native", "90 90a"},
         {"--cuda-gpu-arch=sm_70 --offload-arch=gfx906", "70"},
         {"-Xcompiler -fPIC,-DH,-Wall -Xcompiler='-DI -Ih' --compiler-options \"'-DJ'\" -Wp,-DK",
          "-DH|-DI|-I/w/h|-DJ|-DK"},
@@ -97,7 +97,7 @@ static void random_command_lines_give_only_allowed_flags(void **state) {
         flags_translate(arena, &words, "/no/such/folder", &result);
         assert_allowed(&result.flags);
         for (size_t i = 1; i < result.architectures.count; i++)
-            assert_true(result.architectures.items[i - 1] < result.architectures.items[i]);
+            assert_true(target_compare(result.architectures.items[i - 1], result.architectures.items[i]) < 0);
         kept += result.flags.count;
         arena_destroy(arena);
     }

@@ -215,6 +215,7 @@ static void scan(Sources *sources, Source *source) {
         const char *text = "#include <cub/cub.cuh>\n";
         source->text = (SourceText){text, strlen(text), true};
     }
+    source->size = source->text.length;
     Tokens tokens = source->refusal ? (Tokens){0} : tokens_read(scratch, source->text.bytes, source->text.length);
     if (tokens.deepest_nesting > DEEPEST_NESTING)
         source->refusal = arena_format(arena, "line %u: brackets are nested too deeply: the limit is %d levels",
