@@ -160,8 +160,10 @@ static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
 static void lower(ParsedUnit *parsed, const ParseRequest *request) {
     Arena *arena = parsed->compiler.sources->arena;
     UnsavedFiles files = sources_for_clang(parsed->compiler.sources);
-    parsed->module = lower_unit(arena, &(LowerRequest){parsed->unit, MODELLED_DIRECTORY, errors_left(parsed),
-                                                       parsed->compiler.sources->main->path, files.items, files.count});
+    parsed->module =
+        lower_unit(arena, &(LowerRequest){parsed->unit, MODELLED_DIRECTORY, errors_left(parsed),
+                                          parsed->compiler.sources->main->path, files.items, files.count,
+                                          request->project_root, parsed->compiler.sources->search.project});
     parsed->module->architecture = request->architecture;
     FOR_EACH (flag, request->flags)
         parsed->module->per_thread_stream |= strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM") != NULL;

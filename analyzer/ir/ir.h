@@ -29,6 +29,8 @@ typedef struct IrFile {
     IrOrigin origin;
     const char *text; // what was parsed; NULL unless the origin is IR_PROJECT
     size_t text_length;
+    bool is_vendored; // IR_PROJECT, but another project's header: only what the checked code uses of it is read
+    int distance;     // 0 for the file that is checked; for a header, 1 plus the folders that lie between the two
 } IrFile;
 
 // A span of source. Code from a macro's body stands at the macro's use; a macro's argument stands where it is written.
@@ -249,6 +251,7 @@ struct IrFunction {
     bool is_dependent;  // a template that is read as written, with some or all of its parameters unknown
     bool is_unresolved; // also a declaration made up during recovery
     bool is_noreturn;
+    bool may_call_project; // a system header's template, given one of the project's classes or lambdas as an argument
     uint64_t read_only_parameters;                 // bit i: parameter i, `this` included, points or refers to const
     IrFunction *pattern;                           // the template that this instantiates
     VECTOR(IrTemplateArgument) template_arguments; // its own, then its class as one; empty if they are not known
@@ -265,6 +268,10 @@ struct IrFunction {
     void *frontend_declaration;    // the front end's own
 };
 
+static inline bool ir_may_lead_to_project(const IrFunction *function) {
+    return function->position.file->origin == IR_PROJECT || function->may_call_project;
+}
+
 // A __global__ definition that parsing lost altogether.
 typedef struct IrLostKernel {
     const char *name;
@@ -275,8 +282,9 @@ typedef struct IrLostKernel {
 
 struct IrModule {
     Arena *arena;
-    // The project's function definitions in source order: members, templates as written and explicit instantiations
-    // included. Lambdas and implicit instantiations are reached through `referenced`.
+    // The project's function definitions in source order, as far as lower/roots.c finds them worth reading: members,
+    // templates as written and explicit instantiations included. Lambdas and implicit instantiations are reached
+    // through `referenced`.
     IrFunctionList functions;
     VECTOR(IrLostKernel) lost_kernels;
     int architecture;       // 90 for sm_90
@@ -284,6 +292,7 @@ struct IrModule {
     // Bodies are lowered on demand, because most of a unit never matters.
     void (*lower)(IrModule *module, IrFunction *function);
     void *frontend;
+    int64_t lowering_steps; // taken for all bodies so far
 };
 
 // Returns NULL for a function with no definition.

@@ -3,6 +3,7 @@
 #include "analyzer/base/text.h"
 #include "analyzer/frontend/lower/binding.h"
 #include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/roots.h"
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/type.h"
 
@@ -230,6 +231,12 @@ static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
                                   .is_unknown = has_unknown_value(lower_binding_for(info->binding, parent))});
 }
 
+// It launches nothing, and its containers and smart pointers are given the project's classes all the time.
+static bool is_standard_library(const IrFunction *function) {
+    return string_starts_with(function->qualified_name, "std::") ||
+           string_starts_with(function->qualified_name, "__gnu_cxx::");
+}
+
 static void describe(Lowerer *lw, FunctionInfo *info) {
     IrFunction *function = &info->ir;
     CXCursor declaration = info->declaration, pattern = ast_template_of(declaration);
@@ -255,7 +262,9 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
     find_result(&inside, info);
     read_attributes(&inside, info);
     function->read_only_parameters = read_only_parameters(lw, info);
-    if (function->position.file->origin == IR_PROJECT && (info->binding || ast_exists(pattern))) {
+    function->may_call_project = function->position.file->origin == IR_SYSTEM && has_body && ast_exists(pattern) &&
+                                 !is_standard_library(function) && lower_is_given_project_type(lw, declaration);
+    if (ir_may_lead_to_project(function) && (info->binding || ast_exists(pattern))) {
         function->pattern = lower_function(lw, ast_exists(pattern) ? pattern : declaration, NULL);
         list_template_arguments(&inside, info);
     }

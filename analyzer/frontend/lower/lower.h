@@ -27,6 +27,8 @@ typedef struct LowerRequest {
     const char *main_path;
     const struct CXUnsavedFile *files; // those that clang was given in memory; they must outlive the module
     size_t file_count;
+    const char *project_root;   // may be NULL
+    StringList include_folders; // those of -I
 } LowerRequest;
 
 // Lists the functions and leaves their bodies to ir_function_body. The unit must outlive the module.

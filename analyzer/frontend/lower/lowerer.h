@@ -23,8 +23,9 @@ typedef struct LocatedError {
 typedef struct Unit {
     IrModule module;
     CXTranslationUnit clang;
-    const char *modelled_directory, *main_path;
-    Map given_files, has_kernels;
+    const char *modelled_directory, *main_path, *project_root;
+    StringList include_folders;
+    Map given_files, has_kernels, is_project_folder, mentions_project;
     VECTOR(LocatedError) errors;
     const IrFile *no_file;
     bool has_placeholders;

@@ -5,6 +5,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/base/text.h"
 #include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/roots.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -53,8 +54,10 @@ static const IrFile *file_of(Lowerer *lw, CXFile handle, CXSourceLocation locati
             file->origin = IR_MODELLED;
         else if (clang_Location_isInSystemHeader(location) || string_ends_with(name, RECOVERY_FILE_SUFFIX))
             file->origin = IR_SYSTEM;
-        else
+        if (file->origin == IR_PROJECT) {
             find_text(lw, handle, file);
+            lower_place_file(lw, file);
+        }
         map_put_string(lw->arena, &lw->unit->files, key, file);
     }
     map_put_pointer(lw->arena, &lw->unit->files, handle, file);
@@ -98,7 +101,7 @@ IrPosition ast_name_position(Lowerer *lw, CXCursor cursor) {
 }
 
 // Without lines and columns, which would make clang read the file.
-static const IrFile *file_of_cursor(Lowerer *lw, CXCursor cursor) {
+const IrFile *ast_file(Lowerer *lw, CXCursor cursor) {
     CXSourceLocation location = clang_getCursorLocation(cursor);
     CXFile handle = NULL;
     clang_getExpansionLocation(location, &handle, NULL, NULL, NULL);
@@ -106,11 +109,11 @@ static const IrFile *file_of_cursor(Lowerer *lw, CXCursor cursor) {
 }
 
 IrOrigin ast_origin(Lowerer *lw, CXCursor cursor) {
-    return file_of_cursor(lw, cursor)->origin;
+    return ast_file(lw, cursor)->origin;
 }
 
 bool ast_is_recovered(Lowerer *lw, CXCursor cursor) {
-    const IrFile *file = file_of_cursor(lw, cursor);
+    const IrFile *file = ast_file(lw, cursor);
     return file->origin == IR_SYSTEM && string_ends_with(file->path, RECOVERY_FILE_SUFFIX);
 }
 

@@ -6,6 +6,7 @@
 IrPosition ast_position(Lowerer *lw, CXCursor cursor);
 IrPosition ast_name_position(Lowerer *lw, CXCursor cursor);
 IrPosition ast_point(Lowerer *lw, CXSourceLocation location);
+const IrFile *ast_file(Lowerer *lw, CXCursor cursor);
 IrOrigin ast_origin(Lowerer *lw, CXCursor cursor);
 bool ast_is_recovered(Lowerer *lw, CXCursor cursor);
 const char *ast_text_at(Lowerer *lw, CXSourceLocation location); // the rest of the file that spells it, or ""

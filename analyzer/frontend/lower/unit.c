@@ -53,6 +53,7 @@ static void end_request(Unit *unit) {
 static void lower_on_demand(IrModule *module, IrFunction *function) {
     Lowerer lw = begin_request(module->frontend);
     lower_body(&lw, function);
+    module->lowering_steps += (int64_t)lw.unit->steps;
     end_request(module->frontend);
 }
 
@@ -115,12 +116,13 @@ static enum CXChildVisitResult list_declaration(CXCursor cursor, CXCursor parent
     else if (ast_is_function(cursor) && clang_isCursorDefinition(cursor) && !clang_CXXMethod_isDeleted(cursor) &&
              !clang_CXXMethod_isDefaulted(cursor) && lower_is_root(lw, cursor))
         PUSH(lw->unit->scratch, listing->definitions, cursor);
-    return ast_is_record(cursor) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    return ast_is_record(cursor) && !ast_file(lw, cursor)->is_vendored ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static void list_functions(Lowerer *lw) {
     Listing listing = {.lw = lw};
     clang_visitChildren(clang_getTranslationUnitCursor(lw->unit->clang), list_declaration, &listing);
+    lower_limit_roots(lw, &listing.definitions);
     Map listed = {0};
     FOR_EACH (definition, listing.definitions) {
         lw->unit->steps = 0;
@@ -142,6 +144,8 @@ IrModule *lower_unit(Arena *arena, const LowerRequest *request) {
     unit->module = (IrModule){.arena = arena, .lower = lower_on_demand, .frontend = unit};
     unit->clang = request->unit;
     unit->main_path = request->main_path;
+    unit->project_root = request->project_root;
+    unit->include_folders = request->include_folders;
     for (size_t i = 0; i < request->file_count; i++)
         map_put_string(arena, &unit->given_files, request->files[i].Filename, &request->files[i]);
     if (request->modelled_directory)

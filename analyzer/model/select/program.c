@@ -5,6 +5,8 @@
 
 // Instantiations that add no new event to those of their template are simulated only up to this number.
 enum { MOST_LIKE_INSTANCES = 3 };
+// Steps of lowering and tracing for the templates and device functions in headers that the file does not use.
+enum { MOST_UNUSED_STEPS = 400000 };
 
 typedef struct Family {
     Definition definition;
@@ -20,6 +22,7 @@ typedef struct Survey {
     Map is_reached, is_called, is_instantiated, is_inlined, family_of;
     Map launches; // the templates and functions that lead to a kernel
     InstanceSample sample;
+    int64_t unused_steps;
     VECTOR(Family *) families;
 } Survey;
 
@@ -50,7 +53,7 @@ static Family *family_of(Survey *survey, IrFunction *kernel) {
 static bool reach(Survey *survey, IrFunction *function) {
     Program *program = survey->program;
     IrFunction *pattern = pattern_of(function);
-    if (function->position.file->origin != IR_PROJECT || map_get_pointer(&survey->is_reached, function))
+    if (!ir_may_lead_to_project(function) || map_get_pointer(&survey->is_reached, function))
         return map_get_pointer(&survey->launches, pattern);
     flag(survey, &survey->is_reached, function);
     if (function != pattern)
@@ -78,6 +81,21 @@ static bool reach(Survey *survey, IrFunction *function) {
     return map_get_pointer(&survey->launches, pattern);
 }
 
+static int64_t steps_taken(const Program *program) {
+    return program->module->lowering_steps + program->context.device_steps;
+}
+
+static bool is_affordable(const Survey *survey, const IrFunction *unused) {
+    const IrFile *file = unused->position.file;
+    return file->origin == IR_PROJECT && !file->is_vendored &&
+           (!file->distance || unused->is_kernel || survey->unused_steps < MOST_UNUSED_STEPS);
+}
+
+static void charge(Survey *survey, const IrFunction *unused, int64_t steps_before) {
+    if (unused->position.file->distance)
+        survey->unused_steps += steps_taken(survey->program) - steps_before;
+}
+
 // A template is read as it stands only if nothing instantiates it.
 static void reach_everything(Survey *survey) {
     const IrFunctionList *functions = &survey->program->module->functions;
@@ -87,8 +105,13 @@ static void reach_everything(Survey *survey) {
             IrFunction *function = functions->items[round == 0 ? functions->count - 1 - i : i];
             bool is_due =
                 round == 0 ? !function->is_dependent || function->pattern : function->is_kernel == (round == 2);
-            if (is_due && !map_get_pointer(&survey->is_instantiated, function))
-                reach(survey, function);
+            if (!is_due || map_get_pointer(&survey->is_instantiated, function) ||
+                (round > 0 && !is_affordable(survey, function)))
+                continue;
+            int64_t steps = steps_taken(survey->program);
+            reach(survey, function);
+            if (round > 0)
+                charge(survey, function, steps);
         }
     }
 }
@@ -160,6 +183,13 @@ static bool is_worth_simulating(Survey *survey, Family *family, const Trace *tra
     return has_new_event || family->kept + !is_new_shape < MOST_LIKE_INSTANCES;
 }
 
+static bool runs_project_code(const Trace *trace) {
+    FOR_EACH (function, trace->inlined)
+        if ((*function)->position.file->origin == IR_PROJECT)
+            return true;
+    return false;
+}
+
 static void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
     bool is_defined = false, has_exact_instance = false;
@@ -174,8 +204,12 @@ static void analyse_family(Survey *survey, Family *family) {
         if ((!sample_takes(&survey->sample, family->definition.function, instance) && is_defined) ||
             !ir_function_body(program->module, instance))
             continue;
-        is_defined = true;
         Trace *trace = trace_build(&program->context, instance, false);
+        if (!runs_project_code(trace)) {
+            trace_destroy(trace);
+            continue;
+        }
+        is_defined = true;
         note_trace(survey, trace);
         FOR_EACH (gap, trace->gaps)
             ledger_enter(program->arena, &family->definition.gaps, *gap);
@@ -187,7 +221,7 @@ static void analyse_family(Survey *survey, Family *family) {
     }
     // An instantiation that failed to compile has no body; the template still has.
     IrFunction *pattern = (IrFunction *)family->definition.function;
-    if (!is_defined && !map_get_pointer(&survey->is_reached, pattern)) {
+    if (!is_defined && pattern->position.file->origin == IR_PROJECT && !map_get_pointer(&survey->is_reached, pattern)) {
         family->instances.count = 0;
         reach(survey, pattern);
         analyse_family(survey, family);
@@ -212,9 +246,12 @@ static void analyse_uncalled_functions(Survey *survey) {
         IrFunction *function = survey->reached.items[i];
         bool is_covered = map_get_pointer(&survey->is_inlined, function) ||
                           (function->is_dependent && map_get_pointer(&survey->is_instantiated, function));
-        if (!function->is_device || is_covered || !ir_function_body(program->module, function))
+        int64_t steps = steps_taken(program);
+        if (!function->is_device || is_covered || !is_affordable(survey, function) ||
+            !ir_function_body(program->module, function))
             continue;
         Trace *trace = trace_build(&program->context, function, false);
+        charge(survey, function, steps);
         note_trace(survey, trace);
         if (has_synchronization(trace))
             add_kernel(survey, trace, NULL);

@@ -21,7 +21,7 @@ static const IrType *type_copied_by(const IrFunction *function) {
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
     if (function->is_kernel || is_runtime_function(function) || map_get_pointer(&context->is_passed_over, function))
         return true;
-    if (function->position.file->origin == IR_SYSTEM)
+    if (function->position.file->origin == IR_SYSTEM && !function->may_call_project)
         return false;
     // The answer is the function itself for yes. It is no while being worked out, which ends recursion.
     const void *known = map_get_pointer(&context->host_relevance, function);
@@ -42,7 +42,8 @@ bool host_follows(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HELPER = 12, MOST_HELPER_STEPS = 300000 };
     bool builds_runtime_record = function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
                                                                       string_starts_with(function->name, "CU"));
-    if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record)
+    bool may_launch = function->may_call_project && host_function_uses_cuda(builder->context, function);
+    if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record && !may_launch)
         return false;
     // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort.
     if (!host_function_uses_cuda(builder->context, function) &&

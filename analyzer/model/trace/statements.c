@@ -127,7 +127,7 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, c
         trace->max_threads = evaluate(&builder, function->max_threads);
         trace->events.count = event_count;
     }
-    context->host_steps += is_host ? builder.steps : 0;
+    *(is_host ? &context->host_steps : &context->device_steps) += builder.steps;
     trace->root = top.first;
     link_nodes(trace, trace->root, NULL, NULL);
     return trace;

@@ -56,8 +56,8 @@ typedef struct TraceContext {
     IrModule *module;
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
     Map host_relevance, is_table;
-    Map is_passed_over; // instantiations of host templates that others stand for
-    int64_t host_steps; // taken by all host traces so far
+    Map is_passed_over;               // instantiations of host templates that others stand for
+    int64_t host_steps, device_steps; // taken by all traces so far
 } TraceContext;
 
 // The trace owns an arena. A parameter's term is the TERM_INPUT whose source is its IrVariable.
