@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/base/source_text.h"
-#include "analyzer/frontend/sources/tokens.h"
+#include "analyzer/base/tokens.h"
 
 typedef struct Edit {
     const char *at;

@@ -2,7 +2,7 @@
 // gave up.
 #pragma once
 
-#include "analyzer/frontend/sources/tokens.h"
+#include "analyzer/base/tokens.h"
 
 typedef struct Declaration {
     const Token *first, *last;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analyzer/base/source_text.h"
-#include "analyzer/frontend/sources/tokens.h"
+#include "analyzer/base/tokens.h"
 
 // A macro that gives a new name, starting with INSTANTIATION_PREFIX, at each use.
 #define INSTANCE_NAME_MACRO "__CSC_INSTANCE"

@@ -1,5 +1,5 @@
 // Splits source text into tokens, keeps directives apart from code, and pairs brackets.
-#include "analyzer/frontend/sources/tokens.h"
+#include "analyzer/base/tokens.h"
 
 #include <ctype.h>
 #include <string.h>
