@@ -32,7 +32,7 @@ static void only_what_changes_the_meaning_is_kept(void **state) {
          "-DSIZES=1,2|-DMAX(a,b)=f(a,b)|-DT=a,b|-DS=\"x,y\""},
         {"-std=c++14 --std c++20 -std=gnu11 -stdlib=libc++", "-std=c++14|-std=c++20"},
         {"-gencode arch=compute_80,code=sm_86 --generate-code=arch=compute_52,code=[compute_52,sm_53]", "52|80"},
-        {"-gencode=arch=compute_90a,code=\\\"sm_90a,compute_90\\\" -arch sm_90 -arch=native", "90 90a"},
+        {"-gencode=arch=compute_90a,code=\\\"sm_90a,compute_90\\\" -arch sm_90 -arch=native", "90|90a"},
         {"--cuda-gpu-arch=sm_70 --offload-arch=gfx906", "70"},
         {"-Xcompiler -fPIC,-DH,-Wall -Xcompiler='-DI -Ih' --compiler-options \"'-DJ'\" -Wp,-DK",
          "-DH|-DI|-I/w/h|-DJ|-DK"},
