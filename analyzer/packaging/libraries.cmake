@@ -64,4 +64,4 @@ set_target_properties(z3 PROPERTIES IMPORTED_LOCATION ${Z3_LIBRARY} INTERFACE_IN
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SQLITE QUIET sqlite3)
 require_version(SQLite ${oldest_sqlite} "${SQLITE_VERSION}" "${SQLITE_LIBDIR}")
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 jansson>=2.13 inih libxxhash)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 jansson>=2.13 libxxhash)

@@ -64,7 +64,6 @@ need_build_packages() {
     need_package libz3-dev
     need_library sqlite3 libsqlite3-dev
     need_library jansson libjansson-dev
-    need_library inih libinih-dev
     need_library libxxhash libxxhash-dev
 }
 

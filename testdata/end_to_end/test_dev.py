@@ -15,7 +15,7 @@ class DevTest(RepositoryTest):
         self.tools = self.root / "tools"
         for name in ("cc", "make", "cmake", "ctest", "dpkg-query"):
             self.stand_in(name, "")
-        self.stand_in("pkg-config", '[ "$2" != inih ] && [ "$2" != cmocka ]')
+        self.stand_in("pkg-config", '[ "$2" != jansson ] && [ "$2" != cmocka ]')
         self.stand_in("sudo", 'exec "$@"')
         for name in ("bash", "env", "dirname", "readlink", "nproc"):
             (self.tools / name).symlink_to(shutil.which(name))
@@ -28,16 +28,16 @@ class DevTest(RepositoryTest):
     def test_run_announces_and_installs_only_what_the_build_lacks(self):
         self.stand_in("apt-get", 'echo "apt-get $*"')
         self.assertRegex(self.run_program("./dev", "run", "a b.cu", status=1),
-                         r"^cusynccheck: packages are missing.*\napt-get update.*\n.*installing libinih-dev\n"
-                         r"apt-get install .*recommends libinih-dev\nchecked a b.cu\n$")
+                         r"^cusynccheck: packages are missing.*\napt-get update.*\n.*installing libjansson-dev\n"
+                         r"apt-get install .*recommends libjansson-dev\nchecked a b.cu\n$")
         self.assertRegex(self.run_program("./dev", "test"), "apt-get install .*libcmocka-dev.*pre-commit")
 
     def test_a_failed_installation_stops_it(self):
         self.stand_in("apt-get", "exit 100")
-        self.assertIn("could not install libinih-dev", self.run_program("./dev", "run", "a.cu", status=2))
+        self.assertIn("could not install libjansson-dev", self.run_program("./dev", "run", "a.cu", status=2))
 
     def test_without_apt_it_names_the_packages(self):
-        self.assertRegex(self.run_program("./dev", "run", "a.cu", status=2), "Debian packages.*: libinih-dev\n$")
+        self.assertRegex(self.run_program("./dev", "run", "a.cu", status=2), "Debian packages.*: libjansson-dev\n$")
 
     def test_libclang_is_22_where_apt_has_it(self):
         self.stand_in("apt-get", "")

@@ -60,7 +60,7 @@ class InstallTest(RepositoryTest):
         (package,) = self.scratch.glob("cusynccheck_*.deb")
         depends = self.run_program("dpkg-deb", "--field", package, "Depends")
         version = re.search(r"libclang1-(\d+)", depends)[1]
-        for name in (f"libclang-common-{version}-dev", "libsqlite3-0", "libjansson4", "libinih1", "libxxhash0"):
+        for name in (f"libclang-common-{version}-dev", "libsqlite3-0", "libjansson4", "libz3-4", "libxxhash0"):
             self.assertIn(name, depends)
         self.run_program("dpkg-deb", "--extract", package, self.scratch / "unpacked")
         self.assertTrue((self.scratch / "unpacked/usr/share/man/man1/cusynccheck.1").is_file())

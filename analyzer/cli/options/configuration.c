@@ -1,30 +1,16 @@
-// inih reads the syntax. It is fed line by line, because it neither tells its handler the line number nor takes lines
-// of more than 200 bytes, which a list of rules soon exceeds.
+// The syntax is INI's without sections: `key = value` or `key: value`, comments that start with # or ;, and indented
+// lines that give the key above them another value.
 #include "analyzer/cli/options/configuration.h"
 
 #include "analyzer/cli/options/option_table.h"
 
-#include <ini.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct Reading {
     Arena *arena;
     Options *options;
-    const char *unread;
-    const char *line;   // the whole of the current line
-    const char *buffer; // inih's copy of its start
-    int line_number;
-    const char *error;
-    int error_line;
+    const char *key; // the last one seen, which an indented line continues
 } Reading;
-
-static void fail(Reading *reading, const char *error) {
-    if (error && !reading->error) {
-        reading->error = error;
-        reading->error_line = reading->line_number;
-    }
-}
 
 static const OptionSpec *find_key(const char *key) {
     static const char *const short_names[][2] = {{"include", "I"}, {"define", "D"}, {"undefine", "U"}};
@@ -40,22 +26,6 @@ static bool is_setting(Arena *arena, const char *line) {
     char separator = line[length + blanks];
     bool is_key = length > 1 && find_key(arena_strndup(arena, line, length));
     return (separator == '=' && (blanks || is_key)) || (separator == ':' && is_key);
-}
-
-static char *next_line(char *buffer, int size, void *context) {
-    Reading *reading = context;
-    if (!*reading->unread)
-        return NULL;
-    size_t length = strcspn(reading->unread, "\n");
-    const char *line = arena_strndup(reading->arena, reading->unread, length), *start = line + strspn(line, " \t");
-    reading->unread += length + (reading->unread[length] == '\n');
-    reading->line_number++;
-    if (line[0] == '[')
-        fail(reading, "this file has no sections");
-    reading->line = is_setting(reading->arena, start) ? start : line;
-    reading->buffer = buffer;
-    (void)snprintf(buffer, (size_t)size, "%.*s\n", size - 3, reading->line);
-    return buffer;
 }
 
 // Without a comment after it, or quotes around it.
@@ -93,16 +63,27 @@ static const char *apply_key(const Reading *reading, const char *key, const char
     return error ? arena_format(arena, "%s: %s", key, error) : NULL;
 }
 
-static int take_key(void *context, const char *section, const char *key, const char *value) {
-    (void)section;
-    Reading *reading = context;
-    size_t offset = strnlen(reading->line, (size_t)(value - reading->buffer));
-    fail(reading, apply_key(reading, key, bare_value(reading->arena, reading->line + offset)));
-    return 1;
+static const char *apply_line(Reading *reading, const char *line) {
+    Arena *arena = reading->arena;
+    const char *start = line + strspn(line, " \t\f\v");
+    if (!*start || strchr("#;", *start))
+        return NULL;
+    if (start > line && reading->key && !is_setting(arena, start))
+        return apply_key(reading, reading->key, bare_value(arena, start));
+    if (*start == '[') // an indented heading has always been let through
+        return start > line && strchr(start, ']') ? NULL : "this file has no sections";
+    size_t length = strcspn(start, "=:;");
+    if (!start[length] || start[length] == ';')
+        return "expected 'option = value'";
+    const char *value = bare_value(arena, start + length + 1);
+    while (length && strchr(" \t", start[length - 1]))
+        length--;
+    reading->key = arena_strndup(arena, start, length);
+    return apply_key(reading, reading->key, value);
 }
 
 // Text that is pasted from a web page brings no-break spaces, which would become part of a path.
-static const char *with_plain_spaces(Arena *arena, const char *text) {
+static char *with_plain_spaces(Arena *arena, const char *text) {
     static const char no_break_space[] = "\xc2\xa0";
     char *plain = arena_strdup(arena, text), *end = plain;
     while (*text) {
@@ -115,9 +96,12 @@ static const char *with_plain_spaces(Arena *arena, const char *text) {
 }
 
 const char *configuration_apply(Arena *arena, const char *name, const char *text, Options *options) {
-    Reading reading = {arena, options, with_plain_spaces(arena, text)};
-    int malformed_line = ini_parse_stream(next_line, &reading, take_key, &reading);
-    if (malformed_line && (!reading.error || malformed_line < reading.error_line))
-        return arena_format(arena, "%s:%d: expected 'option = value'", name, malformed_line);
-    return reading.error ? arena_format(arena, "%s:%d: %s", name, reading.error_line, reading.error) : NULL;
+    Reading reading = {arena, options};
+    char *unread = with_plain_spaces(arena, text);
+    for (int line_number = 1; unread; line_number++) {
+        const char *error = apply_line(&reading, strsep(&unread, "\n"));
+        if (error)
+            return arena_format(arena, "%s:%d: %s", name, line_number, error);
+    }
+    return NULL;
 }
