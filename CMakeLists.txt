@@ -15,6 +15,7 @@ endif()
 
 option(CUSYNCCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(CUSYNCCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CUSYNCCHECK_BUNDLED "Build for a self-contained package, with the libraries in ../lib/cusynccheck" OFF)
 option(BUILD_TESTING "Build the tests, which need cmocka and Python" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers)

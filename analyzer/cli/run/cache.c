@@ -25,11 +25,12 @@
 enum { COARSEST_TIMESTAMP_SECONDS = 2 };
 enum { LARGEST_HASHED_FILE = 64 << 20 };
 
-typedef enum Dependence { ON_CONTENT, ON_STAMP, ON_EXISTENCE } Dependence;
+// A library is too large to hash on every run. Its size and date change with an upgrade, and survive a CI cache.
+typedef enum Dependence { ON_CONTENT, ON_SIZE_AND_DATE, ON_EXISTENCE } Dependence;
 
 // All are 0 for a path that does not exist.
 typedef struct FileState {
-    uint64_t kind, size, stamp, digest;
+    uint64_t kind, size, date, stamp, digest;
 } FileState;
 
 struct Cache {
@@ -68,7 +69,7 @@ static FileState state_of(const char *path, struct timespec *changed_at) {
     const uint64_t facts[] = {status.st_dev,         status.st_ino,          status.st_size,
                               status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
                               status.st_ctim.tv_nsec};
-    return (FileState){status.st_mode & S_IFMT, status.st_size, hash_bytes(facts, sizeof facts)};
+    return (FileState){status.st_mode & S_IFMT, status.st_size, status.st_mtim.tv_sec, hash_bytes(facts, sizeof facts)};
 }
 
 static FileState *known_state(Cache *cache, const char *path) {
@@ -150,8 +151,9 @@ static bool dependencies_hold(Cache *cache, Codec *reader) {
         const FileState *now = known_state(cache, path);
         if (now->kind != then.kind)
             return false;
-        if (dependence != ON_EXISTENCE && now->stamp != then.stamp &&
-            (dependence == ON_STAMP || known_digest(cache, path) != then.digest))
+        if (dependence == ON_SIZE_AND_DATE && (now->size != then.size || now->date != then.date))
+            return false;
+        if (dependence == ON_CONTENT && now->stamp != then.stamp && known_digest(cache, path) != then.digest)
             return false;
     }
 }
@@ -227,7 +229,7 @@ static bool write_dependency(Cache *cache, Codec *writer, const char *path, Depe
 static bool write_dependencies(Cache *cache, Codec *writer, const Unit *unit) {
     const char *library = libclang_path();
     bool are_settled = write_dependency(cache, writer, unit->request.path, ON_CONTENT) &&
-                       (!library || write_dependency(cache, writer, library, ON_STAMP));
+                       (!library || write_dependency(cache, writer, library, ON_SIZE_AND_DATE));
     FOR_EACH (path, unit->result.report.files_read)
         are_settled = are_settled && write_dependency(cache, writer, *path, ON_CONTENT);
     FOR_EACH (path, unit->result.report.files_absent)

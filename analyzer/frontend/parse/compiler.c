@@ -85,6 +85,11 @@ Compiler compiler_create(Sources *sources, const ParseRequest *request) {
     add_option(arena, &arguments, "-I", FOUND_DIRECTORY);
     add_folders(arena, &arguments, "-isystem", &search->third_party);
     add_folders(arena, &arguments, "-isystem", &search->toolkit);
+    if (search->sysroot) {
+        add_option(arena, &arguments, "--sysroot", search->sysroot);
+        add_option(arena, &arguments, "-stdlib++-isystem", path_join(arena, search->sysroot, SYSROOT_CXX_HEADERS));
+        add_folders(arena, &arguments, "-idirafter", &search->machine);
+    }
     add_option(arena, &arguments, "-idirafter", FALLBACK_DIRECTORY);
     add_cuda_switches(arena, &arguments, source_tokens(sources, sources->main));
     FOR_EACH (flag, search->other_flags) {

@@ -27,6 +27,13 @@ static void index_file(Arena *arena, ProjectIndex *index, const char *file) {
     PUSH(arena, *files, file);
 }
 
+// The last holds our own package's headers, when that is unpacked in the project or installed in its virtual
+// environment.
+static bool holds_installed_software(const char *folder) {
+    return string_ends_with(folder, "/node_modules") || string_ends_with(folder, "/site-packages") ||
+           string_ends_with(folder, "/lib/cusynccheck");
+}
+
 // Breadth first and in sorted order, so that a tree past the limit is cut at the same place every time.
 static void index_project(Arena *arena, ProjectIndex *index) {
     StringList folders = {0};
@@ -40,8 +47,7 @@ static void index_project(Arena *arena, ProjectIndex *index) {
                 entries[i]->d_type == DT_DIR || (entries[i]->d_type == DT_UNKNOWN && file_is_directory(file));
             if (!is_folder && *path_suffix(name))
                 index_file(arena, index, file);
-            else if (is_folder && name[0] != '.' && !string_equals(name, "node_modules") &&
-                     !string_equals(name, "site-packages"))
+            else if (is_folder && name[0] != '.' && !holds_installed_software(file))
                 PUSH(arena, folders, file);
             free(entries[i]);
         }

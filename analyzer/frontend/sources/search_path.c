@@ -17,11 +17,15 @@ static void add_matches(Arena *arena, const char *pattern, StringList *list) {
     globfree(&matches);
 }
 
+static const char *libclang_directory(Arena *arena) {
+    const char *file = libclang_path() ? path_real(arena, libclang_path()) : NULL;
+    return file ? path_directory(arena, file) : "/usr/lib";
+}
+
 // The folder of clang's own headers, such as stddef.h. Distributions differ on where it lies from the library.
 static const char *find_resource_directory(Arena *arena) {
     const char *version = strstr(frontend_version(arena), "version ");
-    const char *file = libclang_path() ? path_real(arena, libclang_path()) : NULL;
-    const char *home = file ? path_directory(arena, file) : "/usr/lib";
+    const char *home = libclang_directory(arena);
     long major = version ? strtol(version + strlen("version "), NULL, 10) : 0;
     const char *parents[] = {home, path_join(arena, home, "../lib"),
                              arena_format(arena, "%s/../llvm-%ld/lib", home, major),
@@ -32,6 +36,27 @@ static const char *find_resource_directory(Arena *arena) {
             return path_real(arena, directory);
     }
     return NULL;
+}
+
+// A self-contained package brings the headers of the C and C++ libraries (see analyzer/packaging/bundle.py). They are
+// used even where the machine has its own, so that everyone who runs that package gets the same findings.
+static void add_standard_folders(Arena *arena, SearchPath *path) {
+    const char *sysroot = path_join(arena, libclang_directory(arena), "sysroot");
+    if (file_is_directory(path_join(arena, sysroot, SYSROOT_CXX_HEADERS))) {
+        path->sysroot = sysroot;
+        PUSH(arena, path->standard, path_join(arena, sysroot, SYSROOT_CXX_HEADERS));
+        PUSH(arena, path->standard, path_join(arena, sysroot, "usr/include"));
+    } else {
+        add_matches(arena, "/usr/include/c++/*", &path->standard);
+        add_matches(arena, "/usr/include/*-linux-gnu*/c++/*", &path->standard);
+    }
+    const char *patterns[] = {"/usr/include/*-linux-gnu*", "/usr/local/include", "/usr/include"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        add_matches(arena, patterns[i], &path->machine);
+    FOR_EACH (folder, path->machine)
+        PUSH(arena, path->standard, *folder);
+    if (path->resource_directory)
+        PUSH(arena, path->standard, path_join(arena, path->resource_directory, "include"));
 }
 
 // Compile commands name the toolkit's folders, but which headers stand for the toolkit is the request's choice.
@@ -72,12 +97,7 @@ SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
     } else {
         PUSH(arena, path.toolkit, BUILTIN_DIRECTORY);
     }
-    const char *patterns[] = {"/usr/include/c++/*", "/usr/include/*-linux-gnu*/c++/*", "/usr/include/*-linux-gnu*",
-                              "/usr/local/include", "/usr/include"};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        add_matches(arena, patterns[i], &path.standard);
-    if (path.resource_directory)
-        PUSH(arena, path.standard, path_join(arena, path.resource_directory, "include"));
+    add_standard_folders(arena, &path);
     sort_flags(arena, &request->flags, &path);
     return path;
 }

@@ -13,6 +13,8 @@
 // the path instead would let its neighbours hide system headers.
 #define FOUND_DIRECTORY VIRTUAL_ROOT "found"
 
+#define SYSROOT_CXX_HEADERS "usr/include/c++"
+
 typedef struct SearchPath {
     StringList quoted;       // -iquote
     StringList project;      // -I
@@ -22,6 +24,8 @@ typedef struct SearchPath {
     StringList forced_files; // -include
     StringList other_flags;
     const char *resource_directory;
+    const char *sysroot; // holds the C and C++ libraries' headers in a self-contained package; else NULL
+    StringList machine;  // those of `standard` that hold the machine's other libraries
     ProjectIndex index;
 } SearchPath;
 
