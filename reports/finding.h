@@ -20,7 +20,9 @@ typedef struct Place {
 typedef struct Step {
     int actor; // 0 or 1
     const char *action;
-    int line; // 0 if the step has no line of its own
+    int line;         // 0 if the step has no line of its own
+    const char *path; // of that line, absolute; NULL if there is none, or if an earlier release stored the step
+    bool is_blocked;  // the actor waits here for ever
 } Step;
 
 // Puts `text` in the place of a span, which is counted as a Place is and may be empty. Lines of `text` end in \n,

@@ -4,5 +4,5 @@
 #include "analyzer/base/text.h"
 #include "reports/store/store.h"
 
-// Appends the page to `text`. Its paths are relative to `root`.
-void html_write(Text *text, Store *store, const char *root, const RuleCatalogue *rules);
+// Appends the page to `text`. Its paths are relative to `root`. `database` is what its commands give to --db, or NULL.
+void html_write(Text *text, Store *store, const char *root, const char *database, const RuleCatalogue *rules);

@@ -8,9 +8,9 @@ static const struct {
     const char *name;
     void (*write)(Writer *writer);
 } formats[] = {
-    [FORMAT_TEXT] = {"text", write_text},       [FORMAT_JSON] = {"json", write_json},
-    [FORMAT_SARIF] = {"sarif", write_sarif},    [FORMAT_GITHUB] = {"github", write_github},
-    [FORMAT_GITLAB] = {"gitlab", write_gitlab},
+    [FORMAT_TEXT] = {"text", write_text},       [FORMAT_CONCISE] = {"concise", write_concise},
+    [FORMAT_JSON] = {"json", write_json},       [FORMAT_SARIF] = {"sarif", write_sarif},
+    [FORMAT_GITHUB] = {"github", write_github}, [FORMAT_GITLAB] = {"gitlab", write_gitlab},
 };
 
 bool output_format_parse(const char *name, OutputFormat *format) {

@@ -4,9 +4,16 @@
 #include "analyzer/base/text.h"
 #include "reports/finding.h"
 
-typedef enum OutputFormat { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_GITLAB } OutputFormat;
+typedef enum OutputFormat {
+    FORMAT_TEXT,
+    FORMAT_CONCISE,
+    FORMAT_JSON,
+    FORMAT_SARIF,
+    FORMAT_GITHUB,
+    FORMAT_GITLAB
+} OutputFormat;
 
-// Returns false for a name that is not one of "text", "json", "sarif", "github" and "gitlab".
+// Returns false for a name that is not one of "text", "concise", "json", "sarif", "github" and "gitlab".
 bool output_format_parse(const char *name, OutputFormat *format);
 
 // Returns a line of source without its line end, or NULL if it is not known.

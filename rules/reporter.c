@@ -102,6 +102,7 @@ void point_at(Reporter *reporter, Finding *finding, Site site, const char *forma
 
 void add_step(Reporter *reporter, Finding *finding, int actor, const Site *site, const char *format, ...) {
     Step step = {actor, .line = site ? (int)site->position.line : 0};
+    step.path = step.line ? arena_strdup(reporter->arena, site->position.file->path) : NULL;
     FORMATTED(reporter, format, step.action);
     PUSH(reporter->arena, finding->steps, step);
 }

@@ -81,6 +81,13 @@ StringList string_split(Arena *arena, const char *string, const char *separators
     return pieces;
 }
 
+StringList string_lines(Arena *arena, const char *text) {
+    StringList lines = {0};
+    for (char *rest = arena_strdup(arena, text); rest && *rest;)
+        PUSH(arena, lines, strsep(&rest, "\n"));
+    return lines;
+}
+
 const char *string_join(Arena *arena, const StringList *list, const char *separator) {
     Text joined = {.arena = arena};
     for (size_t i = 0; i < list->count; i++) {

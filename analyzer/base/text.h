@@ -28,4 +28,6 @@ void string_list_sort_unique(StringList *list);
 void string_list_extend(Arena *arena, StringList *list, const StringList *more);
 // Splits at any of the characters of `separators`, and leaves out empty pieces.
 StringList string_split(Arena *arena, const char *string, const char *separators);
+// Without their line ends, empty ones too.
+StringList string_lines(Arena *arena, const char *text);
 const char *string_join(Arena *arena, const StringList *list, const char *separator);

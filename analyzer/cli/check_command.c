@@ -72,6 +72,7 @@ static RecordedRun describe_run(const CheckRun *run, const Gate *gate, const Res
     RecordedRun recorded = {.paths = run->inputs.paths,
                             .rules = run->options->rules,
                             .suppressed = gate_suppressed(gate),
+                            .is_quiet = run->options->quiet,
                             .has_baseline = run->options->baseline || run->options->write_baseline};
     FOR_EACH (finding, identified->findings)
         PUSH(run->arena, recorded.findings, *finding);
@@ -82,6 +83,9 @@ static RecordedRun describe_run(const CheckRun *run, const Gate *gate, const Res
                             .results = unit->result.results,
                             .project_files = unit->result.report.project_files,
                             .flags = unit->request.flags,
+                            .missing_headers = unit->result.report.missing_headers,
+                            .remarks = unit->result.report.remarks,
+                            .failure = unit->result.failure,
                             .architecture = unit->request.architecture});
     return recorded;
 }

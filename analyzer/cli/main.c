@@ -8,17 +8,16 @@
 static int run_command(Arena *arena, const Options *options) {
     DatabaseSettings database = database_settings(options);
     const char **operands = options->arguments.items;
+    FindingFilter filter = {options->rule_filters, options->path_filters, options->status_filters, options->all};
     switch (options->command) {
     case COMMAND_CHECK:
         return command_check(arena, options);
     case COMMAND_FINDINGS:
-        return database_findings(
-            arena, &database,
-            &(FindingFilter){options->rule_filters, options->path_filters, options->status_filters, options->all});
+        return database_findings(arena, &database, &filter);
     case COMMAND_SHOW:
         return database_show(arena, &database, operands[0]);
     case COMMAND_TRIAGE:
-        return database_triage(arena, &database, operands[0], operands[1], options->note);
+        return database_triage(arena, &database, &options->arguments, &filter, options->note);
     case COMMAND_RUNS:
         return database_runs(arena, &database);
     case COMMAND_DIFF:

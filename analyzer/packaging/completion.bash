@@ -16,7 +16,7 @@ _cusynccheck() {
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
     case $previous in
-    --format) words='text json sarif github gitlab' ;;
+    --format) words='text concise json sarif github gitlab' ;;
     --color) words='auto always never' ;;
     --fail-on) words='note warning error never' ;;
     --status) words='new open fixed reopened' ;;

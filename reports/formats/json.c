@@ -1,4 +1,5 @@
 // The checker's own JSON report. Its keys are a public interface: add to them, never change them.
+#include "reports/causes.h"
 #include "reports/formats/writer.h"
 
 enum { JSON_REPORT_VERSION = 1 };
@@ -27,10 +28,13 @@ static json_t *related_places(const Writer *writer, const Finding *finding) {
 
 static json_t *steps(const Writer *writer, const Finding *finding) {
     json_t *list = json_array();
-    FOR_EACH (step, finding->steps)
-        json_array_append_new(list, json_pack("{so so si}", "actor",
-                                              writer_json_string(writer, finding->actors[step->actor != 0]), "action",
-                                              writer_json_string(writer, step->action), "line", step->line));
+    FOR_EACH (step, finding->steps) {
+        json_t *object =
+            json_pack("{so so si sb}", "actor", writer_json_string(writer, finding->actors[step->actor != 0]), "action",
+                      writer_json_string(writer, step->action), "line", step->line, "is_blocked", step->is_blocked);
+        set_string(writer, object, "path", step->path ? writer_path_from_directory(writer, step->path) : "");
+        json_array_append_new(list, object);
+    }
     return list;
 }
 
@@ -64,24 +68,37 @@ json_t *finding_object(const Writer *writer, const Finding *finding, const char 
     return object;
 }
 
-json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel) {
+static json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel) {
     json_t *object = json_object();
     set_string(writer, object, "name", kernel->name);
     set_string(writer, object, "path", writer_path_from_directory(writer, kernel->path));
     json_object_set_new(object, "line", json_integer(kernel->line));
     set_string(writer, object, "coverage", coverage_name(kernel->coverage));
     set_string(writer, object, "reason", kernel->reason);
+    set_string(writer, object, "cause", cause_name_of(kernel));
     return object;
+}
+
+json_t *with_coverage(const Writer *writer, json_t *report, const CoverageList *kernels) {
+    json_t *list = json_array(), *causes = json_array();
+    FOR_EACH (kernel, *kernels)
+        json_array_append_new(list, kernel_object(writer, kernel));
+    CauseGroupList groups = cause_groups(writer->arena, kernels);
+    FOR_EACH (group, groups)
+        json_array_append_new(causes,
+                              json_pack("{ss ss ss sI}", "name", group->info->name, "title", group->info->title, "hint",
+                                        group->info->hint, "kernels", (json_int_t)group->kernels.count));
+    json_object_set_new(report, "kernels", list);
+    json_object_set_new(report, "causes", causes);
+    return report;
 }
 
 void write_json(Writer *writer) {
     const Output *output = writer->output;
-    json_t *findings = json_array(), *kernels = json_array();
+    json_t *findings = json_array();
     for (size_t i = 0; i < output->results.findings.count; i++)
         json_array_append_new(findings, finding_object(writer, &output->results.findings.items[i],
                                                        output->statuses ? output->statuses[i] : NULL));
-    FOR_EACH (kernel, output->results.kernels)
-        json_array_append_new(kernels, kernel_object(writer, kernel));
-    writer_append_json(
-        writer, json_pack("{si so so}", "version", JSON_REPORT_VERSION, "findings", findings, "kernels", kernels));
+    json_t *report = json_pack("{si so}", "version", JSON_REPORT_VERSION, "findings", findings);
+    writer_append_json(writer, with_coverage(writer, report, &output->results.kernels));
 }

@@ -2,6 +2,7 @@
 // characters precede them. Very long lines are cut down to the part around their first mark.
 #include "reports/formats/snippet.h"
 
+#include "reports/formats/edit_lines.h"
 #include "reports/unicode.h"
 
 #include <limits.h>
@@ -32,11 +33,9 @@ Style severity_style(Severity severity) {
 }
 
 void write_styled(Writer *writer, Style style, const char *string) {
-    static const char *const codes[] = {[STYLE_NOTE] = "1;36",
-                                        [STYLE_WARNING] = "1;33",
-                                        [STYLE_ERROR] = "1;31",
-                                        [STYLE_MARGIN] = "1;34",
-                                        [STYLE_STRONG] = "1"};
+    static const char *const codes[] = {[STYLE_NOTE] = "1;36",   [STYLE_WARNING] = "1;33", [STYLE_ERROR] = "1;31",
+                                        [STYLE_MARGIN] = "1;34", [STYLE_STRONG] = "1",     [STYLE_REMOVED] = "31",
+                                        [STYLE_ADDED] = "32"};
     if (writer->output->color)
         text_format(writer->text, "\033[%sm%s\033[0m", codes[style], string);
     else
@@ -207,4 +206,33 @@ void write_snippets(Writer *writer, const Finding *finding, int margin) {
     }
     if (above)
         write_empty_margin(writer, margin);
+}
+
+static void write_changed_line(Writer *writer, int margin, const EditLine *line, Window window) {
+    Text text = {.arena = writer->arena};
+    text_format(&text, "%*s %c ", margin, line->number ? arena_format(writer->arena, "%d", line->number) : "",
+                line->mark);
+    render(&text, window, window.end);
+    write_styled(writer, line->mark == '+' ? STYLE_ADDED : STYLE_REMOVED, text_string(&text));
+    text_append_char(writer->text, '\n');
+}
+
+void write_edits(Writer *writer, const Finding *finding, int margin) {
+    EditLineList lines = edit_lines(writer, &finding->edits);
+    Place above = {finding->place.path};
+    FOR_EACH (line, lines) {
+        Place place = {line->path, line->number, 1};
+        if (!string_equals(above.path, line->path)) {
+            above = (Place){line->path};
+            write_file_heading(writer, margin, &(Place){line->path, line->number ? line->number : 1, 1}, "");
+        }
+        if (above.line && line->number)
+            write_gap(writer, margin, &above, &place);
+        if (line->number)
+            above = place;
+        if (line->mark == ' ')
+            write_source_line(writer, margin, line->number, window_around(line->text, &place));
+        else
+            write_changed_line(writer, margin, line, (Window){line->text, 0, strlen(line->text)});
+    }
 }

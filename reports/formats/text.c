@@ -10,6 +10,9 @@ static int margin_width(const Finding *finding) {
     FOR_EACH (place, finding->related)
         if (!place->is_call && place->line > last_line)
             last_line = place->line;
+    FOR_EACH (edit, finding->edits)
+        if (edit->end_line >= last_line)
+            last_line = edit->end_line + 1;
     int digits = snprintf(NULL, 0, "%d", last_line);
     return digits < 2 ? 2 : digits;
 }
@@ -22,7 +25,7 @@ static void write_heading(Writer *writer, const Finding *finding) {
                  arena_format(arena, "%s:", severity_name(finding->severity)));
     text_append_char(writer->text, ' ');
     write_styled(writer, STYLE_STRONG, output_printable(arena, finding->message));
-    text_format(writer->text, " [%s]\n", output_printable(arena, finding->rule));
+    text_format(writer->text, " [%s]", output_printable(arena, finding->rule));
 }
 
 // Writes "= name: value", or nothing for an empty value.
@@ -60,7 +63,9 @@ static void write_witness(Writer *writer, int margin, const Finding *finding) {
         const Step *step = &finding->steps.items[i];
         Text item = {.arena = writer->arena};
         text_format(&item, "%zu. %s: %s", i + 1, finding->actors[step->actor != 0], step->action);
-        if (step->line)
+        if (step->path && !string_equals(step->path, finding->place.path))
+            text_format(&item, " (%s:%d)", writer_path_from_directory(writer, step->path), step->line);
+        else if (step->line)
             text_format(&item, " (line %d)", step->line);
         write_field_item(writer, margin, text_string(&item));
     }
@@ -69,10 +74,12 @@ static void write_witness(Writer *writer, int margin, const Finding *finding) {
 static void write_finding(Writer *writer, const Finding *finding, const char *status) {
     int margin = margin_width(finding);
     write_heading(writer, finding);
+    text_append_char(writer->text, '\n');
     write_snippets(writer, finding, margin);
     write_call_chain(writer, margin, finding);
     write_witness(writer, margin, finding);
     write_field(writer, margin, "fix", finding->fix);
+    write_edits(writer, finding, margin);
     write_field(writer, margin, "id", finding->id);
     write_field(writer, margin, "status", status);
     text_append_char(writer->text, '\n');
@@ -90,4 +97,16 @@ void write_text(Writer *writer) {
     uselocale(previous);
     if (utf8)
         freelocale(utf8);
+}
+
+// The id comes last, where a script finds it whatever the message holds.
+void write_concise(Writer *writer) {
+    const Output *output = writer->output;
+    for (size_t i = 0; i < output->results.findings.count; i++) {
+        const Finding *finding = &output->results.findings.items[i];
+        write_heading(writer, finding);
+        if (output->statuses)
+            text_format(writer->text, " (%s)", output_printable(writer->arena, output->statuses[i]));
+        text_format(writer->text, " %s\n", output_printable(writer->arena, finding->id));
+    }
 }

@@ -5,15 +5,11 @@
 #include "analyzer/base/source_text.h"
 #include "reports/unicode.h"
 
-#include <string.h>
-
 static StringList *read_lines(Arena *arena, const char *path) {
     StringList *lines = NEW(arena, StringList);
     SourceText source;
-    if (source_text_read(arena, path, &source))
-        return lines;
-    for (char *rest = arena_strdup(arena, source.bytes); rest && *rest;)
-        PUSH(arena, *lines, strsep(&rest, "\n"));
+    if (!source_text_read(arena, path, &source))
+        *lines = string_lines(arena, source.bytes);
     return lines;
 }
 

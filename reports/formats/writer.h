@@ -14,6 +14,7 @@ typedef struct Writer {
 } Writer;
 
 void write_text(Writer *writer);
+void write_concise(Writer *writer);
 void write_json(Writer *writer);
 void write_sarif(Writer *writer);
 void write_github(Writer *writer);
@@ -38,4 +39,5 @@ void writer_append_json(Writer *writer, json_t *document);
 
 // As in the JSON report. `status` may be NULL.
 json_t *finding_object(const Writer *writer, const Finding *finding, const char *status);
-json_t *kernel_object(const Writer *writer, const KernelCoverage *kernel);
+// Adds the keys "kernels" and "causes" to `report`, and returns it.
+json_t *with_coverage(const Writer *writer, json_t *report, const CoverageList *kernels);

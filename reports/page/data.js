@@ -23,6 +23,30 @@ const SEVERITIES = ["error", "warning", "note"];
 /** @type {(keyof Filter)[]} */
 const FILTER_KEYS = ["search", "rule", "severity", "status", "verdict"];
 
+/**
+ * Reverses the packing that reports/html.c describes.
+ * @param {{strings: string[], findings: unknown[], overview: unknown}} packed
+ * @returns {Database}
+ */
+function unpack({ strings, findings, overview }) {
+  /** @type {string[][]} */
+  const keysAt = [];
+  /** @type {(value: any) => any} */
+  const unpackValue = (value) => {
+    if (typeof value === "number") return value < 0 ? -1 - value : strings[value];
+    if (!Array.isArray(value)) return value;
+    if (value[0] === 0) return value.slice(1).map(unpackValue);
+    /** @type {Record<string, unknown>} */
+    const object = {};
+    (keysAt[value[0]] ??= strings[value[0]].split(" ")).forEach((key, at) => (object[key] = unpackValue(value[at + 1])));
+    return object;
+  };
+  const database = { ...unpackValue(overview), findings: findings.map(unpackValue) };
+  database.failed_files = database.remarks.filter((/** @type {any} */ each) => each.kind === "failure")
+    .map((/** @type {any} */ each) => each.path);
+  return database;
+}
+
 /** @param {Finding} finding */
 function isDismissed(finding) {
   return finding.verdict === "false-positive" || finding.verdict === "intended" || finding.silenced_by === "comment";

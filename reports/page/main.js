@@ -63,8 +63,7 @@ function handleKey(event, browser) {
 }
 
 function start() {
-  /** @type {Database} */
-  const database = JSON.parse(byId("data").textContent ?? "");
+  const database = unpack(JSON.parse(byId("data").textContent ?? ""));
   const browser = new FindingBrowser(database, () => {
     byId("tab-findings").setAttribute("href", `#${browser.route}`);
     history.replaceState(null, "", `#${browser.route}`);

@@ -14,11 +14,12 @@
 
 // Script N turns schema N into schema N + 1, and 0 is an empty file. Each released schema has a fixture in
 // testdata/databases/.
-static const char *const MIGRATIONS[] = {"reports/store/schema.sql"};
+static const char *const MIGRATIONS[] = {"reports/store/schema.sql", "reports/store/schema_2.sql"};
 
 enum {
     SCHEMA_VERSION = COUNT_OF(MIGRATIONS),
     APPLICATION_ID = 0x43755379, // "CuSy"
+    OLDEST_SQLITE = 3031000,
     LOCK_WAIT_MILLISECONDS = 60 * 1000,
     ALWAYS_VERIFIED_PAGES = 512,
     // From SQLite's file format.
@@ -120,7 +121,10 @@ void store_verify(Store *store) {
 
 Store *store_open(Arena *arena, const char *path, const char *root, StoreMode mode) {
     Store *store = NEW(arena, Store);
-    *store = (Store){.arena = arena, .path = path, .root = root};
+    *store = (Store){.arena = arena, .row_arena = arena, .path = path, .root = root};
+    // An older library would take our SQL for damage to the file.
+    if (sqlite3_libversion_number() < OLDEST_SQLITE)
+        store_fail(store, arena_format(arena, "needs SQLite 3.31 or later, and this is %s", sqlite3_libversion()));
     bool exists = inspect_file(store);
     if (mode == STORE_READ)
         connect_to(store, exists ? path : ":memory:", 0);
@@ -132,7 +136,7 @@ Store *store_open(Arena *arena, const char *path, const char *root, StoreMode mo
     int64_t version = sql_number(store, "PRAGMA user_version", NULL);
     if (version != 0 || sql_number(store, "SELECT count(*) FROM sqlite_master", NULL))
         refuse_unless_ours(store, sql_number(store, "PRAGMA application_id", NULL), version);
-    if (mode != STORE_RECORD || version < SCHEMA_VERSION ||
+    if (mode == STORE_WRITE || (mode == STORE_RECORD && version < SCHEMA_VERSION) ||
         sql_number(store, "PRAGMA page_count", NULL) <= ALWAYS_VERIFIED_PAGES)
         store_verify(store);
     if (!store->error && version < SCHEMA_VERSION) {
@@ -176,6 +180,8 @@ void store_forget_description(Store *store, const char *id) {
     sql_change(store, "DELETE FROM finding WHERE id = ?1", VALUES(sql_text(id)));
     sql_change(store, "DELETE FROM place WHERE finding = ?1", VALUES(sql_text(id)));
     sql_change(store, "DELETE FROM step WHERE finding = ?1", VALUES(sql_text(id)));
+    sql_change(store, "DELETE FROM edit WHERE finding = ?1", VALUES(sql_text(id)));
+    sql_change(store, "DELETE FROM quote WHERE finding = ?1", VALUES(sql_text(id)));
 }
 
 void store_triage(Store *store, const char *id, const char *verdict, const char *note) {

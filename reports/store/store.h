@@ -10,7 +10,7 @@
 typedef struct Store Store;
 
 typedef enum StoreMode {
-    STORE_READ,   // a missing file reads as an empty database
+    STORE_READ,   // a missing file reads as an empty database; in a large one, only damage that is met is noticed
     STORE_WRITE,  // a missing file is created
     STORE_RECORD, // as STORE_WRITE, but a large file is searched for damage only once a run has news for it
 } StoreMode;
@@ -25,10 +25,12 @@ bool store_failed(const Store *store);
 typedef struct RecordedFile {
     const char *path;
     bool failed;
-    Results results;          // the file's own, from before the merge; they need no ids
-    StringList project_files; // ParseReport.project_files
-    StringList flags;         // ParseRequest.flags; the macros among them decide which code was active
-    int architecture;         // 90 for sm_90; 0 if `results` covers several
+    Results results;                     // the file's own, from before the merge; they need no ids
+    StringList project_files;            // ParseReport.project_files
+    StringList flags;                    // ParseRequest.flags; the macros among them decide which code was active
+    StringList missing_headers, remarks; // of ParseReport
+    const char *failure;                 // why it failed, or NULL
+    int architecture;                    // 90 for sm_90; 0 if `results` covers several
 } RecordedFile;
 
 typedef VECTOR(RecordedFile) RecordedFileList;
@@ -67,19 +69,36 @@ typedef struct StoredFinding {
     const char *status, *verdict, *note;
     const char *silenced_by; // "comment", "baseline" or ""
     int64_t first_run, last_run;
-    VECTOR(Excerpt) excerpts;
+    VECTOR(Excerpt) excerpts;     // around each of its places, then of the other lines that it names
     VECTOR(HistoryEntry) history; // oldest first
 } StoredFinding;
 
 typedef VECTOR(StoredFinding) StoredFindingList;
 
+// Without a function, every path passes.
+typedef struct PathFilter {
+    bool (*passes)(const void *context, const char *path);
+    const void *context;
+} PathFilter;
+
+// Empty lists do not filter.
+typedef struct FindingQuery {
+    StringList rules, statuses;
+    PathFilter paths;
+    bool with_hidden;
+} FindingQuery;
+
+// Sorted by place. The findings that pass but are hidden are counted in *hidden, unless the query asks for them.
+StoredFindingList store_select(Store *store, const FindingQuery *query, size_t *hidden);
+// Visits every finding in the order of place. Each lives in `scratch`, which lasts for that one visit.
+typedef void FindingVisitor(void *context, Arena *scratch, StoredFinding *stored);
+void store_visit(Store *store, FindingVisitor *visit, void *context);
 // The findings whose ids start with `prefix`, sorted by place.
 StoredFindingList store_findings(Store *store, const char *prefix);
-// The findings that were there after run `to` and not after run `from`.
+// The findings that were there after run `to` and not after run `from`, without the hidden ones.
 StoredFindingList store_findings_gained(Store *store, int64_t from, int64_t to);
-// Returns NULL if the line is not stored.
-const char *stored_source_line(const StoredFinding *stored, const char *path, int line);
-bool stored_finding_is_hidden(const StoredFinding *stored);
+// A SourceLineReader for one StoredFinding. Returns NULL if the line is not stored.
+const char *stored_source_line(void *stored_finding, const char *path, int line);
 // The ids of the findings that triage hides.
 StringList store_dismissed_ids(Store *store);
 
@@ -93,6 +112,16 @@ typedef VECTOR(StoredRun) StoredRunList;
 
 // Oldest first, which after a merge need not be the order of their numbers.
 StoredRunList store_runs(Store *store);
-// Each kernel as it was last analysed, and the files whose last analysis failed.
-CoverageList store_kernels(Store *store);
-StringList store_failed_files(Store *store);
+// Each kernel as it was last analysed.
+CoverageList store_kernels(Store *store, PathFilter paths);
+
+typedef struct FileRemark {
+    const char *path;
+    const char *kind; // "failure", "missing-header" or "remark"
+    const char *text;
+} FileRemark;
+
+typedef VECTOR(FileRemark) FileRemarkList;
+
+// What the last analysis of each file had to say, sorted by path.
+FileRemarkList store_remarks(Store *store);

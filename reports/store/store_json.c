@@ -14,18 +14,20 @@ static json_t *history_json(const Writer *writer, const StoredFinding *stored) {
     return history;
 }
 
+json_t *stored_finding_json(const Writer *writer, const StoredFinding *stored) {
+    json_t *object = finding_object(writer, &stored->finding, stored->status);
+    json_object_update_new(
+        object, json_pack("{so so so sI sI so}", "verdict", writer_json_string(writer, stored->verdict), "verdict_note",
+                          writer_json_string(writer, stored->note), "silenced_by",
+                          writer_json_string(writer, stored->silenced_by), "first_run", (json_int_t)stored->first_run,
+                          "last_run", (json_int_t)stored->last_run, "history", history_json(writer, stored)));
+    return object;
+}
+
 json_t *stored_findings_json(const Writer *writer, const StoredFindingList *findings) {
     json_t *list = json_array();
-    FOR_EACH (stored, *findings) {
-        json_t *object = finding_object(writer, &stored->finding, stored->status);
-        json_object_update_new(object,
-                               json_pack("{so so so sI sI so}", "verdict", writer_json_string(writer, stored->verdict),
-                                         "verdict_note", writer_json_string(writer, stored->note), "silenced_by",
-                                         writer_json_string(writer, stored->silenced_by), "first_run",
-                                         (json_int_t)stored->first_run, "last_run", (json_int_t)stored->last_run,
-                                         "history", history_json(writer, stored)));
-        json_array_append_new(list, object);
-    }
+    FOR_EACH (stored, *findings)
+        json_array_append_new(list, stored_finding_json(writer, stored));
     return list;
 }
 
@@ -38,12 +40,5 @@ json_t *stored_runs_json(const Writer *writer, const StoredRunList *runs) {
                                               writer_json_string(writer, run->version), "files", (json_int_t)run->files,
                                               "failed", (json_int_t)run->failed, "findings", (json_int_t)run->findings,
                                               "appeared", (json_int_t)run->appeared, "fixed", (json_int_t)run->fixed));
-    return list;
-}
-
-json_t *stored_kernels_json(const Writer *writer, const CoverageList *kernels) {
-    json_t *list = json_array();
-    FOR_EACH (kernel, *kernels)
-        json_array_append_new(list, kernel_object(writer, kernel));
     return list;
 }

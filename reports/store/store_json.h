@@ -6,6 +6,6 @@
 
 enum { STORE_JSON_VERSION = 1 };
 
+json_t *stored_finding_json(const Writer *writer, const StoredFinding *stored);
 json_t *stored_findings_json(const Writer *writer, const StoredFindingList *findings);
 json_t *stored_runs_json(const Writer *writer, const StoredRunList *runs);
-json_t *stored_kernels_json(const Writer *writer, const CoverageList *kernels);

@@ -5,8 +5,20 @@
 #include <sys/stat.h>
 
 static const char *const UNITED_TABLES[] = {
-    "file",     "scan",          "scan_rule",       "scan_analysis", "scan_source", "scan_deleted_file",
-    "analysis", "analysis_read", "analysis_kernel", "sighting",      "verdict",     "scan_inactive_kernel",
+    "file",
+    "scan",
+    "scan_rule",
+    "scan_analysis",
+    "scan_source",
+    "scan_deleted_file",
+    "analysis",
+    "analysis_read",
+    "analysis_kernel",
+    "sighting",
+    "verdict",
+    "scan_inactive_kernel",
+    "analysis_remark",
+    "evidence",
 };
 
 static const char LAST_SEEN[] = "SELECT max(time) FROM state JOIN run ON scan = last_scan WHERE finding = ?1";
@@ -48,7 +60,8 @@ static Copy copy_of_table(Store *store, const char *table, const char *condition
 static void copy_descriptions(Merge *merge, Store *from) {
     Store *into = merge->into;
     const Copy copies[] = {copy_of_table(into, "finding", "id = ?1"), copy_of_table(into, "place", "finding = ?1"),
-                           copy_of_table(into, "step", "finding = ?1")};
+                           copy_of_table(into, "step", "finding = ?1"), copy_of_table(into, "edit", "finding = ?1"),
+                           copy_of_table(into, "quote", "finding = ?1")};
     sqlite3_stmt *findings = sql_query(from, "SELECT id FROM finding", NULL);
     while (sql_next(from, findings)) {
         const char *id = sql_column_text(from, findings, 0);
@@ -72,6 +85,7 @@ static bool is_same_file(const char *left, const char *right) {
 
 static void merge_database(Merge *merge, const char *path) {
     Store *into = merge->into, *from = store_open(into->arena, path, into->root, STORE_READ);
+    store_verify(from);
     copy_descriptions(merge, from);
     for (size_t i = 0; i < COUNT_OF(UNITED_TABLES); i++)
         copy_rows(into, from, copy_of_table(into, UNITED_TABLES[i], "true"), NULL);

@@ -1,36 +1,16 @@
-// Reads findings, runs and coverage back, through the public views wherever they suffice.
+// Reads findings and runs back, through the public views wherever they suffice.
 #include "reports/store/store_sql.h"
-
-#include <string.h>
 
 #define SELECT_FINDINGS                                                                                                \
     "SELECT id, findings.rule, findings.severity, findings.function, findings.kernel, findings.message,"               \
     "  findings.witness, findings.fix, first_actor, second_actor, status, verdict, note, findings.silenced_by,"        \
-    "  first_run, last_run FROM findings JOIN finding USING (id) "
+    "  first_run, last_run FROM finding CROSS JOIN findings USING (id) "
 #define IN_ORDER_OF_PLACE " ORDER BY path, findings.line, findings.\"column\", findings.rule, id"
 // Whether the finding's latest event up to a run leaves it there.
 #define THERE_AFTER(run)                                                                                               \
-    "coalesce((SELECT kind <> 'fixed' FROM event JOIN run ON run.id = event.run WHERE event.finding = findings.id"     \
+    "coalesce((SELECT kind <> 'fixed' FROM event JOIN run ON run.id = event.run WHERE event.finding = finding.id"      \
     "  AND (time, run.id) <= (SELECT time, id FROM run WHERE id = " run ")"                                            \
     "  ORDER BY time DESC, run.id DESC LIMIT 1), false)"
-
-enum { LARGEST_POSITION = 1 << 30 };
-
-// A merged file may hold anything, and the writers do arithmetic on lines and columns.
-static int column_position(sqlite3_stmt *row, int column) {
-    int64_t position = sqlite3_column_int64(row, column);
-    return position < 0 || position > LARGEST_POSITION ? 0 : (int)position;
-}
-
-static StringList split_lines(Arena *arena, const char *text) {
-    StringList lines = {0};
-    while (*text) {
-        const char *end = strchrnul(text, '\n');
-        PUSH(arena, lines, arena_strndup(arena, text, end - text));
-        text = end + (*end == '\n');
-    }
-    return lines;
-}
 
 static void read_places(Store *store, StoredFinding *stored) {
     sqlite3_stmt *row = sql_query(store,
@@ -39,26 +19,55 @@ static void read_places(Store *store, StoredFinding *stored) {
                                   "ORDER BY position",
                                   VALUES(sql_text(stored->finding.id)));
     while (sql_next(store, row)) {
-        Place place = {sql_column_path(store, row, 0), column_position(row, 1), column_position(row, 2),
-                       column_position(row, 3),        column_position(row, 4), sql_column_text(store, row, 5),
+        Place place = {sql_column_path(store, row, 0), sql_column_position(row, 1), sql_column_position(row, 2),
+                       sql_column_position(row, 3),    sql_column_position(row, 4), sql_column_text(store, row, 5),
                        sqlite3_column_int(row, 6)};
         if (stored->excerpts.count)
-            PUSH(store->arena, stored->finding.related, place);
+            PUSH(store->row_arena, stored->finding.related, place);
         else
             stored->finding.place = place;
-        PUSH(store->arena, stored->excerpts,
-             (Excerpt){place.path, column_position(row, 7), split_lines(store->arena, sql_column_text(store, row, 8))});
+        PUSH(store->row_arena, stored->excerpts,
+             (Excerpt){place.path, sql_column_position(row, 7),
+                       string_lines(store->row_arena, sql_column_text(store, row, 8))});
     }
     if (!stored->excerpts.count)
         store_fail(store, "is corrupt (a finding has no place) and was left untouched");
 }
 
+static void read_quotes(Store *store, StoredFinding *stored) {
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT path, line, source FROM quote JOIN file ON file.id = file WHERE finding = ?1 ORDER BY path, line",
+        VALUES(sql_text(stored->finding.id)));
+    while (sql_next(store, row))
+        PUSH(store->row_arena, stored->excerpts,
+             (Excerpt){sql_column_path(store, row, 0), sql_column_position(row, 1),
+                       string_lines(store->row_arena, sql_column_text(store, row, 2))});
+}
+
 static void read_steps(Store *store, Finding *finding) {
-    sqlite3_stmt *row = sql_query(store, "SELECT actor, action, line FROM step WHERE finding = ?1 ORDER BY position",
+    sqlite3_stmt *row = sql_query(store,
+                                  "SELECT actor, action, line, path, is_blocked FROM step "
+                                  "LEFT JOIN file ON file.id = file WHERE finding = ?1 ORDER BY position",
                                   VALUES(sql_text(finding->id)));
     while (sql_next(store, row))
-        PUSH(store->arena, finding->steps,
-             (Step){sqlite3_column_int(row, 0) != 0, sql_column_text(store, row, 1), column_position(row, 2)});
+        PUSH(store->row_arena, finding->steps,
+             (Step){.actor = sqlite3_column_int(row, 0) != 0,
+                    .action = sql_column_text(store, row, 1),
+                    .line = sql_column_position(row, 2),
+                    .path = sqlite3_column_type(row, 3) == SQLITE_NULL ? NULL : sql_column_path(store, row, 3),
+                    .is_blocked = sqlite3_column_int(row, 4)});
+}
+
+static void read_edits(Store *store, Finding *finding) {
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT path, line, \"column\", end_line, end_column, text FROM edits WHERE finding = ?1 ORDER BY position",
+        VALUES(sql_text(finding->id)));
+    while (sql_next(store, row))
+        PUSH(store->row_arena, finding->edits,
+             (Edit){sql_column_path(store, row, 0), sql_column_position(row, 1), sql_column_position(row, 2),
+                    sql_column_position(row, 3), sql_column_position(row, 4), sql_column_text(store, row, 5)});
 }
 
 static void read_history(Store *store, StoredFinding *stored) {
@@ -70,7 +79,7 @@ static void read_history(Store *store, StoredFinding *stored) {
                   ") ORDER BY time, run, kind, commit_id",
                   VALUES(sql_text(stored->finding.id)));
     while (sql_next(store, row))
-        PUSH(store->arena, stored->history,
+        PUSH(store->row_arena, stored->history,
              (HistoryEntry){sql_column_text(store, row, 0), sqlite3_column_int64(row, 1),
                             sql_column_text(store, row, 2), sql_column_text(store, row, 3)});
 }
@@ -82,55 +91,131 @@ static Severity severity_named(const char *name) {
     return severity;
 }
 
-static StoredFindingList read_findings(Store *store, sqlite3_stmt *row) {
+static bool verdict_dismisses(const char *verdict) {
+    return string_equals(verdict, "false-positive") || string_equals(verdict, "intended");
+}
+
+// What a row of SELECT_FINDINGS holds. read_details adds the rest.
+static StoredFinding read_row(Store *store, sqlite3_stmt *row) {
+    StoredFinding stored = {.finding = {.anchor = ""}};
+    Finding *finding = &stored.finding;
+    const char *severity;
+    const char **texts[] = {&finding->id,        &finding->rule,      &severity,         &finding->function,
+                            &finding->kernel,    &finding->message,   &finding->witness, &finding->fix,
+                            &finding->actors[0], &finding->actors[1], &stored.status,    &stored.verdict,
+                            &stored.note,        &stored.silenced_by};
+    int column = 0;
+    for (; column < (int)COUNT_OF(texts); column++)
+        *texts[column] = sql_column_text(store, row, column);
+    stored.first_run = sqlite3_column_int64(row, column);
+    stored.last_run = sqlite3_column_int64(row, column + 1);
+    finding->severity = severity_named(severity);
+    return stored;
+}
+
+static void read_details(Store *store, StoredFinding *stored) {
+    read_places(store, stored);
+    read_quotes(store, stored);
+    read_steps(store, &stored->finding);
+    read_edits(store, &stored->finding);
+    read_history(store, stored);
+}
+
+// If `hidden` is not NULL, the hidden findings are counted there and left out.
+static StoredFindingList read_findings(Store *store, sqlite3_stmt *row, size_t *hidden) {
     StoredFindingList list = {0};
     while (sql_next(store, row)) {
-        StoredFinding stored = {.finding = {.anchor = ""}};
-        Finding *finding = &stored.finding;
-        const char *severity;
-        const char **texts[] = {&finding->id,        &finding->rule,      &severity,         &finding->function,
-                                &finding->kernel,    &finding->message,   &finding->witness, &finding->fix,
-                                &finding->actors[0], &finding->actors[1], &stored.status,    &stored.verdict,
-                                &stored.note,        &stored.silenced_by};
-        int column = 0;
-        for (; column < (int)COUNT_OF(texts); column++)
-            *texts[column] = sql_column_text(store, row, column);
-        stored.first_run = sqlite3_column_int64(row, column);
-        stored.last_run = sqlite3_column_int64(row, column + 1);
-        finding->severity = severity_named(severity);
-        read_places(store, &stored);
-        read_steps(store, finding);
-        read_history(store, &stored);
+        StoredFinding stored = read_row(store, row);
+        if (hidden && (verdict_dismisses(stored.verdict) || string_equals(stored.silenced_by, "comment"))) {
+            ++*hidden;
+            continue;
+        }
+        read_details(store, &stored);
         PUSH(store->arena, list, stored);
     }
     return store->error ? (StoredFindingList){0} : list;
 }
 
+void store_choose_files(Store *store, PathFilter paths) {
+    sql_script(store, "CREATE TEMP TABLE IF NOT EXISTS chosen_file (id INTEGER PRIMARY KEY); DELETE FROM chosen_file",
+               NULL);
+    sqlite3_stmt *row = sql_query(store, "SELECT id, path FROM file", NULL);
+    while (sql_next(store, row))
+        if (!paths.passes || paths.passes(paths.context, sql_column_path(store, row, 1)))
+            sql_change(store, "INSERT INTO chosen_file VALUES (?)", VALUES(sql_integer(sqlite3_column_int64(row, 0))));
+}
+
+// Adds "AND column IN (?, ?)" and its values, unless the list is empty.
+static void require_one_of(Text *sql, SqlValue **next_value, const char *column, const StringList *list) {
+    FOR_EACH (item, *list) {
+        text_append(sql, item == list->items ? arena_format(sql->arena, " AND %s IN (?", column) : ", ?");
+        *(*next_value)++ = sql_text(*item);
+    }
+    text_append(sql, list->count ? ")" : "");
+}
+
+StoredFindingList store_select(Store *store, const FindingQuery *query, size_t *hidden) {
+    Text sql = {.arena = store->arena};
+    text_append(&sql, SELECT_FINDINGS "WHERE true");
+    if (query->paths.passes) {
+        store_choose_files(store, query->paths);
+        text_append(&sql, " AND finding.file IN chosen_file");
+    }
+    SqlValue *values = NEW_ARRAY(store->arena, SqlValue, query->rules.count + query->statuses.count + 1);
+    SqlValue *next_value = values;
+    // The plus keeps SQLite from the index of rules, where that of files narrows more.
+    require_one_of(&sql, &next_value, query->paths.passes ? "+finding.rule" : "finding.rule", &query->rules);
+    require_one_of(&sql, &next_value, "status", &query->statuses);
+    text_append(&sql, IN_ORDER_OF_PLACE);
+    return read_findings(store, sql_query(store, text_string(&sql), values), query->with_hidden ? NULL : hidden);
+}
+
+void store_visit(Store *store, FindingVisitor *visit, void *context) {
+    store_verify(store);
+    // Sorting only the ids keeps the findings' texts out of memory.
+    sqlite3_stmt *ids = sql_query(
+        store,
+        "SELECT finding.id FROM finding JOIN file ON file.id = file ORDER BY path, line, \"column\", rule, finding.id",
+        NULL);
+    while (sql_next(store, ids)) {
+        store->row_arena = arena_create();
+        sqlite3_stmt *row =
+            sql_query(store, SELECT_FINDINGS "WHERE id = ?1", VALUES(sql_text(sql_column_text(store, ids, 0))));
+        if (sql_next(store, row)) {
+            StoredFinding stored = read_row(store, row);
+            read_details(store, &stored);
+            if (!store->error)
+                visit(context, store->row_arena, &stored);
+        }
+        arena_destroy(store->row_arena);
+    }
+    store->row_arena = store->arena;
+}
+
 StoredFindingList store_findings(Store *store, const char *prefix) {
-    return read_findings(store,
-                         sql_query(store, SELECT_FINDINGS "WHERE substr(id, 1, length(?1)) = ?1" IN_ORDER_OF_PLACE,
-                                   VALUES(sql_text(prefix))));
+    // An id has only hex digits, and "g" sorts after them all.
+    const char *sql = SELECT_FINDINGS "WHERE id >= ?1 AND id < ?1 || 'g'" IN_ORDER_OF_PLACE;
+    return read_findings(store, sql_query(store, sql, VALUES(sql_text(prefix))), NULL);
 }
 
 StoredFindingList store_findings_gained(Store *store, int64_t from, int64_t to) {
-    const char *sql = SELECT_FINDINGS "WHERE " THERE_AFTER("?2") " AND NOT " THERE_AFTER("?1") IN_ORDER_OF_PLACE;
-    return read_findings(store, sql_query(store, sql, VALUES(sql_integer(from), sql_integer(to))));
+    // Only a finding with an event between the two runs can differ.
+    const char *sql = SELECT_FINDINGS
+        "WHERE id IN (SELECT finding FROM run CROSS JOIN event ON event.run = run.id"
+        "  WHERE (time, run.id) > (SELECT time, id FROM run WHERE id IN (?1, ?2) ORDER BY time, id LIMIT 1)"
+        "  AND time <= (SELECT max(time) FROM run WHERE id IN (?1, ?2))) "
+        "AND " THERE_AFTER("?2") " AND NOT " THERE_AFTER("?1") IN_ORDER_OF_PLACE;
+    size_t hidden = 0;
+    return read_findings(store, sql_query(store, sql, VALUES(sql_integer(from), sql_integer(to))), &hidden);
 }
 
-const char *stored_source_line(const StoredFinding *stored, const char *path, int line) {
+const char *stored_source_line(void *stored_finding, const char *path, int line) {
+    const StoredFinding *stored = stored_finding;
     FOR_EACH (excerpt, stored->excerpts)
         if (line >= excerpt->first_line && (size_t)(line - excerpt->first_line) < excerpt->lines.count &&
             string_equals(excerpt->path, path))
             return excerpt->lines.items[line - excerpt->first_line];
     return NULL;
-}
-
-static bool verdict_dismisses(const char *verdict) {
-    return string_equals(verdict, "false-positive") || string_equals(verdict, "intended");
-}
-
-bool stored_finding_is_hidden(const StoredFinding *stored) {
-    return verdict_dismisses(stored->verdict) || string_equals(stored->silenced_by, "comment");
 }
 
 StringList store_dismissed_ids(Store *store) {
@@ -155,30 +240,4 @@ StoredRunList store_runs(Store *store) {
                          sql_column_text(store, row, 3), sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5),
                          sqlite3_column_int64(row, 6), sqlite3_column_int64(row, 7), sqlite3_column_int64(row, 8)});
     return runs;
-}
-
-CoverageList store_kernels(Store *store) {
-    CoverageList kernels = {0};
-    sqlite3_stmt *row =
-        sql_query(store, "SELECT name, path, line, coverage, reason FROM kernels ORDER BY path, line, name", NULL);
-    while (sql_next(store, row)) {
-        Coverage coverage = COVERAGE_FULL;
-        while (coverage < COVERAGE_SKIPPED && !string_equals(sql_column_text(store, row, 3), coverage_name(coverage)))
-            coverage++;
-        PUSH(store->arena, kernels,
-             (KernelCoverage){sql_column_text(store, row, 0), sql_column_path(store, row, 1), column_position(row, 2),
-                              coverage, sql_column_text(store, row, 4)});
-    }
-    return kernels;
-}
-
-StringList store_failed_files(Store *store) {
-    StringList paths = {0};
-    sqlite3_stmt *row = sql_query(store,
-                                  "SELECT path FROM latest_analysis JOIN analysis ON analysis.id = analysis "
-                                  "JOIN file ON file.id = analysis.file WHERE failed ORDER BY path",
-                                  NULL);
-    while (sql_next(store, row))
-        PUSH(store->arena, paths, sql_column_path(store, row, 0));
-    return paths;
 }

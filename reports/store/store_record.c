@@ -3,6 +3,8 @@
 #include "reports/store/store_sql.h"
 
 #include "analyzer/base/path.h"
+#include "reports/causes.h"
+#include "reports/named_lines.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -88,6 +90,43 @@ static void write_place(Store *store, Scan *scan, const char *id, int64_t positi
                       sql_integer(first_line), sql_text(source)));
 }
 
+// Keeps a line that the finding names, unless it is near one of its places and so kept already.
+static void write_quote(Store *store, Scan *scan, const Finding *finding, const char *path, int line) {
+    bool is_kept = source_around_holds(&finding->place, path, line);
+    FOR_EACH (place, finding->related)
+        is_kept |= source_around_holds(place, path, line);
+    if (!is_kept)
+        sql_change(store, "INSERT OR IGNORE INTO quote VALUES (?, ?, ?, ?)",
+                   VALUES(sql_text(finding->id), stored_file(store, scan, path), sql_integer(line),
+                          sql_text(source_line(&scan->sources, path, line))));
+}
+
+static void write_steps(Store *store, Scan *scan, const Finding *finding) {
+    FOR_EACH (step, finding->steps) {
+        sql_change(store, "INSERT INTO step VALUES (?, ?, ?, ?, ?, ?, ?)",
+                   VALUES(sql_text(finding->id), sql_integer(step - finding->steps.items), sql_integer(step->actor),
+                          sql_text(step->action), sql_integer(step->line),
+                          step->path ? stored_file(store, scan, step->path) : sql_text(NULL),
+                          sql_integer(step->is_blocked)));
+        if (step->path)
+            write_quote(store, scan, finding, step->path, step->line);
+    }
+}
+
+static void write_fix(Store *store, Scan *scan, const Finding *finding) {
+    FOR_EACH (edit, finding->edits) {
+        sql_change(store, "INSERT INTO edit VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                   VALUES(sql_text(finding->id), sql_integer(edit - finding->edits.items),
+                          stored_file(store, scan, edit->path), sql_integer(edit->line), sql_integer(edit->column),
+                          sql_integer(edit->end_line), sql_integer(edit->end_column), sql_text(edit->text)));
+        for (int line = edit->line - 1; line <= edit->end_line + 1; line++)
+            write_quote(store, scan, finding, edit->path, line);
+    }
+    PlaceList named = lines_named_by_fix(store->arena, finding);
+    FOR_EACH (place, named)
+        write_quote(store, scan, finding, place->path, place->line);
+}
+
 static void write_finding(Store *store, Scan *scan, const ScanFinding *entry) {
     const Finding *finding = entry->finding;
     SqlValue id = sql_text(finding->id), digest = sql_integer(entry->digest);
@@ -103,10 +142,8 @@ static void write_finding(Store *store, Scan *scan, const ScanFinding *entry) {
     write_place(store, scan, finding->id, 0, &finding->place);
     FOR_EACH (place, finding->related)
         write_place(store, scan, finding->id, place - finding->related.items + 1, place);
-    FOR_EACH (step, finding->steps)
-        sql_change(store, "INSERT INTO step VALUES (?, ?, ?, ?, ?)",
-                   VALUES(id, sql_integer(step - finding->steps.items), sql_integer(step->actor),
-                          sql_text(step->action), sql_integer(step->line)));
+    write_steps(store, scan, finding);
+    write_fix(store, scan, finding);
 }
 
 static void write_analysis(Store *store, const Scan *scan, const Analysis *analysis) {
@@ -119,9 +156,12 @@ static void write_analysis(Store *store, const Scan *scan, const Analysis *analy
         sql_change(store, "INSERT OR IGNORE INTO analysis_read VALUES (?, ?)",
                    VALUES(id, stored_file(store, scan, *path)));
     FOR_EACH (kernel, analysis->kernels)
-        sql_change(store, "INSERT OR IGNORE INTO analysis_kernel VALUES (?, ?, ?, ?, ?, ?)",
+        sql_change(store, "INSERT OR IGNORE INTO analysis_kernel VALUES (?, ?, ?, ?, ?, ?, ?)",
                    VALUES(id, sql_text(kernel->name), stored_file(store, scan, kernel->path), sql_integer(kernel->line),
-                          sql_integer(kernel->coverage), sql_text(kernel->reason)));
+                          sql_integer(kernel->coverage), sql_text(kernel->reason), sql_text(cause_name_of(kernel))));
+    FOR_EACH (remark, analysis->remarks)
+        sql_change(store, "INSERT OR IGNORE INTO analysis_remark VALUES (?, ?, ?)",
+                   VALUES(id, sql_text(remark->kind), sql_text(remark->text)));
     FOR_EACH (sighting, analysis->sightings)
         sql_change(store, "INSERT OR IGNORE INTO sighting VALUES (?, ?, ?)",
                    VALUES(id, sql_text(sighting->id), sql_text(sighting->kernel)));

@@ -3,6 +3,7 @@
 
 #include "analyzer/base/path.h"
 #include "analyzer/base/text.h"
+#include "reports/causes.h"
 
 #include <string.h>
 
@@ -33,8 +34,13 @@ static int64_t hash_finding(Scan *scan, const Finding *finding, const char *sile
         hash = hash_string(hash, strings[i]);
     FOR_EACH (place, finding->related)
         hash = hash_place(scan, hash, place);
-    FOR_EACH (step, finding->steps)
+    FOR_EACH (step, finding->steps) {
         hash = hash_string(hash_pair(hash_pair(hash, step->actor), step->line), step->action);
+        hash = hash_pair(hash_pair(hash, step->is_blocked), step->path ? hash_source(scan, step->path) : 0);
+    }
+    FOR_EACH (edit, finding->edits)
+        hash = hash_place(scan, hash,
+                          &(Place){edit->path, edit->line, edit->column, edit->end_line, edit->end_column, edit->text});
     return (int64_t)hash;
 }
 
@@ -89,6 +95,12 @@ static void add_file(Scan *scan, Analysis *analysis, const RecordedFile *file, c
         PUSH(scan->arena, analysis->reads, *path);
     FOR_EACH (kernel, file->results.kernels)
         PUSH(scan->arena, analysis->kernels, *kernel);
+    if (file->failure)
+        PUSH(scan->arena, analysis->remarks, (FileRemark){file->path, "failure", file->failure});
+    FOR_EACH (header, file->missing_headers)
+        PUSH(scan->arena, analysis->remarks, (FileRemark){file->path, "missing-header", *header});
+    FOR_EACH (remark, file->remarks)
+        PUSH(scan->arena, analysis->remarks, (FileRemark){file->path, "remark", *remark});
     FOR_EACH (own, file->results.findings) {
         uint64_t spot = spot_of(own);
         const FindingsAtSpot *merged = map_get(spots, &spot, sizeof spot);
@@ -129,8 +141,10 @@ static int64_t hash_analysis(const Scan *scan, const Analysis *analysis) {
         members += scan_file_id(scan, *path);
     FOR_EACH (kernel, analysis->kernels) {
         uint64_t hash = hash_pair(hash_pair(scan_file_id(scan, kernel->path), kernel->line), kernel->coverage);
-        members += hash_string(hash_string(hash, kernel->name), kernel->reason);
+        members += hash_string(hash_string(hash_string(hash, kernel->name), kernel->reason), cause_name_of(kernel));
     }
+    FOR_EACH (remark, analysis->remarks)
+        members += hash_string(hash_string(0, remark->kind), remark->text);
     FOR_EACH (sighting, analysis->sightings)
         members += hash_string(hash_string(0, sighting->id), sighting->kernel);
     uint64_t hash = hash_pair(scan_file_id(scan, analysis->path), analysis->variant);

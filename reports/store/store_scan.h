@@ -21,6 +21,7 @@ typedef struct Analysis {
     bool failed;
     StringList reads;
     CoverageList kernels;
+    FileRemarkList remarks;
     VECTOR(Sighting) sightings;
 } Analysis;
 

@@ -57,16 +57,30 @@ static void append_line(Text *text, const char *line) {
     text_append(text, line[length] && line[length] != '\n' ? "...\n" : "\n");
 }
 
-const char *source_around(SourceFiles *files, const Place *place, int *first_line) {
-    const SourceFile *file = decode_file(files, place->path);
+static int last_line_around(const Place *place) {
     int span = place->end_line - place->line;
-    span = span < 0 ? 0 : span > LONGEST_SPAN_LINES ? LONGEST_SPAN_LINES : span;
-    *first_line = place->line > CONTEXT_LINES ? place->line - CONTEXT_LINES : 1;
+    return place->line + (span < 0 ? 0 : span > LONGEST_SPAN_LINES ? LONGEST_SPAN_LINES : span) + CONTEXT_LINES;
+}
+
+static const char *source_lines(SourceFiles *files, const char *path, int first, int last) {
+    const SourceFile *file = decode_file(files, path);
     Text text = {.arena = files->arena};
-    for (int line = *first_line; line <= place->line + span + CONTEXT_LINES; line++)
-        if ((size_t)line <= file->line_starts.count)
-            append_line(&text, file->line_starts.items[line - 1]);
+    for (int line = first; line > 0 && line <= last && (size_t)line <= file->line_starts.count; line++)
+        append_line(&text, file->line_starts.items[line - 1]);
     return text_string(&text);
+}
+
+const char *source_around(SourceFiles *files, const Place *place, int *first_line) {
+    *first_line = place->line > CONTEXT_LINES ? place->line - CONTEXT_LINES : 1;
+    return source_lines(files, place->path, *first_line, last_line_around(place));
+}
+
+bool source_around_holds(const Place *place, const char *path, int line) {
+    return line >= place->line - CONTEXT_LINES && line <= last_line_around(place) && string_equals(place->path, path);
+}
+
+const char *source_line(SourceFiles *files, const char *path, int line) {
+    return source_lines(files, path, line, line);
 }
 
 static const char *after_comment(const char *at) {

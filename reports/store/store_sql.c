@@ -104,9 +104,15 @@ void sql_script(Store *store, const char *script, const SqlValue *values) {
 
 const char *sql_column_text(Store *store, sqlite3_stmt *query, int column) {
     const unsigned char *text = sqlite3_column_text(query, column);
-    return text && *text ? arena_strdup(store->arena, (const char *)text) : "";
+    return text && *text ? arena_strdup(store->row_arena, (const char *)text) : "";
+}
+
+int sql_column_position(sqlite3_stmt *query, int column) {
+    enum { LARGEST_POSITION = 1 << 30 };
+    int64_t position = sqlite3_column_int64(query, column);
+    return position < 0 || position > LARGEST_POSITION ? 0 : (int)position;
 }
 
 const char *sql_column_path(Store *store, sqlite3_stmt *query, int column) {
-    return path_join(store->arena, store->root, sql_column_text(store, query, column));
+    return path_join(store->row_arena, store->root, sql_column_text(store, query, column));
 }

@@ -9,6 +9,7 @@
 
 struct Store {
     Arena *arena;
+    Arena *row_arena; // for what is read: `arena`, or one that lasts for a single finding
     const char *path, *root;
     sqlite3 *connection;
     Map statements; // by the address of their SQL
@@ -45,6 +46,8 @@ int64_t sql_number(Store *store, const char *sql, const SqlValue *values);
 void sql_script(Store *store, const char *script, const SqlValue *values);
 // A copy, with "" for NULL.
 const char *sql_column_text(Store *store, sqlite3_stmt *query, int column);
+// A line or a column. A merged file may hold anything, and the writers do arithmetic on these.
+int sql_column_position(sqlite3_stmt *query, int column);
 // A stored path, made absolute.
 const char *sql_column_path(Store *store, sqlite3_stmt *query, int column);
 
@@ -55,6 +58,8 @@ bool store_check(Store *store, int result);
 // Searches the whole file for damage, once.
 void store_verify(Store *store);
 
+// Fills the temporary table chosen_file with the ids of the files that pass.
+void store_choose_files(Store *store, PathFilter paths);
 // Microseconds since 1970, but later than `previous` even if the clock went back.
 int64_t store_time_after(int64_t previous);
 // Applies the runs later than `time` to the status of the findings.

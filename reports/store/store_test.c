@@ -109,7 +109,7 @@ static StoredFinding *stored_finding(const Project *project) {
 static void a_finding_comes_back_whole_after_its_file_changed(void **state) {
     record(*state, (Check){"a.cu", "wait.cuh", "wait.cuh"});
     save(*state, "wait.cuh", "something else\n");
-    const StoredFinding *stored = stored_finding(*state);
+    StoredFinding *stored = stored_finding(*state);
     Finding given = finding_in(*state, "wait.cuh");
     assert_string_equal(stored->finding.message, given.message);
     assert_string_equal(stored->finding.place.path, given.place.path);
@@ -212,14 +212,14 @@ static void coverage_is_that_of_each_files_last_analysis(void **state) {
     record(project, (Check){"a.cu", .coverage = COVERAGE_PARTIAL});
     record(project, (Check){"c.cu", .failed = true});
     Store *store = store_open(project->arena, project->database, project->root, STORE_READ);
-    CoverageList kernels = store_kernels(store);
-    StringList failed = store_failed_files(store);
+    CoverageList kernels = store_kernels(store, (PathFilter){0});
+    FileRemarkList failed = store_remarks(store);
     assert_null(store_close(store));
     assert_int_equal(kernels.count, 2);
     assert_int_equal(kernels.items[0].coverage, COVERAGE_PARTIAL);
     assert_int_equal(kernels.items[1].coverage, COVERAGE_FULL);
     assert_int_equal(failed.count, 1);
-    assert_string_equal(failed.items[0], at(project, "c.cu"));
+    assert_string_equal(failed.items[0].path, at(project, "c.cu"));
 }
 
 static Project with_database(const Project *project, const char *name) {
@@ -252,7 +252,7 @@ static void merging_follows_time_in_either_order_and_only_once(void **state) {
     assert_int_equal(merge(&late, &early), 2);
     assert_int_equal(merge(&late, &early), 0);
     assert_int_equal(merge(&late, &late), 0);
-    const StoredFinding *both[] = {stored_finding(&early), stored_finding(&late)};
+    StoredFinding *both[] = {stored_finding(&early), stored_finding(&late)};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         assert_string_equal(both[i]->status, "fixed");
         assert_string_equal(both[i]->verdict, "confirmed");

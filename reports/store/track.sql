@@ -1,11 +1,18 @@
 -- Applies one run to the status of the findings: ?1 is the run, ?2 its scan and ?3 its time. It uses nothing but what
 -- the run stored, so a merge can replay runs that were made elsewhere. Applying a scan twice in a row changes nothing.
+-- It must run on SQLite 3.31: no iif, UPDATE FROM, MATERIALIZED or ON CONFLICT without a target.
 
 CREATE TEMP TABLE IF NOT EXISTS seen (finding TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Origins that end with this run. `is_proof` says that the finding's code was looked at, or is gone.
 CREATE TEMP TABLE IF NOT EXISTS ended (
     finding TEXT, file INTEGER, analysis INTEGER, scan INTEGER, is_proof INTEGER, PRIMARY KEY (finding, file)
 ) WITHOUT ROWID;
+-- The files that an analysis read, and whose text is the same in two scans.
+CREATE TEMP VIEW IF NOT EXISTS unchanged AS
+SELECT before.scan, now.scan AS later_scan, analysis, now.file
+FROM scan_source AS now
+JOIN scan_source AS before ON before.file = now.file AND before.digest = now.digest
+JOIN analysis_read ON analysis_read.file = now.file;
 DELETE FROM seen;
 DELETE FROM ended;
 
@@ -14,11 +21,11 @@ DELETE FROM ended;
 INSERT OR IGNORE INTO seen SELECT finding FROM scan_analysis JOIN sighting USING (analysis) WHERE scan = ?2;
 
 INSERT INTO event
-SELECT finding, ?1, iif(kind IS NULL, 'new', 'reopened') FROM seen LEFT JOIN state USING (finding)
+SELECT finding, ?1, CASE WHEN kind IS NULL THEN 'new' ELSE 'reopened' END FROM seen LEFT JOIN state USING (finding)
 WHERE kind IS NULL OR kind = 'fixed';
 
 INSERT INTO state SELECT finding, 'new', ?1, ?1, ?2 FROM seen WHERE true
-ON CONFLICT DO UPDATE SET last_scan = ?2;
+ON CONFLICT (finding) DO UPDATE SET last_scan = ?2;
 
 INSERT OR REPLACE INTO origin
 SELECT analysis.file, finding, analysis.id, ?2
@@ -41,12 +48,6 @@ WITH silent AS (
     JOIN finding ON finding.id = origin.finding
     JOIN scan_rule ON scan_rule.scan = ?2 AND scan_rule.rule = finding.rule
     WHERE scan_analysis.scan = ?2
-), unchanged AS NOT MATERIALIZED (
-    SELECT before.scan, analysis, now.file
-    FROM scan_source AS now
-    JOIN scan_source AS before ON before.file = now.file AND before.digest = now.digest
-    JOIN analysis_read ON analysis_read.file = now.file
-    WHERE now.scan = ?2
 )
 INSERT INTO ended
 SELECT finding, checked_file, old, old_scan,
@@ -56,13 +57,14 @@ FROM silent
 WHERE NOT EXISTS (SELECT 1 FROM analysis_kernel WHERE analysis = new AND name IN (kernel, function) AND coverage > 0)
 -- The same text was compiled with other macros, or for other architectures.
 AND NOT (is_other_variant AND EXISTS (
-    SELECT 1 FROM unchanged WHERE scan = old_scan AND analysis = new AND file = silent.file))
+    SELECT 1 FROM unchanged WHERE scan = old_scan AND later_scan = ?2 AND analysis = new AND file = silent.file))
 AND (EXISTS (SELECT 1 FROM analysis_kernel WHERE analysis = new AND name = kernel) OR (
     -- Its kernel is still written there, but was not compiled.
     NOT EXISTS (
         SELECT 1 FROM analysis_kernel AS was WHERE was.analysis = old AND was.name = kernel AND (
             EXISTS (SELECT 1 FROM scan_inactive_kernel WHERE scan = ?2 AND file = was.file AND name = kernel) OR
-            EXISTS (SELECT 1 FROM unchanged WHERE scan = old_scan AND analysis = new AND file = was.file)))
+            EXISTS (SELECT 1 FROM unchanged
+                    WHERE scan = old_scan AND later_scan = ?2 AND analysis = new AND file = was.file)))
     -- No kernel has its name, and some code that was understood no longer is: it may have moved there.
     AND NOT EXISTS (
         SELECT 1 FROM analysis_kernel AS now WHERE now.analysis = new AND now.coverage > 0 AND NOT EXISTS (
@@ -87,7 +89,8 @@ DELETE FROM origin WHERE (finding, file) IN (SELECT finding, file FROM ended);
 INSERT INTO event
 SELECT DISTINCT finding, ?1, 'fixed' FROM ended WHERE is_proof AND finding NOT IN (SELECT finding FROM origin);
 
-UPDATE state SET kind = event.kind, run = ?1 FROM event WHERE event.run = ?1 AND event.finding = state.finding;
+UPDATE state SET run = ?1, kind = (SELECT kind FROM event WHERE event.finding = state.finding AND event.run = ?1)
+WHERE finding IN (SELECT finding FROM event WHERE run = ?1);
 
 -- A finding in a header that nothing includes any more waits for the header itself to be checked.
 INSERT OR IGNORE INTO origin

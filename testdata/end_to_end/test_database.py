@@ -155,6 +155,52 @@ class CommandTest(DatabaseTest):
             self.assertEqual((stored["status"], stored["verdict"]), ("open", verdict))
         self.assertIn("so it's confirmed", self.run_checker("show", known, status=0).stdout)
 
+    def test_the_concise_format_gives_each_finding_one_line_that_ends_with_its_id(self):
+        checked = self.run_checker(".", "--format", "concise", status=1).stdout.splitlines()
+        found = self.findings()
+        headings = ["{path}:{line}:{column}: {severity}: {message} [{rule}]".format(**each) for each in found]
+        self.assertEqual(checked, [f"{heading} {each['id']}" for heading, each in zip(headings, found)])
+        self.run_checker("triage", found[0]["id"], "confirmed", "--note", "two\nlines", status=0)
+        listed = self.run_checker("findings", "--format", "concise", status=0).stdout.splitlines()
+        self.assertEqual([line.split()[-1] for line in listed], [each["id"] for each in found])
+        self.assertIn(f"{headings[0]} (new, confirmed", listed[0])
+
+    def verdicts(self):
+        return [finding["verdict"] for finding in self.findings("--all")]
+
+    def test_triage_takes_several_ids_or_none_of_them(self):
+        first, second = self.check_all().values()
+        self.assertIn("'ffffx'", self.run_checker("triage", first, "ffffx", "intended", status=2).stderr)
+        self.assertEqual(self.verdicts(), ["unreviewed"] * 2)
+        said = self.run_checker("triage", first, second, first[:8], "intended", "--note", "both", status=0).stderr
+        self.assertIn("2 findings in all are now intended", said)
+        self.assertEqual(self.sql("SELECT verdict, note FROM verdicts"), [("intended", "both")] * 2)
+
+    def test_triage_selects_by_rule_and_path(self):
+        poll = self.check_all()["lib/b.cu"]
+        for arguments, verdicts in [
+            (["--rule", "stale-poll", "intended"], ["intended", "unreviewed"]),
+            (["--path", "src", "confirmed"], ["intended", "confirmed"]),
+            (["--path", "*.cu", "--rule", "stale-poll", "unreviewed"], ["unreviewed", "confirmed"]),
+            ([poll, "false-positive", "--path", "src/*"], ["false-positive"] * 2),
+        ]:
+            self.run_checker("triage", *arguments, status=0)
+            self.assertEqual(self.verdicts(), verdicts, arguments)
+        for arguments in [[], ["--path", ""], ["--path", "absent"], ["--path", "src", "--rule", "stale-poll"]]:
+            self.run_checker("triage", *arguments, "confirmed", status=2)
+        self.assertEqual(self.verdicts(), ["false-positive"] * 2)
+
+    def test_a_query_reads_only_the_findings_that_it_returns(self):
+        wanted, other = map(self.check_all().get, ["src/a.cu", "lib/b.cu"])
+        self.run_checker(".", status=1)
+        # Reading this finding is now an error.
+        self.sql("DELETE FROM place WHERE finding = ?", other)
+        self.run_checker("findings", status=2)
+        for arguments in [["--path", "src"], ["--rule", "atomic-on-local"]]:
+            self.assertEqual([finding["id"] for finding in self.findings(*arguments)], [wanted])
+        self.assertEqual(self.findings("--status", "new"), [])
+        self.assertEqual([kernel["name"] for kernel in self.ask("findings", "--path", "src")["kernels"]], ["count"])
+
     def test_show_quotes_the_source_as_it_was(self):
         known = self.check_all()["src/a.cu"]
         self.write("src/a.cu", "replaced\n" * 9)
@@ -226,6 +272,18 @@ class SchemaTest(DatabaseTest):
         self.database.unlink()
         self.run_checker("a.cu", status=1)
         self.assertEqual(self.sql("SELECT sql FROM sqlite_master ORDER BY name"), released)
+
+    def test_migrating_leaves_every_row_of_the_released_views_as_it_was(self):
+        def rows():
+            return {view: sorted(self.sql(f"SELECT [{'], ['.join(columns.split())}] FROM {view}"), key=repr)
+                    for view, columns in VIEWS.items()}
+
+        self.use_fixture("schema-1.db")
+        released = rows()
+        self.run_checker("merge", self.database, status=0)
+        self.assertEqual(self.sql("PRAGMA user_version"), [(2,)])
+        self.assertEqual(rows(), released)
+        self.assertEqual(self.sql("SELECT DISTINCT cause FROM kernels WHERE coverage <> 'full'"), [("unrecorded",)])
 
     def test_every_released_schema_opens_merges_and_takes_runs(self):
         self.write("a.cu", LOCAL)

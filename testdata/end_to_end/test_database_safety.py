@@ -9,7 +9,7 @@ import subprocess
 import time
 from contextlib import closing
 
-from database_support import LOCAL, DatabaseTest
+from database_support import LOCAL, LOCAL_FIXED, DatabaseTest
 from support import CHECKER
 
 NOBODY = 65534
@@ -114,14 +114,27 @@ class SafetyTest(DatabaseTest):
         self.assert_whole()
         self.assertEqual(self.database.read_bytes(), before)
 
+    def ordinary_user(self):
+        """Permissions do not bind root."""
+        self.scratch.chmod(0o755)
+        return {"user": NOBODY, "checker": shutil.copy(CHECKER, self.scratch)} if os.geteuid() == 0 else {}
+
+    def test_a_read_only_checkout_needs_no_database_unless_one_is_named(self):
+        self.write("clean.cu", LOCAL_FIXED)
+        user = self.ordinary_user()
+        self.root.chmod(0o555)
+        for arguments, status, said in [(["clean.cu"], 0, "not stored"), (["a.cu"], 1, "not stored"),
+                                        (["clean.cu", "--db", "named.db"], 2, "named.db: the database")]:
+            run = self.start("--no-cache", *arguments, **user)
+            self.assertIn(said, run.communicate()[1])
+            self.assertEqual(run.returncode, status, arguments)
+
     def test_a_read_only_database_still_gives_its_verdicts(self):
         self.dismiss_the_finding()
         self.write("b.cu", LOCAL)
-        self.scratch.chmod(0o755)
         self.database.chmod(0o444)
         self.database.parent.chmod(0o555)
-        # Permissions do not bind root.
-        user = {"user": NOBODY, "checker": shutil.copy(CHECKER, self.scratch)} if os.geteuid() == 0 else {}
+        user = self.ordinary_user()
         self.assert_printed_but_not_stored("read-only", **user)
         self.assertIn("intended", self.start("findings", "--all", **user).communicate()[0])
 

@@ -141,14 +141,15 @@ class PageTest(DatabaseTest):
         self.browser.press("j", "2", "3", "4")
 
     def test_ten_thousand_findings_cost_only_the_rows_in_sight(self):
-        sample = self.findings()[0]["id"]
         self.open()
         before, data, after = re.split(r'(?<=id="data">)(.*?)(?=</script>)', self.page.read_text(), maxsplit=1)
         database = json.loads(data)
-        [finding] = [each for each in database["findings"] if each["id"] == sample]
-        database["findings"] = [{**finding, "id": f"{number:016}"} for number in range(10_000)]
+        strings, (keys, _, *rest) = database["strings"], database["findings"][0]
+        self.assertRegex(strings[keys], "^id ")
+        database["findings"] = [[keys, len(strings) + number, *rest] for number in range(10_000)]
+        strings += [f"{number:016}" for number in range(10_000)]
         self.page.write_text(before + json.dumps(database).replace("<", "\\u003c") + after)
-        self.browser.open(self.page)
+        self.browser.open(self.page, "status=all&verdict=all")
         self.browser.press("End")
         self.assertEqual(self.selected_id(), f"{9999:016}")
         self.assertEqual(len(self.browser.texts(".row[aria-selected=true]")), 1)

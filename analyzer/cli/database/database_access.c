@@ -7,6 +7,9 @@
 #include "analyzer/base/process.h"
 #include "analyzer/cli/console.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 void database_tell(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -99,8 +102,22 @@ static size_t remove_findings(Arena *arena, FindingList *findings, const StringL
     return removed;
 }
 
+// Nobody asked for a database here, there is none with verdicts to apply, and none can be made.
+static bool is_read_only_checkout(Arena *arena, const DatabaseSettings *settings) {
+    const char *path = database_path(arena, settings), *folder = path_directory(arena, path);
+    if (settings->path || access(path, F_OK) == 0 || errno != ENOENT)
+        return false;
+    return access(file_exists(folder) ? folder : settings->root, W_OK) != 0 &&
+           (errno == EACCES || errno == EROFS || errno == EPERM);
+}
+
 bool database_record(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run, Results *shown,
                      size_t *triaged) {
+    if (is_read_only_checkout(arena, settings)) {
+        if (!run->is_quiet)
+            database_tell(arena, "the project is read-only, so this run is not stored; --db FILE stores it elsewhere");
+        return true;
+    }
     NewRun described = describe_run(arena, settings, run, &shown->findings);
     Store *store = database_open(arena, settings, STORE_RECORD);
     StringList dismissed = {0};

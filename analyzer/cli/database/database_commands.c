@@ -48,47 +48,49 @@ static bool matches_from(Arena *arena, const char *base, const char *glob, const
             glob_matches(arena, path_absolute(arena, "/", glob), path_join(arena, "/", path_inside(base, path))));
 }
 
+typedef struct Globs {
+    Arena *arena;
+    const DatabaseSettings *settings;
+    StringList list;
+} Globs;
+
 // A glob may be written from the current folder or from the project root, and a folder stands for what is in it.
-static bool path_matches(Arena *arena, const DatabaseSettings *settings, const StringList *globs, const char *path) {
-    FOR_EACH (glob, *globs)
-        if (matches_from(arena, settings->directory, *glob, path) ||
-            (**glob != '.' && matches_from(arena, settings->root, *glob, path)))
+static bool path_matches(const void *context, const char *path) {
+    const Globs *globs = context;
+    FOR_EACH (glob, globs->list)
+        if (matches_from(globs->arena, globs->settings->directory, *glob, path) ||
+            (**glob != '.' && matches_from(globs->arena, globs->settings->root, *glob, path)))
             return true;
-    return !globs->count;
+    return false;
 }
 
-static bool passes_filter(Arena *arena, const DatabaseSettings *settings, const FindingFilter *filter,
-                          const StoredFinding *stored) {
-    return (filter->statuses.count ? string_list_contains(&filter->statuses, stored->status)
-                                   : !string_equals(stored->status, "fixed")) &&
-           (!filter->rules.count || string_list_contains(&filter->rules, stored->finding.rule)) &&
-           path_matches(arena, settings, &filter->paths, stored->finding.place.path);
+// Returns false, having said why, for a status that does not exist.
+static bool read_filter(Arena *arena, const DatabaseSettings *settings, const FindingFilter *filter,
+                        FindingQuery *query) {
+    FOR_EACH (status, filter->statuses)
+        if (!is_one_of(arena, "status", *status, STATUSES))
+            return false;
+    *query = (FindingQuery){.rules = filter->rules, .statuses = filter->statuses, .with_hidden = filter->all};
+    if (!query->statuses.count)
+        query->statuses = string_split(arena, "new open reopened", " ");
+    if (filter->paths.count)
+        query->paths =
+            (PathFilter){path_matches, arena_copy(arena, &(Globs){arena, settings, filter->paths}, sizeof(Globs))};
+    return true;
 }
 
 int database_findings(Arena *arena, const DatabaseSettings *settings, const FindingFilter *filter) {
-    FOR_EACH (status, filter->statuses)
-        if (!is_one_of(arena, "status", *status, STATUSES))
-            return STATUS_ERROR;
-    Store *store = database_open(arena, settings, STORE_READ);
+    FindingQuery query;
+    Store *store = read_filter(arena, settings, filter, &query) ? database_open(arena, settings, STORE_READ) : NULL;
     if (!store)
         return STATUS_ERROR;
-    StoredFindingList all = store_findings(store, ""), listed = {0};
-    CoverageList all_kernels = store_kernels(store), kernels = {0};
+    size_t hidden = 0;
+    StoredFindingList listed = store_select(store, &query, &hidden);
+    bool lists_kernels = settings->format != FORMAT_TEXT && settings->format != FORMAT_CONCISE;
+    CoverageList kernels = lists_kernels ? store_kernels(store, query.paths) : (CoverageList){0};
     if (!database_close(arena, store))
         return STATUS_ERROR;
 
-    size_t hidden = 0;
-    FOR_EACH (stored, all) {
-        if (!passes_filter(arena, settings, filter, stored))
-            continue;
-        if (filter->all || !stored_finding_is_hidden(stored))
-            PUSH(arena, listed, *stored);
-        else
-            hidden++;
-    }
-    FOR_EACH (kernel, all_kernels)
-        if (path_matches(arena, settings, &filter->paths, kernel->path))
-            PUSH(arena, kernels, *kernel);
     Text text = {.arena = arena};
     print_stored_findings(&text, settings, &listed, &kernels);
     int status = database_deliver(settings, &text);
@@ -98,30 +100,29 @@ int database_findings(Arena *arena, const DatabaseSettings *settings, const Find
     return status;
 }
 
-// Says why, unless the store has failed, when there is not exactly one.
-static bool is_single_match(Arena *arena, const Store *store, const char *prefix, const StoredFindingList *matches) {
+// Returns NULL unless exactly one id starts with `prefix`, and says why unless the store has failed.
+static StoredFinding *finding_with_id(Arena *arena, Store *store, const char *prefix) {
     enum { LISTED_IDS = 5 };
-    if (store_failed(store) || (*prefix && matches->count == 1))
-        return !store_failed(store);
-    if (!*prefix || !matches->count) {
-        database_tell(arena, "no finding has the id '%s'; `cusynccheck findings` lists them", prefix);
-        return false;
-    }
+    StoredFindingList matches = *prefix ? store_findings(store, prefix) : (StoredFindingList){0};
+    if (store_failed(store) || matches.count == 1)
+        return matches.items;
     Text ids = {.arena = arena};
-    for (size_t i = 0; i < matches->count && i <= LISTED_IDS; i++)
-        text_format(&ids, " %s", i < LISTED_IDS ? matches->items[i].finding.id : "...");
-    database_tell(arena, "the id '%s' is ambiguous; %zu findings start with it:%s", prefix, matches->count,
-                  text_string(&ids));
-    return false;
+    for (size_t i = 0; i < matches.count && i <= LISTED_IDS; i++)
+        text_format(&ids, " %s", i < LISTED_IDS ? matches.items[i].finding.id : "...");
+    if (matches.count)
+        database_tell(arena, "the id '%s' is ambiguous; %zu findings start with it:%s", prefix, matches.count,
+                      text_string(&ids));
+    else
+        database_tell(arena, "no finding has the id '%s'; `cusynccheck findings` lists them", prefix);
+    return NULL;
 }
 
 int database_show(Arena *arena, const DatabaseSettings *settings, const char *id) {
     Store *store = database_open(arena, settings, STORE_READ);
     if (!store)
         return STATUS_ERROR;
-    StoredFindingList matches = store_findings(store, id);
-    bool is_found = is_single_match(arena, store, id, &matches);
-    if (!database_close(arena, store) || !is_found)
+    StoredFindingList matches = {finding_with_id(arena, store, id), 1, 1};
+    if (!database_close(arena, store) || !matches.items)
         return STATUS_ERROR;
     Text text = {.arena = arena};
     print_stored_findings(&text, settings, &matches, &(CoverageList){0});
@@ -130,24 +131,65 @@ int database_show(Arena *arena, const DatabaseSettings *settings, const char *id
     return database_deliver(settings, &text);
 }
 
-int database_triage(Arena *arena, const DatabaseSettings *settings, const char *id, const char *verdict,
-                    const char *note) {
-    if (!is_one_of(arena, "verdict", verdict, VERDICTS))
+// Each once: those that the ids name, and those that pass the query if there is one. Empty if any id is wrong.
+static StoredFindingList findings_to_judge(Arena *arena, Store *store, const StringList *ids,
+                                           const FindingQuery *query) {
+    StoredFindingList chosen = query ? store_select(store, query, NULL) : (StoredFindingList){0};
+    bool is_good = !query || chosen.count;
+    if (!is_good && !store_failed(store))
+        database_tell(arena, "no finding passes these filters; `cusynccheck findings --all` lists what is stored");
+    Map is_chosen = {0};
+    FOR_EACH (stored, chosen)
+        map_put_string(arena, &is_chosen, stored->finding.id, stored->finding.id);
+    FOR_EACH (id, *ids) {
+        const StoredFinding *stored = finding_with_id(arena, store, *id);
+        is_good = is_good && stored;
+        if (stored && !map_get_string(&is_chosen, stored->finding.id)) {
+            map_put_string(arena, &is_chosen, stored->finding.id, stored);
+            PUSH(arena, chosen, *stored);
+        }
+    }
+    return is_good ? chosen : (StoredFindingList){0};
+}
+
+static void tell_verdicts(Arena *arena, const DatabaseSettings *settings, const StoredFindingList *judged,
+                          const char *verdict) {
+    enum { LISTED_FINDINGS = 20 };
+    for (size_t i = 0; i < judged->count && i < LISTED_FINDINGS; i++) {
+        const Finding *finding = &judged->items[i].finding;
+        database_tell(arena, "%s (%s at %s:%d) is now %s", finding->id, finding->rule,
+                      path_inside(settings->directory, finding->place.path), finding->place.line, verdict);
+    }
+    if (judged->count > 1)
+        database_tell(arena, "%zu findings in all are now %s", judged->count, verdict);
+}
+
+int database_triage(Arena *arena, const DatabaseSettings *settings, const StringList *operands,
+                    const FindingFilter *filter, const char *note) {
+    StringList ids = {operands->items, operands->count - 1};
+    const char *verdict = operands->items[ids.count];
+    bool has_filter = filter->rules.count || filter->paths.count || filter->statuses.count;
+    if (!ids.count && !has_filter)
+        return database_refuse(arena, "usage: cusynccheck triage ID... VERDICT; --rule, --path and --status may stand "
+                                      "for the ids");
+    // In a script, an unset variable would otherwise pass the verdict on everything.
+    if (string_list_contains(&filter->paths, ""))
+        return database_refuse(arena, "--path is empty; `--path .` names this folder");
+    FindingQuery query;
+    if (!is_one_of(arena, "verdict", verdict, VERDICTS) || !read_filter(arena, settings, filter, &query))
         return STATUS_ERROR;
+    query.with_hidden = true;
     // A missing database has no finding to judge, and is not created.
     Store *store =
         database_open(arena, settings, file_exists(database_path(arena, settings)) ? STORE_WRITE : STORE_READ);
     if (!store)
         return STATUS_ERROR;
-    StoredFindingList matches = store_findings(store, id);
-    bool is_found = is_single_match(arena, store, id, &matches);
-    if (is_found)
-        store_triage(store, matches.items->finding.id, verdict, note ? note : "");
-    if (!database_close(arena, store) || !is_found)
+    StoredFindingList judged = findings_to_judge(arena, store, &ids, has_filter ? &query : NULL);
+    FOR_EACH (stored, judged)
+        store_triage(store, stored->finding.id, verdict, note ? note : "");
+    if (!database_close(arena, store) || !judged.count)
         return STATUS_ERROR;
-    const Finding *finding = &matches.items->finding;
-    database_tell(arena, "%s (%s at %s:%d) is now %s", finding->id, finding->rule,
-                  path_inside(settings->directory, finding->place.path), finding->place.line, verdict);
+    tell_verdicts(arena, settings, &judged, verdict);
     return STATUS_CLEAN;
 }
 
@@ -184,22 +226,14 @@ static int64_t run_named(Arena *arena, const StoredRunList *runs, const char *na
     return 0;
 }
 
-static StoredFindingList visible_findings_gained(Arena *arena, Store *store, int64_t from, int64_t to) {
-    StoredFindingList gained = store_findings_gained(store, from, to), visible = {0};
-    FOR_EACH (stored, gained)
-        if (!stored_finding_is_hidden(stored))
-            PUSH(arena, visible, *stored);
-    return visible;
-}
-
 int database_diff(Arena *arena, const DatabaseSettings *settings, const char *from, const char *to) {
     Store *store = open_for_text_or_json(arena, settings, "diff");
     if (!store)
         return STATUS_ERROR;
     StoredRunList runs = store_runs(store);
     int64_t first = run_named(arena, &runs, from), second = run_named(arena, &runs, to);
-    StoredFindingList appeared = visible_findings_gained(arena, store, first, second),
-                      fixed = visible_findings_gained(arena, store, second, first);
+    StoredFindingList appeared = store_findings_gained(store, first, second),
+                      fixed = store_findings_gained(store, second, first);
     if (!database_close(arena, store))
         return STATUS_ERROR;
     if (!first || !second)
@@ -266,7 +300,7 @@ int database_report(Arena *arena, const DatabaseSettings *settings, bool open_in
     if (!store)
         return STATUS_ERROR;
     Text page = {.arena = arena};
-    html_write(&page, store, settings->root, &settings->catalogue);
+    html_write(&page, store, settings->root, settings->path, &settings->catalogue);
     if (!database_close(arena, store))
         return STATUS_ERROR;
     if (settings->names_standard_output) {

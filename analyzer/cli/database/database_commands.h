@@ -23,11 +23,13 @@ typedef struct RecordedRun {
     FindingList findings;   // merged and with their ids: a copy of what gate_identify left
     FindingList suppressed; // with their ids: what gate_identify removed
     bool has_baseline;      // the findings that gate_hide_known removed are in a baseline file, not in a base revision
+    bool is_quiet;
 } RecordedRun;
 
 // Stores the run in one transaction, with the time, the commit and the version. `shown` is what gate_hide_known left;
 // the findings that triage hides are removed from it and counted in *triaged. Returns false, asking for status 2, if
-// the run could not be stored; `shown` is still to be printed then.
+// the run could not be stored; `shown` is still to be printed then. A read-only checkout that has no database needs
+// none.
 bool database_record(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run, Results *shown,
                      size_t *triaged);
 
@@ -40,9 +42,10 @@ typedef struct FindingFilter {
 // Each checks its own operands, as they were typed, and returns the exit status.
 int database_findings(Arena *arena, const DatabaseSettings *settings, const FindingFilter *filter);
 int database_show(Arena *arena, const DatabaseSettings *settings, const char *id);
-// `note` is NULL without --note.
-int database_triage(Arena *arena, const DatabaseSettings *settings, const char *id, const char *verdict,
-                    const char *note);
+// The operands are any ids and then the verdict. The filter, unless it is empty, names further findings. `note` is NULL
+// without --note.
+int database_triage(Arena *arena, const DatabaseSettings *settings, const StringList *operands,
+                    const FindingFilter *filter, const char *note);
 int database_runs(Arena *arena, const DatabaseSettings *settings);
 int database_diff(Arena *arena, const DatabaseSettings *settings, const char *from, const char *to);
 int database_merge(Arena *arena, const DatabaseSettings *settings, const StringList *databases);

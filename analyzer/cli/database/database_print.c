@@ -9,10 +9,6 @@
 
 enum { SHORT_COMMIT_LENGTH = 12 };
 
-static const char *line_of_finding(void *stored, const char *path, int line) {
-    return stored_source_line(stored, path, line);
-}
-
 static const char *standing_of(Arena *arena, const StoredFinding *stored) {
     Text text = {.arena = arena};
     text_append(&text, stored->status);
@@ -26,14 +22,17 @@ static const char *standing_of(Arena *arena, const StoredFinding *stored) {
 }
 
 // One at a time, since each quotes its file as it was when that finding was last seen.
-static void print_as_text(Text *text, Output output, const StoredFindingList *findings) {
+static void print_for_people(Text *text, OutputFormat format, Output output, const StoredFindingList *findings) {
     FOR_EACH (stored, *findings) {
-        const char *standing = standing_of(text->arena, stored);
+        Text one = {.arena = arena_create()};
+        const char *standing = standing_of(one.arena, stored);
         output.results.findings = (FindingList){&stored->finding, 1, 1};
         output.statuses = &standing;
-        output.read_line = line_of_finding;
+        output.read_line = stored_source_line;
         output.read_line_context = stored;
-        output_write(text, FORMAT_TEXT, &output);
+        output_write(&one, format, &output);
+        text_append_bytes(text, one.bytes, one.length);
+        arena_destroy(one.arena);
     }
 }
 
@@ -66,12 +65,13 @@ void print_stored_findings(Text *text, const DatabaseSettings *settings, const S
     Output output = database_output(settings);
     output.results.kernels = *kernels;
     Writer writer = {.arena = text->arena, .text = text, .output = &output};
-    if (settings->format == FORMAT_TEXT)
-        print_as_text(text, output, findings);
+    if (settings->format == FORMAT_TEXT || settings->format == FORMAT_CONCISE)
+        print_for_people(text, settings->format, output, findings);
     else if (settings->format == FORMAT_JSON)
-        writer_append_json(&writer, json_pack("{si so so}", "version", STORE_JSON_VERSION, "findings",
-                                              stored_findings_json(&writer, findings), "kernels",
-                                              stored_kernels_json(&writer, kernels)));
+        writer_append_json(&writer, with_coverage(&writer,
+                                                  json_pack("{si so}", "version", STORE_JSON_VERSION, "findings",
+                                                            stored_findings_json(&writer, findings)),
+                                                  kernels));
     else
         print_for_tools(text, settings->format, output, findings);
 }

@@ -14,7 +14,8 @@ const CommandSpec command_specs[] = {
                        "check files and folders (the default)"},
     [COMMAND_FINDINGS] = {"findings", "", 0, 0, "list the stored findings"},
     [COMMAND_SHOW] = {"show", "ID", 1, 1, "one finding with its source, witness and history"},
-    [COMMAND_TRIAGE] = {"triage", "ID VERDICT", 2, 2, "mark as confirmed, false-positive, intended or unreviewed"},
+    [COMMAND_TRIAGE] = {"triage", "ID... VERDICT", 1, ANY_NUMBER,
+                        "mark as confirmed, false-positive, intended or unreviewed"},
     [COMMAND_RUNS] = {"runs", "", 0, 0, "list the stored runs"},
     [COMMAND_DIFF] = {"diff", "RUN RUN", 2, 2, "what appeared and what was fixed between two runs"},
     [COMMAND_REPORT] = {"report", "", 0, 0, "write the database as one web page"},
@@ -139,7 +140,7 @@ static const char *set_shard(const Setting *setting) {
 
 static const char *set_format(const Setting *setting) {
     bool is_known = output_format_parse(setting->value, &setting->options->format);
-    return is_known ? NULL : expected(setting, "text, json, sarif, github or gitlab");
+    return is_known ? NULL : expected(setting, "text, concise, json, sarif, github or gitlab");
 }
 
 static const char *set_color(const Setting *setting) {
@@ -226,6 +227,7 @@ static const char *add_excludes(const Setting *setting) {
 #define CHECKING (ONLY(CHECK) | ONLY(DOCTOR))
 #define PRINTING (CHECKING | ONLY(FINDINGS) | ONLY(SHOW) | ONLY(RUNS) | ONLY(DIFF))
 #define STORING (PRINTING | ONLY(TRIAGE) | ONLY(REPORT) | ONLY(MERGE))
+#define SELECTING (ONLY(FINDINGS) | ONLY(TRIAGE))
 #define EVERYWHERE (~0U)
 
 // --config, --help and --version decide what else is read, so options.c deals with them.
@@ -251,7 +253,8 @@ const OptionSpec option_specs[] = {
      "also check the CUDA files that include the named ones"},
     {"shard", 0, "I/N", CHECKING, set_shard, 0, "check the Ith of N shares of the files"},
 
-    {"format", 0, "FORMAT", PRINTING | ONLY(RULES), set_format, 0, "text, json, sarif, github or gitlab", "Output"},
+    {"format", 0, "FORMAT", PRINTING | ONLY(RULES), set_format, 0, "text, concise, json, sarif, github or gitlab",
+     "Output"},
     {"output", 'o', "FILE", PRINTING | ONLY(REPORT), set_output, FIELD(output), "write there, not to standard output"},
     {"color", 0, "WHEN", EVERYWHERE, set_color, 0, "auto, always or never"},
     {"quiet", 'q', NULL, CHECKING, set_switch, FIELD(quiet), "print no summary and no progress"},
@@ -270,9 +273,10 @@ const OptionSpec option_specs[] = {
     {"db", 0, "FILE", STORING, set_database, FIELD(database), "the database (.cusynccheck/findings.db)",
      "The database"},
     {"no-db", 0, NULL, CHECKING, set_switch, FIELD(no_database), "neither store the run nor apply verdicts"},
-    {"rule", 0, "RULE", ONLY(FINDINGS), add_rules, FIELD(rule_filters), "findings: only of this rule"},
-    {"path", 0, "GLOB", ONLY(FINDINGS), add_text, FIELD(path_filters), "findings: only in matching files"},
-    {"status", 0, "STATUS", ONLY(FINDINGS), add_text, FIELD(status_filters), "findings: new, open, fixed or reopened"},
+    {"rule", 0, "RULE", SELECTING, add_rules, FIELD(rule_filters), "findings, triage: those of this rule"},
+    {"path", 0, "GLOB", SELECTING, add_text, FIELD(path_filters), "findings, triage: those in matching files"},
+    {"status", 0, "STATUS", SELECTING, add_text, FIELD(status_filters),
+     "findings, triage: new, open, fixed or reopened"},
     {"all", 0, NULL, ONLY(FINDINGS), set_switch, FIELD(all), "findings: suppressed and triaged ones too"},
     {"note", 0, "TEXT", ONLY(TRIAGE), set_text, FIELD(note), "triage: the reason for the verdict"},
     {"open", 0, NULL, ONLY(REPORT), set_switch, FIELD(open), "report: open the page in a browser"},

@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 416,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 432,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -94,6 +94,8 @@ static void codec_place(Codec *codec, Place *place) {
 static void codec_step(Codec *codec, Step *step) {
     CODEC_VALUE(codec, step->actor);
     CODEC_VALUE(codec, step->line);
+    CODEC_VALUE(codec, step->is_blocked);
+    codec_string(codec, &step->path);
     codec_string(codec, &step->action);
 }
 

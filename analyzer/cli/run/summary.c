@@ -1,30 +1,42 @@
 #include "analyzer/cli/run/summary.h"
 
+#include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/cli/console.h"
+#include "reports/causes.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { LISTED_BY_DEFAULT = 10, SLOWEST_LISTED = 5 };
+enum { LISTED_BY_DEFAULT = 10, REASONS_LISTED = 3, SLOWEST_LISTED = 5 };
 
-typedef struct Remedy {
-    const char *symptom; // a piece of a kernel's reason
-    const char *advice;
-} Remedy;
+// A text and how often it came up.
+typedef struct Tally {
+    const char *text;
+    const void *first; // where it first came up
+    size_t count;
+} Tally;
 
-#define ADVICE_ON_NAMES "unknown names come from missing headers or macros: give the build's -I and -D flags, or -p"
+typedef struct Tallies {
+    VECTOR(Tally *) list;
+    Map by_text;
+} Tallies;
 
-static const Remedy remedies[] = {
-    {"unknown type", ADVICE_ON_NAMES},
-    {"undeclared", ADVICE_ON_NAMES},
-    {"is not defined", ADVICE_ON_NAMES},
-    {"no template named", ADVICE_ON_NAMES},
-    {"not found", ADVICE_ON_NAMES},
-    {"C++2", "the code may need a newer standard: try --std c++20"},
-    {"is not visible", "to follow a call into another file, read that file too: -- -include FILE"},
-    {"too large to simulate", "a known launch shape leaves less to explore: try --block-dim"},
-};
+static void tally(Arena *arena, Tallies *tallies, const char *text, const void *where) {
+    Tally *known = map_get_string(&tallies->by_text, text);
+    if (!known) {
+        known = arena_copy(arena, &(Tally){text, where}, sizeof *known);
+        map_put_string(arena, &tallies->by_text, text, known);
+        PUSH(arena, tallies->list, known);
+    }
+    known->count++;
+}
+
+static int compare_commonest_first(const void *left_tally, const void *right_tally) {
+    const Tally *left = *(Tally *const *)left_tally, *right = *(Tally *const *)right_tally;
+    return left->count == right->count ? strcmp(left->text, right->text) : left->count > right->count ? -1 : 1;
+}
 
 static const char *counted(Arena *arena, size_t count, const char *noun) {
     return arena_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
@@ -61,35 +73,68 @@ static void print_remarks(Arena *arena, const Summary *summary) {
     print_lines(arena, summary, &lines);
 }
 
+// The header that most files want comes first, since its folder is the one to give first.
 static void print_missing_headers(Arena *arena, const Summary *summary) {
-    StringList headers = {0};
+    Tallies wanted = {0};
     FOR_EACH (unit, summary->outcome->units)
-        string_list_extend(arena, &headers, &unit->result.report.missing_headers);
-    string_list_sort_unique(&headers);
-    size_t count = headers.count;
-    headers.count = listed_count(summary, count);
+        FOR_EACH (header, unit->result.report.missing_headers)
+            tally(arena, &wanted, *header, unit);
+    SORT(wanted.list, compare_commonest_first);
+    StringList headers = {0};
+    size_t count = wanted.list.count;
+    for (size_t i = 0; i < listed_count(summary, count); i++)
+        PUSH(arena, headers, wanted.list.items[i]->text);
     if (count)
         console_line(arena, "headers not found: %s%s; give their folders with -I, or a compile database with -p",
                      string_join(arena, &headers, ", "),
                      headers.count < count ? arena_format(arena, " and %zu more", count - headers.count) : "");
 }
 
-static void print_incomplete_kernels(Arena *arena, const Summary *summary) {
-    StringList lines = {0}, advice = {0};
-    FOR_EACH (kernel, summary->shown.kernels) {
-        if (kernel->coverage == COVERAGE_FULL)
-            continue;
-        PUSH(arena, lines,
-             arena_format(arena, "%s:%d: kernel %s is %s: %s", shown_path(summary, kernel->path), kernel->line,
-                          kernel->name, coverage_name(kernel->coverage), kernel->reason));
-        for (size_t i = 0; i < COUNT_OF(remedies); i++)
-            if (strstr(kernel->reason, remedies[i].symptom))
-                PUSH(arena, advice, remedies[i].advice);
+static void print_kernel(Arena *arena, const Summary *summary, const KernelCoverage *kernel, size_t alike) {
+    console_line(arena, "%s:%d: kernel %s is %s: %s%s", shown_path(summary, kernel->path), kernel->line, kernel->name,
+                 coverage_name(kernel->coverage), kernel->reason,
+                 alike ? arena_format(arena, " (and %zu more like it)", alike) : "");
+}
+
+// A reason may open with its place, as in "line 7: " or "util.cuh:7: ".
+static const char *without_place(const char *reason) {
+    const char *end = strstr(reason, ": ");
+    return end && end > reason && isdigit((unsigned char)end[-1]) ? end + 2 : reason;
+}
+
+// One kernel stands for all that share its reason, so that the reasons worth mending first are seen.
+static void print_commonest_reasons(Arena *arena, const Summary *summary, const CoverageList *kernels) {
+    Tallies reasons = {0};
+    FOR_EACH (kernel, *kernels)
+        tally(arena, &reasons, without_place(kernel->reason), kernel);
+    SORT(reasons.list, compare_commonest_first);
+    size_t left = kernels->count;
+    for (size_t i = 0; i < reasons.list.count && i < REASONS_LISTED; i++) {
+        print_kernel(arena, summary, reasons.list.items[i]->first, reasons.list.items[i]->count - 1);
+        left -= reasons.list.items[i]->count;
     }
-    print_lines(arena, summary, &lines);
-    string_list_sort_unique(&advice);
-    FOR_EACH (line, advice)
-        console_line(arena, "hint: %s", *line);
+    if (left)
+        console_line(arena, "... and %zu more for other reasons", left);
+}
+
+static void print_incomplete_kernels(Arena *arena, const Summary *summary) {
+    CauseGroupList groups = cause_groups(arena, &summary->shown.kernels);
+    size_t total = 0;
+    FOR_EACH (group, groups)
+        total += group->kernels.count;
+    bool lists_all = listed_count(summary, total) == total;
+    FOR_EACH (group, groups) {
+        console_line(arena, "%s with %s [%s]", counted(arena, group->kernels.count, "kernel"), group->info->title,
+                     group->info->name);
+        for (size_t i = 0; lists_all && i < group->kernels.count; i++)
+            print_kernel(arena, summary, &group->kernels.items[i], 0);
+        if (!lists_all)
+            print_commonest_reasons(arena, summary, &group->kernels);
+        console_line(arena, "hint: %s", group->info->hint);
+        console_line(arena, "%s", "");
+    }
+    if (!lists_all)
+        console_line(arena, "--verbose lists all %zu kernels that were not analysed in full", total);
 }
 
 static const char *describe_findings(Arena *arena, const Summary *summary) {
