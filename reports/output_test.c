@@ -72,6 +72,41 @@ static void text_shows_every_part_of_a_finding(void **state) {
                         "   = status: open\n\n");
 }
 
+static void a_step_in_another_file_names_it(void **state) {
+    Finding finding = sample_finding("/p/src/a.cu", 1);
+    PUSH(*state, finding.steps, (Step){0, "reads", 1, "/p/src/a.cu"});
+    PUSH(*state, finding.steps, (Step){1, "writes", 9, "/p/src/b.cuh"});
+    assert_holds(written(*state, FORMAT_TEXT, finding, "x", (Output){0}),
+                 "1. thread 0: reads (line 1)\n       2. thread 1: writes (b.cuh:9)\n");
+}
+
+static void edits_are_drawn_as_a_diff(void **state) {
+    Finding finding = sample_finding("/p/src/a.cu", 1);
+    finding.fix = "mend it";
+    const Edit edits[] = {{"/p/src/a.cu", 2, 1, 2, 1, "sync();\n"}, {"/p/src/a.cu", 3, 8, 3, 8, "{ "},
+                          {"/p/src/a.cu", 3, 12, 3, 12, " }"},      {"/p/src/a.cu", 8, 5, 8, 5, "\nfence();"},
+                          {"/p/src/b.cuh", 1, 1, 2, 1, ""},         {"/p/src/b.cuh", 9, 1, 9, 1, "last();\n"}};
+    finding.edits = (EditList){(Edit *)edits, COUNT_OF(edits)};
+    const char *source = "a();\nb();\nif (x) c();\nd();\ne();\nf();\ng();\nh();";
+    assert_holds(written(*state, FORMAT_TEXT, finding, source, (Output){0}), "   = fix: mend it\n"
+                                                                             " 1 | a();\n"
+                                                                             "   + sync();\n"
+                                                                             " 2 | b();\n"
+                                                                             " 3 - if (x) c();\n"
+                                                                             "   + if (x) { c(); }\n"
+                                                                             " 4 | d();\n"
+                                                                             "...\n"
+                                                                             " 8 | h();\n"
+                                                                             "   + fence();\n"
+                                                                             "  --> b.cuh:1:1\n"
+                                                                             " 1 - a();\n"
+                                                                             " 2 | b();\n"
+                                                                             "...\n"
+                                                                             " 8 | h();\n"
+                                                                             "   + last();\n"
+                                                                             "   = id:");
+}
+
 static Finding finding_at(const char *source, const char *marked) {
     Finding finding = sample_finding("/p/src/a.cu", 1);
     finding.place.column = (int)(strstr(source, marked) - source) + 1;
@@ -133,12 +168,14 @@ static void no_text_or_position_breaks_a_format(void **state) {
         finding.place.column = (int)random_below(&seed, 200);
         finding.place.end_line = (int)random_below(&seed, 3);
         finding.message = finding.fix = finding.witness = finding.function = finding.place.note = noise;
+        PUSH(*state, finding.edits,
+             (Edit){finding.place.path, finding.place.line, finding.place.column, finding.place.end_line, 2, noise});
         OutputFormat format = (OutputFormat)(round % (FORMAT_GITLAB + 1));
         const char *text = written(*state, format, finding, noise, (Output){0});
         assert_null(strpbrk(text, "\x1b\r\t\a"));
-        if (format == FORMAT_GITHUB)
+        if (format == FORMAT_GITHUB || format == FORMAT_CONCISE)
             assert_string_equal(strchr(text, '\n'), "\n");
-        if (format == FORMAT_TEXT || format == FORMAT_GITHUB)
+        if (format == FORMAT_TEXT || format == FORMAT_CONCISE || format == FORMAT_GITHUB)
             continue;
         json_t *document = json_loads(text, 0, NULL);
         assert_non_null(document);
@@ -150,6 +187,8 @@ static void no_text_or_position_breaks_a_format(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(text_shows_every_part_of_a_finding),
+        ARENA_TEST(a_step_in_another_file_names_it),
+        ARENA_TEST(edits_are_drawn_as_a_diff),
         ARENA_TEST(underlines_stand_below_what_they_mean),
         ARENA_TEST(a_long_line_is_cut_around_its_mark),
         ARENA_TEST(colour_is_written_on_request),
