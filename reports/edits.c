@@ -4,6 +4,19 @@
 
 #include <string.h>
 
+static int compare_edits(const void *left_edit, const void *right_edit) {
+    const Edit *left = left_edit, *right = right_edit;
+    int order = strcmp(left->path, right->path);
+    order = order ? order : left->line - right->line;
+    order = order ? order : left->column - right->column;
+    order = order ? order : left->end_line - right->end_line;
+    return order ? order : left->end_column - right->end_column;
+}
+
+void edits_sort(EditList *edits) {
+    SORT(*edits, compare_edits);
+}
+
 // Takes out the lines at either end that stay as they are.
 static void trim(Hunk *hunk) {
     StringList *removed = &hunk->removed, *added = &hunk->added;

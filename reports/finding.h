@@ -36,6 +36,15 @@ typedef struct Edit {
 // In order of path and position, never overlapping, and all counted in the text before any of them.
 typedef VECTOR(Edit) EditList;
 
+// Edits that may mend a finding, and have not been tried yet.
+typedef struct Proposal {
+    EditList edits;
+    const char *fix;  // the same in words
+    bool is_confined; // to the body of the finding's kernel, so that no other kernel can change
+} Proposal;
+
+typedef VECTOR(Proposal) ProposalList;
+
 // No string is NULL; one that does not apply is "".
 typedef struct Finding {
     const char *id; // 16 hex digits, given once the findings of all files are merged
@@ -51,8 +60,8 @@ typedef struct Finding {
     const char *fix;
     const char *actors[2]; // "thread 0", "the host"
     VECTOR(Step) steps;
-    EditList edits;              // that together were verified to mend it; may be empty
-    struct Proposals *proposals; // the changes to try, if any; only in the process that made the finding
+    EditList edits;         // that together were verified to mend it; may be empty
+    ProposalList proposals; // the best first; reports do not show them
 } Finding;
 
 typedef enum Coverage { COVERAGE_FULL, COVERAGE_PARTIAL, COVERAGE_SKIPPED } Coverage;

@@ -130,13 +130,14 @@ const char *source_text_decode(Arena *arena, const char *bytes, size_t length, S
         source = (Bytes){source.at + 3, source.length - 3};
     bool is_valid = is_utf8(source);
     if (!is_valid && looks_double_byte(source))
-        is_valid = convert(arena, "GB18030", &source) || convert(arena, "CP932", &source);
+        is_valid = convert(arena, encoding = "GB18030", &source) || convert(arena, encoding = "CP932", &source);
     if (is_valid && !memchr(source.at, '\r', source.length) && !memchr(source.at, DOS_END_OF_FILE, source.length)) {
         *text = (SourceText){arena_strndup(arena, (const char *)source.at, source.length), source.length};
     } else {
         Text normal = normalize(arena, source);
         *text = (SourceText){text_string(&normal), normal.length};
     }
+    text->encoding = !is_valid ? "ISO-8859-1" : encoding ? encoding : "UTF-8";
     text->was_converted = text->length != length || (length && memcmp(text->bytes, bytes, length) != 0);
     return NULL;
 }

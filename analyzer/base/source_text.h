@@ -9,7 +9,8 @@
 typedef struct SourceText {
     const char *bytes; // valid UTF-8 with LF line ends and no byte-order mark, followed by a NUL
     size_t length;
-    bool was_converted; // differs from the bytes on disk
+    bool was_converted;   // differs from the bytes on disk
+    const char *encoding; // of those bytes, as iconv names it
 } SourceText;
 
 // Both return NULL, or the cause of the refusal ("is a binary file", "Permission denied") without the path.

@@ -4,6 +4,7 @@
 #include "analyzer/base/process.h"
 #include "analyzer/cli/commands.h"
 #include "analyzer/cli/console.h"
+#include "analyzer/cli/fix/fix.h"
 #include "analyzer/cli/gate/gate.h"
 #include "analyzer/cli/run/summary.h"
 
@@ -13,6 +14,7 @@ typedef struct CheckRun {
     CompileDatabase *compile_database;
     Inputs inputs;
     CheckOutcome outcome;
+    struct timespec began;
     bool has_error;
 } CheckRun;
 
@@ -98,6 +100,8 @@ static void filter_findings(CheckRun *run, Gate *gate, Summary *summary) {
     RecordedRun recorded = describe_run(run, gate, &summary->shown);
     run->has_error |= !gate_hide_known(gate, &summary->shown);
     summary->hidden = gate_summary(gate);
+    if (!options->no_edits && !options->fix && !options->diff)
+        fix_offer_edits(run->arena, options, &run->outcome, &summary->shown.findings, &recorded.findings);
     // A run that only met bad paths leaves no database behind.
     if (!options->no_database && (run->outcome.units.count || !run->has_error)) {
         DatabaseSettings settings = database_settings(options);
@@ -137,8 +141,17 @@ static ExitStatus judge(const CheckRun *run, const Results *shown) {
     return STATUS_CLEAN;
 }
 
+// What remains is found by checking the saved files afresh, so that the report and the database are of them.
+static ExitStatus check_again(const CheckRun *run) {
+    Options again = *run->options;
+    again.fix = false, again.no_edits = true;
+    ExitStatus status = command_check(run->arena, &again);
+    return run->has_error ? STATUS_ERROR : status;
+}
+
 ExitStatus command_check(Arena *arena, const Options *options) {
     CheckRun run = {arena, options};
+    clock_gettime(CLOCK_REALTIME, &run.began);
     Summary summary = {options, &run.inputs, &run.outcome, .started_at = process_clock()};
     const char *error = NULL;
     if (options->compile_database)
@@ -162,7 +175,14 @@ ExitStatus command_check(Arena *arena, const Options *options) {
     }
     run.has_error = run.inputs.problems.count > 0;
     filter_findings(&run, gate, &summary);
-    print_findings(&run, &summary.shown);
+    if (options->fix || options->diff) {
+        Fixing fixing = fix_findings(arena, options, &run.outcome, &summary.shown.findings, run.began);
+        run.has_error |= fixing.has_error;
+        if (fixing.saved_files)
+            return check_again(&run);
+    }
+    if (!options->diff)
+        print_findings(&run, &summary.shown);
     report_failures(&run);
     if (!options->quiet)
         summary_print(arena, &summary);

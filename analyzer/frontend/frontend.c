@@ -146,6 +146,7 @@ static void fill_report(const ParsedUnit *parsed, ParseReport *report) {
         add_once(arena, &absent, &report->files_absent, *path);
     FOR_EACH (problem, parsed->reading.problems)
         add_once(arena, &missing, &report->missing_headers, problem_missing_header(arena, problem));
+    report->trouble = parsed->reading.problems.count + (parsed->recovery.text ? strlen(parsed->recovery.text) : 0);
     report->searched_names = sources->searched;
     string_list_extend(arena, &report->searched_names, &report->missing_headers);
     // Clang lists files in one order with precompiled headers and in another without.

@@ -4,6 +4,13 @@
 #include "analyzer/frontend/sources/target.h"
 #include "analyzer/ir/ir.h"
 
+// Decoded text that is read in place of a file's.
+typedef struct Overlay {
+    const char *path, *text;
+} Overlay;
+
+typedef VECTOR(Overlay) OverlayList;
+
 typedef struct ParseRequest {
     const char *path; // absolute, with links resolved
     StringList flags; // already in clang's spelling, with absolute paths: -I, -isystem, -D, -U, -include, -std
@@ -13,6 +20,7 @@ typedef struct ParseRequest {
     const char *project_root;    // searched for headers that the flags do not find
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
     size_t recovery_bytes;       // no parse after the first may take the source read by all of them past this
+    OverlayList overlays;
 } ParseRequest;
 
 // What a unit's meaning depends on, and what the user should hear about it. It lives in the caller's arena.
@@ -23,6 +31,7 @@ typedef struct ParseReport {
     StringList missing_headers; // as spelled in the #include
     StringList remarks;         // lines for the summary, such as "all kernels are under #if USE_FAST_PATH"
     StringList searched_names;  // spellings for which project_index_digest must stay the same
+    size_t trouble;             // grows with each error that is left, and each declaration that had to be made up
 } ParseReport;
 
 typedef struct ParsedUnit ParsedUnit;

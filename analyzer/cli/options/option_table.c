@@ -270,6 +270,10 @@ const OptionSpec option_specs[] = {
     {"write-baseline", 0, "FILE", CHECKING, set_path, FIELD(write_baseline), "accept today's findings, in FILE"},
     {"base", 0, "REV", CHECKING, set_text, FIELD(base), "report only what that git revision does not have"},
 
+    {"fix", 0, NULL, CHECKING, set_switch, FIELD(fix), "make the verified edits, and report what remains", "Fixing"},
+    {"diff", 0, NULL, CHECKING, set_switch, FIELD(diff), "print those edits as a diff instead, and change nothing"},
+    {"no-edits", 0, NULL, CHECKING, set_switch, FIELD(no_edits), "spend no time on verifying edits to show"},
+
     {"db", 0, "FILE", STORING, set_database, FIELD(database), "the database (.cusynccheck/findings.db)",
      "The database"},
     {"no-db", 0, NULL, CHECKING, set_switch, FIELD(no_database), "neither store the run nor apply verdicts"},

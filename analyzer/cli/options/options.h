@@ -72,6 +72,9 @@ typedef struct Options {
     bool dump_trace; // with dump_ir: print it as far on as the traces
     bool stats, quiet, verbose;
 
+    // Edits
+    bool fix, diff, no_edits;
+
     // How the run goes
     int jobs;
     bool no_cache;

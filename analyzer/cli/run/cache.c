@@ -134,6 +134,10 @@ static const char *entry_path(Cache *cache, ParseRequest request) {
     codec_strings(&key, &request.flags);
     codec_string(&key, &request.toolkit);
     codec_string(&key, &request.project_root);
+    FOR_EACH (overlay, request.overlays) {
+        codec_string(&key, &overlay->path);
+        codec_string(&key, &overlay->text);
+    }
     XXH128_hash_t hash = XXH3_128bits(key.written.bytes, key.written.length);
     return arena_format(cache->arena, "%s/results/%016" PRIx64 "%016" PRIx64, cache->folder, hash.high64, hash.low64);
 }

@@ -113,6 +113,17 @@ static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache
     signals_release(&signals);
 }
 
+static void load_or_analyse(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
+    UnitQueue queue = queue_uncached(arena, units, cache);
+    if (queue.count)
+        analyse(arena, options, queue, cache);
+}
+
+void check_units(Arena *arena, const Options *options, UnitList *units) {
+    if (units->count)
+        load_or_analyse(arena, options, units, options->no_cache ? NULL : cache_open(arena, options));
+}
+
 typedef struct Exclusions {
     Arena *arena;
     const CheckRequest *request;
@@ -173,9 +184,7 @@ CheckOutcome check_files(Arena *arena, const CheckRequest *request) {
         plan_units(arena, request, *path, &outcome.units);
     // A copy is gone after the run, so its results could never be used again.
     Cache *cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
-    UnitQueue queue = queue_uncached(arena, &outcome.units, cache);
-    if (queue.count)
-        analyse(arena, options, queue, cache);
+    load_or_analyse(arena, options, &outcome.units, cache);
     Exclusions exclusions = {arena, request};
     if (options->excludes.count)
         FOR_EACH (unit, outcome.units)

@@ -23,3 +23,5 @@ typedef struct CheckOutcome {
 
 // Prints nothing but progress.
 CheckOutcome check_files(Arena *arena, const CheckRequest *request);
+// Fills in the results of units that are already planned, with nothing left out.
+void check_units(Arena *arena, const Options *options, UnitList *units);

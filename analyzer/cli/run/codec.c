@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 432,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 456,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -108,6 +108,12 @@ static void codec_edit(Codec *codec, Edit *edit) {
     codec_string(codec, &edit->text);
 }
 
+static void codec_proposal(Codec *codec, Proposal *proposal) {
+    CODEC_VALUE(codec, proposal->is_confined);
+    codec_string(codec, &proposal->fix);
+    CODEC_VECTOR(codec, proposal->edits, codec_edit);
+}
+
 static void codec_finding(Codec *codec, Finding *finding) {
     CODEC_VALUE(codec, finding->severity);
     const char **strings[] = {&finding->id,        &finding->rule,     &finding->function, &finding->kernel,
@@ -119,6 +125,7 @@ static void codec_finding(Codec *codec, Finding *finding) {
     CODEC_VECTOR(codec, finding->related, codec_place);
     CODEC_VECTOR(codec, finding->steps, codec_step);
     CODEC_VECTOR(codec, finding->edits, codec_edit);
+    CODEC_VECTOR(codec, finding->proposals, codec_proposal);
 }
 
 static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
@@ -140,6 +147,7 @@ void codec_result(Codec *codec, UnitResult *result) {
     codec_strings(codec, &result->report.missing_headers);
     codec_strings(codec, &result->report.remarks);
     codec_strings(codec, &result->report.searched_names);
+    CODEC_VALUE(codec, result->report.trouble);
     codec_string(codec, &result->ir);
     CODEC_VALUE(codec, result->parse_microseconds);
     CODEC_VALUE(codec, result->analysis_microseconds);

@@ -211,6 +211,9 @@ static bool is_vendored_cub(Sources *sources, const Source *source) {
 static void scan(Sources *sources, Source *source) {
     Arena *arena = sources->arena, *scratch = arena_create();
     source->refusal = source_text_read(source->is_third_party ? scratch : arena, source->path, &source->text);
+    FOR_EACH (overlay, sources->overlays)
+        if (string_equals(overlay->path, source->path))
+            source->text = (SourceText){overlay->text, strlen(overlay->text), true};
     if (!source->refusal && !source->is_third_party && is_vendored_cub(sources, source)) {
         const char *text = "#include <cub/cub.cuh>\n";
         source->text = (SourceText){text, strlen(text), true};
@@ -242,7 +245,8 @@ static void scan_new_sources(Sources *sources) {
 
 Sources *sources_load(Arena *arena, const ParseRequest *request, const char **error) {
     Sources *sources = NEW(arena, Sources);
-    *sources = (Sources){arena, search_path_create(arena, request), .forced = {request->path, request->path}};
+    *sources = (Sources){arena, search_path_create(arena, request), .forced = {request->path, request->path},
+                         .overlays = request->overlays};
     add_embedded_headers(sources);
     sources->main = add_source(sources, request->path, false);
     FOR_EACH (file, sources->search.forced_files) {

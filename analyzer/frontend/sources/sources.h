@@ -45,6 +45,7 @@ typedef struct Sources {
     const char *entry; // the file that clang is given
     Source forced;     // its includes are the -include files
     SourceList all;
+    OverlayList overlays;
     size_t scanned_count;
     Map by_path;
     Map tested_macros; // from a name to the one Source whose #if tests it, or to the map itself if several do
