@@ -85,7 +85,7 @@ static void edits_are_drawn_as_a_diff(void **state) {
     finding.fix = "mend it";
     const Edit edits[] = {{"/p/src/a.cu", 2, 1, 2, 1, "sync();\n"}, {"/p/src/a.cu", 3, 8, 3, 8, "{ "},
                           {"/p/src/a.cu", 3, 12, 3, 12, " }"},      {"/p/src/a.cu", 8, 5, 8, 5, "\nfence();"},
-                          {"/p/src/b.cuh", 1, 1, 2, 1, ""},         {"/p/src/b.cuh", 9, 1, 9, 1, "last();\n"}};
+                          {"/p/src/b.cuh", 1, 1, 2, 1, ""},         {"/p/src/b.cuh", 8, 5, 8, 5, "\nlast();"}};
     finding.edits = (EditList){(Edit *)edits, COUNT_OF(edits)};
     const char *source = "a();\nb();\nif (x) c();\nd();\ne();\nf();\ng();\nh();";
     assert_holds(written(*state, FORMAT_TEXT, finding, source, (Output){0}), "   = fix: mend it\n"

@@ -1,7 +1,7 @@
 # Finds the libraries that the checker needs. One that is missing or too old is refused here, by name, so that it does
 # not surface later as a compiler error or a wrong result.
 set(oldest_libclang 19)
-set(oldest_sqlite 3.35.0) # for NOT MATERIALIZED
+set(oldest_sqlite 3.31.0) # for SQLITE_DBCONFIG_TRUSTED_SCHEMA
 set(oldest_z3 4.8.12)
 
 function(require_version name oldest found place)

@@ -74,6 +74,7 @@ need_test_packages() {
     need_command git
     need_command pre-commit
     need_command chromium
+    has_command firefox || need_command firefox-esr
     need_command sqlite3
     need_package python3-jsonschema
     need_package dpkg-dev

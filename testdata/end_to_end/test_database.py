@@ -2,9 +2,12 @@
 
 import json
 import shutil
+import unittest
 
 from database_support import FIXTURES, LOCAL, LOCAL_FIXED, POLL, DatabaseTest
+from support import SOURCE_ROOT
 
+OLD_SQLITE = SOURCE_ROOT / "build" / "old-sqlite" / "lib"
 VIEWS = {
     "findings": "id rule severity path line column function kernel message witness fix status verdict note "
                 "silenced_by first_run last_run",
@@ -263,6 +266,19 @@ class CommandTest(DatabaseTest):
 
 
 class SchemaTest(DatabaseTest):
+    @unittest.skipUnless(OLD_SQLITE.is_dir(), "needs the old SQLite that ./dev test fetches")
+    def test_an_old_sqlite_creates_migrates_and_tracks(self):
+        self.environment["LD_LIBRARY_PATH"] = str(OLD_SQLITE)
+        for source, status in [(LOCAL, "new"), (LOCAL_FIXED, "fixed"), (LOCAL, "reopened")]:
+            self.write("a.cu", source)
+            self.run_checker("a.cu", status=int(status != "fixed"))
+            self.assertEqual(self.statuses(), {"a.cu": status})
+        # The file's header names the version that last wrote it.
+        self.assertLess(int.from_bytes(self.database.read_bytes()[96:100], "big"), 3_035_000)
+        for command in [["triage", "--path", ".", "confirmed"], ["diff", 1, 2], ["runs"],
+                        ["merge", FIXTURES / "schema-1.db"], ["report"]]:
+            self.run_checker(*command, status=0)
+
     def test_the_current_schema_has_a_fixture(self):
         self.write("a.cu", LOCAL)
         self.run_checker("a.cu", status=1)
