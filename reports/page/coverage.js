@@ -1,12 +1,55 @@
 // The Coverage view, which tells where the lack of a finding means nothing, and the Rules view.
 
 const COVERAGES = ["full", "partial", "skipped"];
+const ROWS_AT_FIRST = 20;
 
-/** @param {Kernel[]} kernels */
-function drawKernels(kernels) {
-  return table(["Kernel", "Place", "Coverage", "Why"], kernels.map((kernel) => [
-    element("code", kernel.name), `${kernel.path}:${kernel.line}`, badge(kernel.coverage), drawQuoting(kernel.reason),
-  ]));
+/**
+ * A long list shows its first rows, and the others on request.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => (Child | Child[])[]} drawItem the parts of its row
+ * @param {number} [shown]
+ * @returns {Element}
+ */
+function drawEntries(items, drawItem, shown = ROWS_AT_FIRST) {
+  const rest = items.slice(shown);
+  return element("div", element("ul.entries", items.slice(0, shown).map((item) => element("li", ...drawItem(item)))),
+    rest.length > 0 && folded(`${rest.length.toLocaleString("en")} more`, () => drawEntries(rest, drawItem, Infinity)));
+}
+
+/** @param {Kernel} kernel */
+function drawKernel(kernel) {
+  return [element("code.kernel", kernel.name), badge(kernel.coverage), drawPath(kernel),
+    kernel.reason && element("div.reason", drawQuoting(kernel.reason))];
+}
+
+/**
+ * @param {Cause} cause
+ * @param {Kernel[]} kernels
+ */
+function drawCause(cause, kernels) {
+  return element("section.cause",
+    element("h4", `${counted(cause.kernels, "kernel")} with ${cause.title} `, badge(cause.name)),
+    element("p.hint", drawQuoting(cause.hint)),
+    drawEntries(kernels.filter((kernel) => kernel.cause === cause.name), drawKernel));
+}
+
+/**
+ * @param {Remark[]} remarks
+ * @returns {Child[]}
+ */
+function drawMissingHeaders(remarks) {
+  return [
+    element("p.hint", "give their folders with -I, or a compile database with -p"),
+    drawEntries(grouped(remarks, (remark) => remark.text), ([header, wanting]) => [element("code", header),
+      element("span.muted", wanting.length > 1 ? `wanted by ${wanting.length} files, such as` : "wanted by"),
+      drawPath({ path: wanting[0].path, line: 0 })]),
+  ];
+}
+
+/** @param {Remark[]} remarks */
+function drawRemarks(remarks) {
+  return drawEntries(remarks, ({ path, text }) => [drawPath({ path, line: 0 }), element("div.reason", text)]);
 }
 
 /**
@@ -16,21 +59,24 @@ function drawKernels(kernels) {
 function drawCoverage(database) {
   const groups = COVERAGES.map((coverage) => database.kernels.filter((kernel) => kernel.coverage === coverage));
   const [full, partial, skipped] = groups;
+  const [failures, headers, others] = ["failure", "missing-header", "remark"].map((kind) =>
+    database.remarks.filter((remark) => remark.kind === kind));
   const meter = element("div.meter", groups.map((group, index) =>
     fill(element("span"),
       { "data-word": COVERAGES[index], style: `flex: ${group.length}; min-width: ${group.length && 4}px` }, [])));
-  const folded = element("details", element("summary", `${counted(full.length, "kernel")} analysed in full`));
-  folded.addEventListener("toggle", () => folded.append(drawKernels(full)), { once: true });
   return [
     element("h2",
       `${full.length.toLocaleString("en")} of ${counted(database.kernels.length, "kernel")} analysed in full`),
     element("p.muted", `${partial.length} partial and ${skipped.length} skipped, as of the last run on each file. ` +
       "In those, a bug may go unreported."),
     meter,
-    database.failed_files.length > 0 && section("Files that could not be checked",
-      element("ul", database.failed_files.map((path) => element("li", element("code", path))))),
-    partial.length + skipped.length > 0 && section("Not analysed in full", drawKernels([...skipped, ...partial])),
-    full.length > 0 && folded,
+    failures.length > 0 && section("Files that could not be checked", drawRemarks(failures)),
+    database.causes.length > 0 &&
+      section("Not analysed in full", database.causes.map((cause) => drawCause(cause, database.kernels))),
+    headers.length > 0 && section("Headers that were not found", drawMissingHeaders(headers)),
+    others.length > 0 && section("Remarks on files", drawRemarks(others)),
+    full.length > 0 &&
+      folded(`${counted(full.length, "kernel")} analysed in full`, () => drawEntries(full, drawKernel)),
   ];
 }
 
@@ -48,6 +94,7 @@ function drawRules(database, page) {
   };
   const chosen = database.rules.find((rule) => rule.id === page);
   if (chosen) return [element("h2", chosen.id), element("p", findingsLink(chosen)), drawRulePage(chosen)];
-  return [element("h2", "Rules"), table(["Rule", "Reports", "Here"], database.rules.map((rule) =>
-    [link({ view: "rules", page: rule.id }, rule.id), drawQuoting(rule.summary), findingsLink(rule)]))];
+  return [element("h2", "Rules"), drawEntries(database.rules, (rule) => [
+    element("strong", link({ view: "rules", page: rule.id }, rule.id)), findingsLink(rule),
+    element("div.reason", drawQuoting(rule.summary))], Infinity)];
 }

@@ -1,27 +1,26 @@
-// The data that reports/html.c puts in the page, and the filters over it. These files are joined into one script.
+// The data that reports/html.c puts in the page. These files are joined into one script.
 
 /**
- * @typedef {{path: string, line: number, column: number, end_line: number, end_column: number, note: string,
- *            is_call?: boolean}} Place
- * @typedef {{first_line: number, lines: string[]}} Excerpt
- * @typedef {{actor: string, side: number, action: string, line: number}} Step
+ * @typedef {{path: string, line: number}} Line
+ * @typedef {Line & {column: number, end_line: number, end_column: number, note: string, is_call?: boolean}} Place
+ * @typedef {{path: string, first_line: number, lines: string[]}} Excerpt
+ * @typedef {Line & {actor: string, side: number, action: string, is_blocked: boolean}} Step - `side` indexes `actors`.
+ * @typedef {Line & {mark: string, text: string}} DiffLine - A line that is added has no number.
  * @typedef {{time: string, run?: number, status?: string, commit?: string, verdict?: string, note?: string}} Entry
  * @typedef {Place & {id: string, rule: string, severity: string, status: string, function: string, kernel: string,
- *           message: string, witness: string, fix: string, related: Place[], steps: Step[], verdict: string,
- *           verdict_note: string, silenced_by: string, first_run: number, last_run: number, history: Entry[],
- *           excerpts: Excerpt[]}} Finding - It has one excerpt for its own place, then one for each related place.
- * @typedef {{id: number, time: string, commit: string, version: string, files: number, failed: number,
- *            findings: number, appeared: number, fixed: number}} Run
- * @typedef {{name: string, path: string, line: number, coverage: string, reason: string}} Kernel
+ *           message: string, witness: string, fix: string, related: Place[], actors: string[], steps: Step[],
+ *           verdict: string, verdict_note: string, silenced_by: string, first_run: number, last_run: number,
+ *           history: Entry[], excerpts: Excerpt[], fix_lines: Line[], diff: DiffLine[]}} Finding
+ * @typedef {{id: number, time: string, commit: string, version: string, files: number, failed: number}} Run
+ * @typedef {Line & {name: string, coverage: string, reason: string, cause: string}} Kernel
+ * @typedef {{name: string, title: string, hint: string, kernels: number}} Cause
+ * @typedef {{path: string, kind: string, text: string}} Remark
  * @typedef {{id: string, summary: string, page: string}} Rule
- * @typedef {{project: string, findings: Finding[], runs: Run[], kernels: Kernel[], rules: Rule[],
- *            failed_files: string[]}} Database
- * @typedef {{search: string, rule: string, severity: string, status: string, verdict: string}} Filter
+ * @typedef {{project: string, file: string, findings: Finding[], runs: Run[], kernels: Kernel[], causes: Cause[],
+ *            remarks: Remark[], rules: Rule[]}} Database - `file` is for --db, and empty for the default database.
  */
 
 const SEVERITIES = ["error", "warning", "note"];
-/** @type {(keyof Filter)[]} */
-const FILTER_KEYS = ["search", "rule", "severity", "status", "verdict"];
 
 /**
  * Reverses the packing that reports/html.c describes.
@@ -38,13 +37,11 @@ function unpack({ strings, findings, overview }) {
     if (value[0] === 0) return value.slice(1).map(unpackValue);
     /** @type {Record<string, unknown>} */
     const object = {};
-    (keysAt[value[0]] ??= strings[value[0]].split(" ")).forEach((key, at) => (object[key] = unpackValue(value[at + 1])));
+    const keys = (keysAt[value[0]] ??= strings[value[0]].split(" "));
+    keys.forEach((key, at) => (object[key] = unpackValue(value[at + 1])));
     return object;
   };
-  const database = { ...unpackValue(overview), findings: findings.map(unpackValue) };
-  database.failed_files = database.remarks.filter((/** @type {any} */ each) => each.kind === "failure")
-    .map((/** @type {any} */ each) => each.path);
-  return database;
+  return { ...unpackValue(overview), findings: findings.map(unpackValue) };
 }
 
 /** @param {Finding} finding */
@@ -63,25 +60,23 @@ function verdictsOf(finding) {
 }
 
 /**
- * @param {Finding[]} findings
- * @returns {(filter: Filter) => Finding[]} a search that gives the gravest findings first
+ * The kinds of change that an entry of a history counts as. As for `diff`, what came back has also appeared.
+ * @param {Entry} entry
+ * @returns {string[]}
  */
-function createSearch(findings) {
-  const entries = SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity)).map(
-    (finding) => ({
-      finding,
-      text: [finding.id, `${finding.path}:${finding.line}`, finding.rule, finding.function, finding.kernel,
-        finding.message, finding.witness, finding.verdict_note].join("\n").toLowerCase(),
-    }));
-  return (filter) => {
-    const words = filter.search.toLowerCase().split(/\s+/);
-    return entries
-      .filter(({ finding, text }) =>
-        (!filter.rule || finding.rule === filter.rule) &&
-        (!filter.severity || finding.severity === filter.severity) &&
-        (filter.status ? [finding.status, "all"].includes(filter.status) : finding.status !== "fixed") &&
-        (filter.verdict ? [...verdictsOf(finding), "all"].includes(filter.verdict) : !isDismissed(finding)) &&
-        words.every((word) => text.includes(word)))
-      .map((entry) => entry.finding);
-  };
+function changesOf({ status }) {
+  return status === "new" ? ["appeared"] : status === "reopened" ? ["appeared", "reopened"] : status ? ["fixed"] : [];
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {[string, T[]][]} the largest group first
+ */
+function grouped(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return [...groups].sort(([, left], [, right]) => right.length - left.length);
 }

@@ -54,6 +54,16 @@ function link(route, ...children) {
   return fill(element("a"), { href: `#${new URLSearchParams(route)}` }, children);
 }
 
+/**
+ * Where there is too little room for it, the folders give way and the file and line stay.
+ * @param {Line} place with line 0 for a whole file
+ */
+function drawPath({ path, line }) {
+  const cut = Math.max(path.lastIndexOf("/"), 0);
+  return fill(element("span.path"), { title: visibleText(path) }, [element("span.folder", path.slice(0, cut)),
+    element("span.file", path.slice(cut)), line > 0 && element("span.at", `:${line}`)]);
+}
+
 /** @param {string} word */
 function badge(word) {
   return fill(element("span.badge"), { "data-word": word }, [word]);
@@ -64,8 +74,10 @@ function badge(word) {
  * @param {(Child | Child[])[][]} rows
  */
 function table(headings, rows) {
-  return element("table", element("thead", element("tr", headings.map((heading) => element("th", heading)))),
-    element("tbody", rows.map((row) => element("tr", row.map((cell) => element("td", cell))))));
+  const drawn = element("table", element("thead", element("tr", headings.map((heading) => element("th", heading)))),
+    element("tbody", rows.map((row) => element("tr", row.map((cell, column) =>
+      fill(element("td"), { "data-heading": headings[column] ?? "" }, [cell]))))));
+  return element("div.table", drawn);
 }
 
 /**
@@ -74,6 +86,17 @@ function table(headings, rows) {
  */
 function section(title, ...children) {
   return element("section", element("h3", title), ...children);
+}
+
+/**
+ * Content that is built only when it is opened.
+ * @param {string} summary
+ * @param {() => Node} draw
+ */
+function folded(summary, draw) {
+  const details = element("details", element("summary", summary));
+  details.addEventListener("toggle", () => details.append(draw()), { once: true });
+  return details;
 }
 
 /**

@@ -1,6 +1,6 @@
 // The History view: a chart of the findings that were there after each run, and the runs themselves.
 
-const CHART = { width: 960, height: 240, left: 48, top: 10, bottom: 24, widestBar: 56, mostRuns: 120 };
+const CHART = { widest: 1100, height: 240, left: 48, top: 10, bottom: 24, widestBar: 56, mostRuns: 120 };
 
 /**
  * @param {Database} database
@@ -30,8 +30,9 @@ function gridStep(highest) {
 /**
  * @param {Run[]} runs
  * @param {number[][]} counts
+ * @param {number} room in pixels; drawing at its own size keeps the text readable on a phone
  */
-function drawChart(runs, counts) {
+function drawChart(runs, counts, room) {
   const highest = Math.max(1, ...counts.map((count) => count.reduce((sum, part) => sum + part)));
   const step = gridStep(highest);
   const steps = Math.ceil(highest / step);
@@ -39,10 +40,10 @@ function drawChart(runs, counts) {
   const scale = (floor - CHART.top) / (steps * step);
   const grid = Array.from({ length: steps + 1 }, (_, index) => {
     const y = floor - index * step * scale;
-    return graphic("g", {}, graphic("line", { x1: CHART.left, x2: CHART.width, y1: y, y2: y }),
+    return graphic("g", {}, graphic("line", { x1: CHART.left, x2: room, y1: y, y2: y }),
       graphic("text", { x: CHART.left - 8, y: y + 4, "text-anchor": "end" }, String(index * step)));
   });
-  const pitch = (CHART.width - CHART.left) / runs.length;
+  const pitch = (room - CHART.left) / runs.length;
   const width = Math.min(pitch * 0.75, CHART.widestBar);
   const bars = runs.map((run, index) => {
     const middle = CHART.left + (index + 0.5) * pitch;
@@ -57,8 +58,21 @@ function drawChart(runs, counts) {
       index % Math.ceil(36 / pitch) === 0 &&
         graphic("text", { x: middle, y: CHART.height - 6, "text-anchor": "middle" }, String(run.id)));
   });
-  return graphic("svg", { class: "chart", viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img",
+  return graphic("svg", { class: "chart", viewBox: `0 0 ${room} ${CHART.height}`, role: "img",
     "aria-label": "Findings after each run; the table below has the numbers" }, grid, bars);
+}
+
+/**
+ * Counts as `cusynccheck diff` does between a run and the one before it.
+ * @param {Database} database
+ * @returns {Map<string, number>} by run and kind of change, as in "3 fixed"
+ */
+function changesInRuns(database) {
+  const counts = new Map();
+  for (const entry of database.findings.flatMap((finding) => (isDismissed(finding) ? [] : finding.history)))
+    for (const key of changesOf(entry).map((change) => `${entry.run} ${change}`))
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
 }
 
 /**
@@ -69,11 +83,16 @@ function drawHistory(database) {
   const { runs } = database;
   if (!runs.length) return [element("p.empty", "No run is stored yet.")];
   const counts = countsAfterRuns(database);
+  const changes = changesInRuns(database);
+  /** @type {(run: Run, change: string) => Child} */
+  const drawChange = (run, change) => {
+    const count = changes.get(`${run.id} ${change}`);
+    return count !== undefined && link({ run: String(run.id), change, status: "all" },
+      change === "fixed" ? element("span.better", `−${count}`) : element("span.worse", `+${count}`));
+  };
   const rows = runs.map((run, index) => [
-    String(run.id), readableTime(run.time), shortCommit(run.commit), run.version,
-    run.failed ? `${run.files} (${run.failed} failed)` : String(run.files),
-    run.appeared > 0 && element("span.worse", `+${run.appeared}`),
-    run.fixed > 0 && element("span.better", `−${run.fixed}`),
+    String(run.id), readableTime(run.time), ...Object.keys(CHANGES).map((change) => drawChange(run, change)),
+    shortCommit(run.commit), run.version, run.failed ? `${run.files} (${run.failed} failed)` : String(run.files),
     ...counts[index].map(String),
   ]).reverse();
   const span = runs.length > CHART.mostRuns ? `each of the last ${CHART.mostRuns} runs` : "each run";
@@ -81,7 +100,8 @@ function drawHistory(database) {
     element("h2", "Findings over runs"),
     element("p.muted", `What was not yet fixed after ${span}, leaving out what is now suppressed or dismissed. `,
       SEVERITIES.map(badge)),
-    drawChart(runs.slice(-CHART.mostRuns), counts.slice(-CHART.mostRuns)),
-    table(["Run", "Time", "Commit", "Version", "Files", "Appeared", "Fixed", "Errors", "Warnings", "Notes"], rows),
+    drawChart(runs.slice(-CHART.mostRuns), counts.slice(-CHART.mostRuns), Math.min(innerWidth, CHART.widest)),
+    element("div.runs", table(["Run", "Time", "Appeared", "Of those, came back", "Fixed", "Commit", "Version", "Files",
+      "Errors", "Warnings", "Notes"], rows)),
   ];
 }

@@ -6,13 +6,15 @@ const SPARE_ROWS = 4;
 /**
  * @param {Finding} finding
  * @param {number} index
+ * @param {boolean} isMarked
  */
-function drawRow(finding, index) {
+function drawRow(finding, index, isMarked) {
   const words = [finding.status, ...verdictsOf(finding)].filter((word) => word !== "open" && word !== "unreviewed");
-  const row = element("div.row",
+  const row = element(isMarked ? "div.row.is-marked" : "div.row",
+    fill(element("span.box"), { role: "checkbox", "aria-checked": String(isMarked), "aria-label": "Mark" }, []),
     element("div.top", element("span.severity", finding.severity), element("strong", finding.rule), words.map(badge)),
     element("div.message", drawQuoting(finding.message)),
-    element("div.where", `${finding.path}:${finding.line}`, finding.function && ` · ${finding.function}`));
+    element("div.where", drawPath(finding), finding.function && element("span.function", finding.function)));
   row.style.top = `${index * ROW_HEIGHT}px`;
   row.style.height = `${ROW_HEIGHT}px`;
   const attributes = { id: `row-${index}`, role: "option", "aria-posinset": index + 1, "data-word": finding.severity };
@@ -22,7 +24,8 @@ function drawRow(finding, index) {
 class FindingBrowser {
   /**
    * @param {Database} database
-   * @param {() => void} onChange called when the user has changed the filter or the selection
+   * @param {(isNewEntry: boolean) => void} onChange called when the user has changed the filter or the selection;
+   *     Back should return to before a change that is a new entry
    */
   constructor(database, onChange) {
     this.database = database;
@@ -31,6 +34,10 @@ class FindingBrowser {
     /** @type {Finding[]} */
     this.shown = [];
     this.selected = -1;
+    this.marks = new Marks(database, () => this.drawRows());
+    /** @type {EventTarget | null} the field whose text made the latest entry */
+    this.typedIn = null;
+    this.isKeyHeld = false;
     this.list = byId("list");
     this.form = /** @type {HTMLFormElement} */ (byId("filters"));
     this.addOptions("rule", [...new Set(database.findings.map((finding) => finding.rule))].sort());
@@ -38,16 +45,24 @@ class FindingBrowser {
     this.addOptions("status", ["new", "open", "reopened", "fixed", "all"]);
     this.addOptions("verdict",
       ["unreviewed", "confirmed", "false-positive", "intended", "suppressed", "baseline", "all"]);
-    this.form.oninput = () => {
+    fill(byId("folders"), {}, foldersOf(database.findings).map((value) => fill(element("option"), { value }, [])));
+    this.form.oninput = ({ target }) => {
       this.applyFilter(this.shown[this.selected]);
-      onChange();
+      onChange(target !== this.typedIn);
+      this.typedIn = target instanceof HTMLInputElement ? target : null;
     };
-    this.form.onsubmit = (event) => {
-      event.preventDefault();
+    this.form.onsubmit = (event) => event.preventDefault();
+    this.form.onkeydown = (event) => {
+      if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+      event.stopPropagation();
       this.list.focus();
     };
-    this.list.onclick = (event) =>
-      this.moveTo(Math.floor((event.clientY - byId("rows").getBoundingClientRect().top) / ROW_HEIGHT));
+    this.list.onclick = (event) => {
+      const index = Math.floor((event.clientY - byId("rows").getBoundingClientRect().top) / ROW_HEIGHT);
+      if (event.target instanceof Element && event.target.matches(".box")) this.marks.toggle([this.shown[index]]);
+      else if (index in this.shown) this.moveTo(index);
+    };
+    byId("mark-all").onclick = () => this.marks.toggle(this.shown);
     this.list.onscroll = () => this.drawRows();
     new ResizeObserver(() => this.drawRows()).observe(this.list);
   }
@@ -77,26 +92,51 @@ class FindingBrowser {
   }
 
   /**
+   * A value that a menu lacks, such as a rule with no findings, is added to it: else it would read as no filter.
+   * @param {Partial<Filter>} filter
+   */
+  setFilter(filter) {
+    for (const key of FILTER_KEYS) {
+      const value = filter[key] ?? "";
+      this.field(key).value = value;
+      if (this.field(key).value === value || this.field(key).tagName !== "SELECT") continue;
+      this.addOptions(key, [value]);
+      this.field(key).value = value;
+    }
+  }
+
+  /**
    * A link to a finding always shows it, whatever the filters would hide.
    * @param {URLSearchParams} route
    */
   follow(route) {
-    for (const key of FILTER_KEYS) this.field(key).value = route.get(key) ?? "";
-    const id = [...route].find(([, value]) => !value)?.[0];
+    this.typedIn = null;
+    this.setFilter(Object.fromEntries(route));
+    const id = [...route].find(([key, value]) => !value && !(key in this.filter) && key !== "view")?.[0];
     const wanted = id ? this.database.findings.find((finding) => finding.id.startsWith(id)) : undefined;
-    if (wanted && !this.search(this.filter).includes(wanted)) {
-      this.form.reset();
-      if (wanted.status === "fixed") this.field("status").value = "all";
-      if (isDismissed(wanted)) this.field("verdict").value = "all";
-    }
+    if (wanted && !this.search(this.filter).includes(wanted))
+      this.setFilter({ status: wanted.status === "fixed" ? "all" : "", verdict: isDismissed(wanted) ? "all" : "" });
     this.applyFilter(wanted);
     if (id && !wanted) this.select(-1, `This report has no finding ${id}.`);
+  }
+
+  /** Says what the menus do not: the run that the list is limited to, and the matches that the filters hide. */
+  drawScope() {
+    const { search, path, rule, run, change } = this.filter;
+    const sought = search.trim() ? { search } : path ? { path } : rule && !this.shown.length ? { rule } : undefined;
+    const widened = { ...sought, status: "all", verdict: "all" };
+    const hidden = sought ? this.search(widened).length - this.shown.length : 0;
+    byId("scope").replaceChildren(element("span",
+      run && element("span.run", `Only what ${CHANGES[change] ?? "changed"} in run ${run}. `, link({}, "Clear")),
+      hidden > 0 && element("span.more", `The filters hide ${hidden.toLocaleString("en")} more that ` +
+        `${hidden === 1 ? "matches" : "match"}. `, link(/** @type {Record<string, string>} */ (widened), "Show all"))));
   }
 
   /** @param {Finding | undefined} preferred stays selected if it passes */
   applyFilter(preferred) {
     const { findings, runs } = this.database;
     this.shown = this.search(this.filter);
+    this.drawScope();
     const bySeverity = SEVERITIES.map((severity) => ({
       severity, count: this.shown.filter((finding) => finding.severity === severity).length,
     })).filter(({ count }) => count).map(({ severity, count }) => counted(count, severity));
@@ -116,9 +156,8 @@ class FindingBrowser {
     this.selected = index;
     const finding = this.shown[index];
     const detail = byId("detail");
-    detail.replaceChildren(finding
-      ? drawFinding(finding, this.database.rules.find((rule) => rule.id === finding.rule))
-      : element("p.empty", otherwise));
+    detail.replaceChildren(finding ? drawFinding(finding, this.database) : element("p.empty", otherwise));
+    scrollToMarks(detail);
     detail.scrollTop = 0;
     const top = Math.max(index, 0) * ROW_HEIGHT;
     this.list.scrollTop = Math.min(top, Math.max(this.list.scrollTop, top + ROW_HEIGHT - this.list.clientHeight));
@@ -130,15 +169,23 @@ class FindingBrowser {
   moveTo(index) {
     if (!this.shown.length) return;
     this.select(Math.max(0, Math.min(index, this.shown.length - 1)));
-    this.onChange();
+    this.typedIn = null;
+    if (!this.isKeyHeld) this.onChange(true);
+  }
+
+  /** Browsers limit how often the address may change, so a key that was held changes it once, when it comes up. */
+  endKey() {
+    if (this.isKeyHeld) this.onChange(false);
+    this.isKeyHeld = false;
   }
 
   drawRows() {
     const first = Math.max(Math.floor(this.list.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
     const count = Math.ceil(this.list.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
     byId("rows").replaceChildren(...this.shown.slice(first, first + count).map((finding, offset) =>
-      fill(drawRow(finding, first + offset),
+      fill(drawRow(finding, first + offset, this.marks.has(finding)),
         { "aria-selected": String(first + offset === this.selected), "aria-setsize": this.shown.length }, [])));
+    /** @type {HTMLInputElement} */ (byId("mark-all")).checked = this.marks.hasAll(this.shown);
   }
 
   /**
@@ -153,7 +200,9 @@ class FindingBrowser {
     const moves = isOnList
       ? { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }
       : { j: 1, k: -1 };
+    this.isKeyHeld = event.repeat && event.key in moves;
     if (event.key in moves) this.moveTo(this.selected + moves[event.key]);
+    else if (event.key === "x" && this.selected >= 0) this.marks.toggle([this.shown[this.selected]]);
     else if (event.key === "/") this.field("search").select();
     else if (event.key === "Enter" && isOnList) byId("detail").focus();
     else return false;

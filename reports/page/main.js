@@ -1,11 +1,24 @@
 // Starts the page. What is shown follows the address's fragment, so that every finding and filter can be linked to.
 
 const VIEWS = ["findings", "history", "coverage", "rules"];
+const THEME_KEY = "cusynccheck-theme";
+
+/** @param {string} [chosen] becomes the theme; without it, the one that was chosen last is applied */
+function applyTheme(chosen) {
+  let theme = chosen;
+  try {
+    if (chosen) localStorage.setItem(THEME_KEY, chosen);
+    else theme = localStorage.getItem(THEME_KEY) ?? undefined;
+  } catch {
+    // A CI server may show its artifacts in a sandbox that has no storage. The choice then lasts for this visit.
+  }
+  if (theme) document.documentElement.dataset.theme = theme;
+}
 
 function switchTheme() {
-  const root = document.documentElement;
-  const current = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-  root.dataset.theme = current === "dark" ? "light" : "dark";
+  const chosen = document.documentElement.dataset.theme;
+  const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  applyTheme(isDark ? "light" : "dark");
 }
 
 /** @param {Database} database */
@@ -16,7 +29,8 @@ function drawHeader(database) {
   fill(byId("latest-run"), {}, [latest && `Run ${latest.id} · ${readableTime(latest.time)} `,
     shortCommit(latest?.commit)]);
   const full = database.kernels.filter((kernel) => kernel.coverage === "full").length;
-  const isComplete = full === database.kernels.length && !database.failed_files.length;
+  const isComplete = full === database.kernels.length &&
+    !database.remarks.some((remark) => remark.kind === "failure");
   fill(byId("tab-coverage"), {},
     [element(isComplete ? "small" : "small.incomplete", `${full}/${database.kernels.length}`)]);
 }
@@ -52,7 +66,7 @@ function showRoute(database, browser) {
  */
 function handleKey(event, browser) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
-  const isInSearch = event.target instanceof HTMLInputElement;
+  const isInSearch = event.target instanceof HTMLInputElement && event.target.type === "search";
   const view = VIEWS[Number(event.key) - 1];
   if (event.key === "Escape" || (isInSearch && event.key === "ArrowDown")) browser.list.focus();
   else if (isInSearch || event.target instanceof HTMLSelectElement) return false;
@@ -63,10 +77,12 @@ function handleKey(event, browser) {
 }
 
 function start() {
+  applyTheme();
   const database = unpack(JSON.parse(byId("data").textContent ?? ""));
-  const browser = new FindingBrowser(database, () => {
-    byId("tab-findings").setAttribute("href", `#${browser.route}`);
-    history.replaceState(null, "", `#${browser.route}`);
+  const browser = new FindingBrowser(database, (isNewEntry) => {
+    const fragment = `#${browser.route}`;
+    byId("tab-findings").setAttribute("href", fragment);
+    if (fragment !== location.hash) history[isNewEntry ? "pushState" : "replaceState"](null, "", fragment);
   });
   drawHeader(database);
   byId("theme").onclick = switchTheme;
@@ -74,6 +90,7 @@ function start() {
   addEventListener("keydown", (event) => {
     if (handleKey(event, browser)) event.preventDefault();
   });
+  addEventListener("keyup", () => browser.endKey());
   showRoute(database, browser);
 }
 

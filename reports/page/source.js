@@ -11,9 +11,11 @@ const TOKEN = new RegExp([
     "switch|template|this|true|typedef|typename|union|unsigned|using|void|while)\\b)"),
 ].map((part) => part.source).join("|"), "g");
 
+/** @typedef {[number, number, string]} Mark - A range of a line to underline, and the class of its colour. */
+
 /**
  * @param {string} line
- * @param {[number, number][]} [marks] ranges of the line to underline
+ * @param {Mark[]} [marks]
  * @returns {Child[]}
  */
 function colourLine(line, marks = []) {
@@ -22,7 +24,11 @@ function colourLine(line, marks = []) {
     const start = match.index ?? 0;
     classes.fill(`.${TOKEN_KINDS[match.slice(1).findIndex(Boolean)]}`, start, start + match[0].length);
   }
-  for (const [start, end] of marks) for (let at = start; at < end; at++) classes[at] += ".marked";
+  // Of two marks that overlap, the shorter gives the colour.
+  const marking = new Array(line.length).fill("");
+  for (const [start, end, colour] of [...marks].sort(([from, to], [start, end]) => end - start - (to - from)))
+    marking.fill(`.marked${colour}`, start, end);
+  marking.forEach((marked, at) => (classes[at] += marked));
   const pieces = [];
   for (let start = 0, end = 1; start < line.length; end++) {
     if (classes[end] === classes[start]) continue;
@@ -55,16 +61,24 @@ function rangeOfPlace(line, place) {
 
 /**
  * @param {Finding} finding
- * @returns {Map<string, Map<number, string>>} the stored lines by path and number
+ * @param {Line} place
+ * @returns {string | undefined} the line as it was stored
  */
-function linesOf(finding) {
-  const files = new Map();
-  [finding, ...finding.related].forEach((place, index) => {
-    if (!files.has(place.path)) files.set(place.path, new Map());
-    const { first_line: first, lines } = finding.excerpts[index];
-    lines.forEach((line, offset) => files.get(place.path).set(first + offset, line));
-  });
-  return files;
+function sourceAt(finding, { path, line }) {
+  return finding.excerpts.filter((excerpt) => excerpt.path === path)
+    .map((excerpt) => excerpt.lines[line - excerpt.first_line]).find((text) => text !== undefined);
+}
+
+/**
+ * The label is pushed to its column by an unseen copy of the text before it, so tabs and wide characters count alike.
+ * @param {string} line
+ * @param {Place} place
+ * @param {Finding} finding
+ */
+function drawLabel(line, place, finding) {
+  const before = visibleText(line.slice(0, indexOfColumn(line, place.column)));
+  return fill(element(`div.label${classOfActor(finding, place)}`), { "data-before": before },
+    [element("span.note", place.note)]);
 }
 
 /**
@@ -75,28 +89,75 @@ function linesOf(finding) {
  */
 function drawLine(number, line, places, finding) {
   const role = places.includes(finding) ? ".primary" : places.length ? ".related" : "";
-  const labels = places.filter((place) => place.note).map((place) => {
-    const indent = line.slice(0, indexOfColumn(line, place.column)).replace(/[^\t]/g, " ");
-    return element("div.label", element("span.indent", indent), element("span.note", place.note));
-  });
-  const code = element("div", colourLine(line, places.map((place) => rangeOfPlace(line, place))));
-  return element(`div.line${role}`, element("span.number", String(number)), element("div.code", code, labels));
+  const owner = places.length ? classOfActor(finding, places[0]) : "";
+  const labels = places.filter((place) => place.note).map((place) => drawLabel(line, place, finding));
+  /** @type {Mark[]} */
+  const marks = places.map((place) => [...rangeOfPlace(line, place), classOfActor(finding, place)]);
+  return element(`div.line${role}${owner}`, element("span.number", String(number)),
+    element("div.code", element("div", colourLine(line, marks)), labels));
 }
 
 /**
- * One listing for each file, with the excerpts that overlap joined.
+ * @param {string} path
+ * @param {{line: number, row: Element}[]} rows in order; an added line has line 0
+ */
+function drawListing(path, rows) {
+  let above = 0;
+  const drawn = rows.flatMap(({ line, row }) => {
+    const isAfterGap = above > 0 && line > above + 1;
+    above = line || above;
+    return [isAfterGap && element("div.line.gap", element("span.number", "⋮")), row];
+  });
+  return element("figure.source", element("figcaption", drawPath({ path, line: 0 })),
+    element("div.lines", element("div", drawn)));
+}
+
+/**
+ * One listing for each file that the finding points at, with the excerpts that overlap joined.
  * @param {Finding} finding
  */
 function drawSource(finding) {
-  return [...linesOf(finding)].map(([path, lines]) => {
-    const places = [finding, ...finding.related].filter((place) => place.path === path);
-    const numbers = [...lines.keys()].sort((left, right) => left - right);
-    const rows = numbers.flatMap((number, index) => [
-      index > 0 && number > numbers[index - 1] + 1 && element("div.line.gap", element("span.number", "⋮")),
-      drawLine(number, lines.get(number) ?? "", places.filter((place) => place.line === number), finding),
-    ]);
-    const unquoted = places.filter((place) => !lines.has(place.line)).map((place) =>
-      drawLine(place.line, "", [place], finding));
-    return element("figure.source", element("figcaption", path), element("div.lines", element("div", rows, unquoted)));
+  const places = [finding, ...finding.related];
+  return [...new Set(places.map((place) => place.path))].map((path) => {
+    const here = places.filter((place) => place.path === path);
+    const lines = new Map(here.map((place) => [place.line, ""]));
+    // The later excerpts hold what the steps and the fix name, and are quoted with those.
+    for (const excerpt of finding.excerpts.slice(0, places.length).filter((each) => each.path === path))
+      excerpt.lines.forEach((text, offset) => lines.set(excerpt.first_line + offset, text));
+    return drawListing(path, [...lines].sort(([left], [right]) => left - right).map(([line, text]) =>
+      ({ line, row: drawLine(line, text, here.filter((place) => place.line === line), finding) })));
   });
+}
+
+/**
+ * One line with its file. Without a path, only the number is known.
+ * @param {Finding} finding
+ * @param {Line} place
+ */
+function drawQuote(finding, place) {
+  return element("div.quote", place.path ? drawPath(place) : element("span.path", `line ${place.line}`),
+    element("code", colourLine(sourceAt(finding, place)?.trim() ?? "")));
+}
+
+/** @param {DiffLine[]} diff */
+function drawDiff(diff) {
+  return [...new Set(diff.map(({ path }) => path))].map((path) =>
+    drawListing(path, diff.filter((each) => each.path === path).map(({ mark, line, text }) => ({
+      line,
+      row: element(`div.line${mark === "+" ? ".added" : mark === "-" ? ".removed" : ""}`,
+        element("span.number", line ? String(line) : ""), element("span.sign", mark),
+        element("div.code", colourLine(text))),
+    }))));
+}
+
+/**
+ * Brings a mark that lies beyond the right edge of its listing into sight.
+ * @param {Element} container
+ */
+function scrollToMarks(container) {
+  for (const lines of container.querySelectorAll(".lines")) {
+    const mark = lines.querySelector(".primary .marked") ?? lines.querySelector(".marked");
+    const offset = mark ? mark.getBoundingClientRect().left - lines.getBoundingClientRect().left : 0;
+    if (offset > lines.clientWidth * 0.7) lines.scrollLeft = offset - lines.clientWidth * 0.3;
+  }
 }

@@ -66,6 +66,11 @@ static Finding finding_in(const Project *project, const char *name) {
     PUSH(project->arena, finding.related, (Place){at(project, "b.cu"), 2, 27, 2, 33, "called here", true});
     PUSH(project->arena, finding.steps, (Step){1, "reads 0", 2});
     PUSH(project->arena, finding.steps, (Step){0, "writes 1", 0});
+    if (file_exists(at(project, "far.cuh"))) {
+        finding.fix = "use an atomic load on line 2 of far.cuh";
+        PUSH(project->arena, finding.steps, (Step){1, "waits", 4, at(project, "far.cuh"), true});
+        PUSH(project->arena, finding.edits, (Edit){at(project, "far.cuh"), 7, 1, 7, 6, "mended"});
+    }
     return finding;
 }
 
@@ -121,6 +126,24 @@ static void a_finding_comes_back_whole_after_its_file_changed(void **state) {
     assert_string_equal(stored->finding.actors[stored->finding.steps.items[0].actor], "thread 1");
     assert_string_equal(stored_source_line(stored, given.place.path, 2), "while (!*flag) {}");
     assert_null(stored_source_line(stored, given.place.path, 3));
+}
+
+static void steps_and_edits_come_back_with_the_lines_that_they_and_the_fix_name(void **state) {
+    const char *far = at(*state, "far.cuh");
+    save(*state, "far.cuh", "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\n");
+    record(*state, (Check){"a.cu", "a.cu"});
+    StoredFinding *stored = stored_finding(*state);
+    assert_null(stored->finding.steps.items[1].path);
+    assert_string_equal(stored->finding.steps.items[2].path, far);
+    assert_true(stored->finding.steps.items[2].is_blocked);
+    assert_int_equal(stored->finding.edits.count, 1);
+    assert_int_equal(stored->finding.edits.items->end_column, 6);
+    assert_string_equal(stored->finding.edits.items->text, "mended");
+    StringList kept = {0};
+    for (int line = 1; line <= 9; line++)
+        if (stored_source_line(stored, far, line))
+            PUSH(((Project *)*state)->arena, kept, stored_source_line(stored, far, line));
+    assert_string_equal(string_join(((Project *)*state)->arena, &kept, " "), "two four six seven eight");
 }
 
 static void a_finding_is_new_open_fixed_and_reopened(void **state) {
@@ -301,6 +324,7 @@ static void reading_migrates_a_copy_and_leaves_the_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_finding_comes_back_whole_after_its_file_changed),
+        TEST(steps_and_edits_come_back_with_the_lines_that_they_and_the_fix_name),
         TEST(a_finding_is_new_open_fixed_and_reopened),
         TEST(silence_without_a_full_analysis_fixes_nothing),
         TEST(other_macros_fix_nothing_until_the_text_changes),

@@ -1,4 +1,4 @@
-"""Drives headless Chromium on local files, through its DevTools protocol on a pair of pipes."""
+"""Drives headless browsers on local files: Chromium through its DevTools protocol, Firefox through Marionette."""
 
 import base64
 import json
@@ -6,15 +6,52 @@ import os
 import select
 import shutil
 import signal
+import socket
 import subprocess
+import time
+from pathlib import Path
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+FIREFOX = next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])), None)
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"]
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36, "ArrowUp": 38, "ArrowDown": 40}
+WEBDRIVER_KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "End": "\ue010", "Home": "\ue011",
+                  "ArrowUp": "\ue013", "ArrowDown": "\ue015"}
+# With port 0, Marionette picks a free one and writes it into the profile. The others keep Firefox off the network.
+FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True, "network.captive-portal-service.enabled": False,
+                    "network.connectivity-service.enabled": False, "network.trr.mode": 5}
 
 
 class Browser:
+    def close(self):
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+    def evaluate(self, expression):
+        """Gives the expression's value after the next frame, when the page has reacted to all that came before."""
+        return self.await_value(
+            f"new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => ({expression}))")
+
+    def each(self, selector, expression):
+        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => {expression})")
+
+    def texts(self, selector):
+        return self.each(selector, "node.textContent")
+
+    def click(self, selector, index=0):
+        node = f"document.querySelectorAll({json.dumps(selector)})[{index}]"
+        self.evaluate(f"{node}.scrollIntoView({{block: 'nearest'}})")
+        box = self.evaluate(f"{node}.getClientRects()[0].toJSON()")
+        self.click_at(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))
+
+    def go(self, steps):
+        """Goes back or forward within the page."""
+        self.evaluate("new Promise(done => { addEventListener('hashchange', () => done(), {once: true});"
+                      f"setTimeout(done, 10000); history.go({steps}); }})")
+
+
+class Chromium(Browser):
     def __init__(self, profile):
         # Chromium reads commands from descriptor 3 and answers on 4.
         self.process = subprocess.Popen(
@@ -26,11 +63,9 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=800, deviceScaleFactor=1, mobile=False)
 
-    def close(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.communicate()
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
 
     def receive(self):
         while b"\0" not in self.unread:
@@ -65,16 +100,15 @@ class Browser:
             while not self.events_named("Page.loadEventFired"):
                 self.receive()
 
-    def evaluate(self, expression):
-        """Gives the expression's value after the next frame, when the page has reacted to all that came before."""
-        delayed = f"new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => ({expression}))"
-        answer = self.call("Runtime.evaluate", expression=delayed, awaitPromise=True, returnByValue=True)
+    def await_value(self, promise):
+        answer = self.call("Runtime.evaluate", expression=promise, awaitPromise=True, returnByValue=True)
         if "exceptionDetails" in answer:
             raise RuntimeError(answer["exceptionDetails"])
         return answer["result"].get("value")
 
-    def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)")
+    def click_at(self, x, y):
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def press(self, *keys):
         for key in keys:
@@ -93,3 +127,90 @@ class Browser:
     def screenshot(self):
         self.evaluate("0")
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+
+
+class Firefox(Browser):
+    def __init__(self, profile):
+        Path(profile, "user.js").write_text(
+            "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in FIREFOX_SETTINGS.items()))
+        self.process = subprocess.Popen(
+            [FIREFOX, "--headless", "--no-remote", "--marionette", "--profile", profile],
+            env={**os.environ, "HOME": profile, "MOZ_REMOTE_ALLOW_SYSTEM_ACCESS": "1"}, stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+        try:
+            self.connect(Path(profile, "MarionetteActivePort"))
+        except BaseException:
+            super().close()
+            raise
+
+    def connect(self, port_file):
+        deadline = time.monotonic() + 180
+        while not (port_file.exists() and port_file.read_text()):
+            if time.monotonic() > deadline or self.process.poll() is not None:
+                raise RuntimeError("Firefox does not answer")
+            time.sleep(0.05)
+        with socket.create_connection(("127.0.0.1", int(port_file.read_text())), timeout=180) as connection:
+            self.stream = connection.makefile("rwb")
+        self.receive()
+        self.call("WebDriver:NewSession")
+        self.call("WebDriver:SetWindowRect", width=1400, height=1500)
+
+    def close(self):
+        self.stream.close()
+        super().close()
+
+    def receive(self):
+        length = b""
+        while (digit := self.stream.read(1)).isdigit():
+            length += digit
+        return json.loads(self.stream.read(int(length)))
+
+    def call(self, command, **parameters):
+        request = json.dumps([0, 0, command, parameters]).encode()
+        self.stream.write(b"%d:%s" % (len(request), request))
+        self.stream.flush()
+        *_, error, result = self.receive()
+        if error:
+            raise RuntimeError(error)
+        return result and result.get("value")
+
+    def in_browser_window(self, script):
+        self.call("Marionette:SetContext", value="chrome")
+        try:
+            return self.call("WebDriver:ExecuteScript", script=script, args=[])
+        finally:
+            self.call("Marionette:SetContext", value="content")
+
+    def resize(self, width, height):
+        """Sizes the page's own frame, since a window cannot be as narrow as a phone."""
+        self.in_browser_window(f"gBrowser.selectedBrowser.style.cssText = 'width: {width}px; height: {height}px'")
+
+    def open(self, path, fragment="", scheme="light"):
+        self.in_browser_window("Services.console.reset(); Services.prefs.setIntPref("
+                               f"'layout.css.prefers-color-scheme.content-override', {int(scheme == 'light')})")
+        for url in ("about:blank", f"{path.as_uri()}#{fragment}"):
+            self.call("WebDriver:Navigate", url=url)
+
+    def await_value(self, promise):
+        return self.call("WebDriver:ExecuteScript", script=f"return {promise}", args=[])
+
+    def act(self, kind, actions):
+        self.call("WebDriver:PerformActions", actions=[{"type": kind, "id": kind, "actions": actions}])
+
+    def click_at(self, x, y):
+        self.act("pointer", [{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0},
+                             {"type": "pointerUp", "button": 0}])
+
+    def press(self, *keys):
+        self.act("key", [{"type": kind, "value": WEBDRIVER_KEYS.get(key, key)}
+                         for key in keys for kind in ("keyDown", "keyUp")])
+
+    def problems(self):
+        """The page's exceptions and the requests that its policy refused, since it was opened."""
+        return self.in_browser_window(
+            "return Services.console.getMessageArray().filter(each => each instanceof Ci.nsIScriptError &&"
+            " each.sourceName.startsWith('file:') && !(each.flags & each.warningFlag)).map(each => each.message)")
+
+    def screenshot(self):
+        self.evaluate("0")
+        return base64.b64decode(self.call("WebDriver:TakeScreenshot", full=False))
