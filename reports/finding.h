@@ -38,7 +38,7 @@ typedef VECTOR(Edit) EditList;
 
 // Edits that may mend a finding, and have not been tried yet.
 typedef struct Proposal {
-    EditList edits;
+    EditList edits;   // in any order
     const char *fix;  // the same in words
     bool is_confined; // to the body of the finding's kernel, so that no other kernel can change
 } Proposal;

@@ -19,6 +19,7 @@ struct Reporter {
     const Rule *rule;
     VECTOR(Finding *) findings;
     Map finding_at;
+    Map codes; // for statement_at
 };
 
 // Starts a finding of the current rule. `subject`, such as a variable's name, goes into its id. A place is reported

@@ -1,74 +1,81 @@
-#include "rules/advice/advice.h"
+// Advice for races. A barrier is the answer only where two different accesses need an order; where threads write one
+// element that they were not meant to share, collisions.c says so.
+#include "rules/advice/barriers.h"
+#include "rules/advice/collisions.h"
 
-static bool holds(const Node *node, const Event *event) {
-    return node->id <= event->node->id && event->node->id < node->end_id;
+#include "analyzer/base/text.h"
+
+enum { MOST_DEMANDS = 48 };
+
+static void add_demands(const Kernel *kernel, const RaceList *races, DemandList *demands) {
+    FOR_EACH (race, *races)
+        if (demands->count < MOST_DEMANDS && race->distance != OTHER_BLOCK &&
+            severity_of(race->witness) > SEVERITY_NOTE)
+            PUSH(kernel->trace->arena, *demands,
+                 (Demand){race->first, race->second,
+                          race_crosses_rounds(race) ? events_common_loop(race->first, race->second) : NULL,
+                          race->distance == SAME_WARP});
 }
 
-static bool may_diverge(const Node *node) {
-    return node->condition && node->condition->depends_on & ON_THREAD;
-}
-
-static const Node *place_for_barrier(const Race *race, bool *is_divergent) {
-    const Node *place = race->second->node;
-    const Loop *loop = race_crosses_rounds(race) ? events_common_loop(race->first, race->second) : NULL;
-    while (place->parent->parent && (loop ? place->parent != loop->node : !holds(place->parent, race->first)))
-        place = place->parent;
-    // A barrier goes outside the branches that lead only to the access; elsewhere it stays as close to it as it can.
-    const Node *close = race->second->node;
-    for (const Node *around = close; around != place->parent; around = around->parent)
-        if (around->kind != NODE_BLOCK)
-            close = around;
-    *is_divergent = false;
-    for (const Node *around = place->parent; around; around = around->parent)
-        *is_divergent |= may_diverge(around);
-    for (const Loop *around = events_common_loop(race->first, race->second); around; around = around->outer)
-        FOR_EACH (carried, around->carried)
-            *is_divergent |= (*carried)->initial->depends_on & ON_THREAD && around->exits.count &&
-                             around->exits.items[0]->guard &&
-                             around->exits.items[0]->guard->condition->latest == (*carried)->self;
-    return close;
-}
-
-static const char *suggest_barrier(Reporter *reporter, const Race *race, const char *barrier) {
-    const Event *first = race->first, *second = race->second;
-    bool is_one_statement =
-        first->site.position.line == second->site.position.line && first->site.frame == second->site.frame;
-    if (first == second && !race_crosses_rounds(race))
-        return "let one thread make this write, give each thread its own element, or use an atomic";
-    if (is_one_statement && first->address == second->address && !race_crosses_rounds(race))
-        return "use an atomic, or give each thread its own element";
-    bool is_divergent;
-    const Node *place = place_for_barrier(race, &is_divergent);
-    if (is_one_statement && !race_crosses_rounds(race) && event_writes(second))
-        return say(reporter, "read into a local, then call %s%s, then write", barrier,
-                   is_divergent ? " where all threads pass" : "");
-    if (is_divergent)
+// Without a trial no line is named for the barrier, since only a trial shows that it does no harm there.
+static const char *describe_barrier(const Adviser *adviser, const Race *race) {
+    Reporter *reporter = adviser->reporter;
+    const char *first = name_line(adviser, race->first->site.position);
+    const char *second = name_line(adviser, race->second->site.position);
+    const char *barrier = race->distance == SAME_WARP ? "__syncwarp()" : "__syncthreads()";
+    if (!race_crosses_rounds(race) && string_equals(first, second) && event_writes(race->second))
+        return say(reporter, "read into a local, then have all threads call %s, then write", barrier);
+    const char *between = race_crosses_rounds(race) ? say(reporter, "between %s and the next round's %s", first, second)
+                                                    : say(reporter, "between %s and %s", first, second);
+    SlotList slots = {0};
+    if (adviser->finding->severity > SEVERITY_NOTE)
+        slots = slots_between(adviser, race->first, race->second, race->second);
+    const Node *branch = NULL;
+    FOR_EACH (slot, slots) {
+        branch = slot_divergence(adviser, slot, race->distance == SAME_WARP ? BY_LANE : BY_THREAD).node;
+        if (!branch)
+            break;
+    }
+    if (!branch)
+        return say(reporter, "have all threads call %s %s", barrier, between);
+    const char *where = name_line(adviser, branch->site.position);
+    if (race->distance != SAME_WARP && (has_warp_roles(adviser->kernel) || branch->otherwise.first))
         return say(reporter,
-                   "split the divergent code around the two accesses, so that every thread passes a %s between them",
-                   barrier);
-    Site site = place->site;
-    return say(reporter, "add %s before line %u%s", barrier, site.position.line,
-               site.frame == second->site.frame ? "" : say(reporter, " (in '%s')", site.frame->function->name));
+                   "put a named barrier %s, with a number of its own and the count of the threads that take the branch "
+                   "on %s (bar.sync N, COUNT); a barrier of the whole block would wait for threads that never come",
+                   between, where);
+    return say(reporter,
+               "a barrier is needed %s, but not all threads go the same way on %s: let all of them through, "
+               "guard only the work, and call %s in between",
+               between, where, barrier);
+}
+
+static const char *describe_race_of_blocks(const Adviser *adviser, const Race *race) {
+    const Event *read = race->first->kind == EVENT_LOAD ? race->first : race->second;
+    const Event *other = read == race->first ? race->second : race->first;
+    // A read that comes before the thread's own atomic cannot be after the final value.
+    if (read->kind == EVENT_LOAD && other->kind == EVENT_ATOMIC && read->index < other->index)
+        return say(adviser->reporter,
+                   "other blocks change it atomically, so make the read on %s a relaxed atomic load too: "
+                   "cuda::atomic_ref<T, cuda::thread_scope_device>(x).load(cuda::memory_order_relaxed)",
+                   name_line(adviser, read->site.position));
+    return "write to a separate buffer, split the kernel between the two accesses, or hold the same lock around both; "
+           "__syncthreads() does not order blocks";
 }
 
 void advise_race(Reporter *reporter, Finding *finding, const Kernel *kernel, const RaceGroup *group) {
-    (void)kernel;
     const Race *race = group->races.items;
-    if (race->distance == OTHER_BLOCK && race->first != race->second)
-        finding->fix = "write to a separate buffer, split the kernel between the two accesses, or hold the same lock "
-                       "around both; __syncthreads() does not order blocks";
-    else
-        finding->fix = suggest_barrier(
-            reporter, race,
-            group->is_within_warps && race->second->space == SPACE_SHARED ? "__syncwarp()" : "__syncthreads()");
-}
-
-void advise_lost_update(Reporter *reporter, Finding *finding, const Kernel *kernel, const Race *race, const Event *read,
-                        const Event *write) {
-    (void)reporter;
-    (void)kernel;
-    (void)race;
-    (void)read;
-    (void)write;
-    finding->fix = "use one atomic for the whole update, such as atomicAdd or atomicMax, or an atomicCAS loop";
+    Adviser adviser = {reporter, finding, kernel, race->witness};
+    if (advise_collision(&adviser, race))
+        return;
+    finding->fix =
+        race->distance == OTHER_BLOCK ? describe_race_of_blocks(&adviser, race) : describe_barrier(&adviser, race);
+    if (race->distance == OTHER_BLOCK || finding->severity == SEVERITY_NOTE || !wants_proposals(&adviser))
+        return;
+    DemandList demands = {0}, wishes = {0};
+    RaceList all = races_in(kernel, race->second->space);
+    add_demands(kernel, &group->races, &demands);
+    add_demands(kernel, &all, &wishes);
+    if (demands.count)
+        propose_barriers(&adviser, &demands, &wishes, NULL);
 }

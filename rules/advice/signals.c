@@ -1,63 +1,83 @@
-#include "rules/advice/advice.h"
+// Advice for flags and locks: fences, and the barrier before a signal.
+#include "rules/advice/barriers.h"
 
-void advise_poll(Reporter *reporter, Finding *finding, const Kernel *kernel, const Wait *wait) {
-    (void)reporter;
-    (void)kernel;
-    (void)wait;
-    finding->fix = "read it through a pointer to volatile, or with cuda::atomic_ref<T>::load";
+enum { MOST_PLACES = 3 };
+
+// A fence must reach as far as the signal does. A volatile access has no scope of its own to go by.
+static const char *fence_for(const Event *signal, bool is_seen_by_host) {
+    if (is_seen_by_host || (signal->access == ACCESS_ATOMIC && signal->scope == SCOPE_SYSTEM))
+        return "__threadfence_system()";
+    return signal->space == SPACE_SHARED ? "__threadfence_block()" : "__threadfence()";
 }
 
-void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
-                         const Event *write) {
-    (void)write;
-    bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
-    finding->fix =
-        say(reporter, "have all threads call %s__syncthreads() after their writes, before the branch that signals",
-            is_fenced ? "" : "__threadfence() and then ");
+static const char *insert_fence(const Adviser *adviser, Rewrite *rewrite, const Slot *slot, const char *fence) {
+    slot_insert(rewrite, slot, say(adviser->reporter, "%s;", fence));
+    return say(adviser->reporter, "call %s %s", fence, name_slot(adviser, slot));
+}
+
+void propose_fence(const Adviser *adviser, const Event *first, const Event *second, const Event *near,
+                   const char *fence) {
+    SlotList slots = wants_proposals(adviser) ? slots_between(adviser, first, second, near) : (SlotList){0};
+    for (size_t i = 0; i < slots.count && i < MOST_PLACES; i++) {
+        Rewrite rewrite = {adviser->reporter->arena};
+        propose(adviser, &rewrite, insert_fence(adviser, &rewrite, &slots.items[i], fence));
+    }
 }
 
 void advise_release(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
                     const Event *write) {
-    (void)kernel;
-    (void)write;
-    finding->fix =
-        say(reporter, "call %s between the write and line %u, or give that access release order",
-            handoff->observer ? "__threadfence()" : "__threadfence_system()", handoff->signal->site.position.line);
+    Adviser adviser = {reporter, finding, kernel};
+    const Event *signal = handoff->signal;
+    const char *fence = fence_for(signal, !handoff->observer);
+    finding->fix = say(reporter, "call %s between the write and %s, or give that access release order", fence,
+                       name_line(&adviser, signal->site.position));
+    propose_fence(&adviser, write, signal, signal, fence);
 }
 
 void advise_acquire(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
                     const Event *access) {
-    (void)kernel;
-    (void)access;
-    finding->fix = say(reporter, "call __threadfence() after '%s' is seen on line %u, or read it with acquire order",
-                       event_subject(acquire), acquire->site.position.line);
+    Adviser adviser = {reporter, finding, kernel};
+    const char *fence = fence_for(acquire, false);
+    finding->fix = say(reporter, "call %s after '%s' is seen on %s, or read it with acquire order", fence,
+                       event_subject(acquire), name_line(&adviser, acquire->site.position));
+    propose_fence(&adviser, acquire, access, acquire, fence);
 }
 
 void advise_acquire_too(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
                         const Event *access) {
-    (void)access;
+    Adviser adviser = {reporter, finding, kernel};
+    const char *fence = fence_for(acquire, false);
+    finding->fix = say(reporter, "%s; also call %s after the %s on %s", finding->fix, fence,
+                       lock_acquired_by(&kernel->sync, acquire) ? "lock is taken" : "signal is seen",
+                       name_line(&adviser, acquire->site.position));
+    SlotList slots = finding->proposals.count ? slots_between(&adviser, acquire, access, acquire) : (SlotList){0};
+    if (!slots.count)
+        return;
+    Rewrite rewrite = {reporter->arena};
+    const char *also = insert_fence(&adviser, &rewrite, slots.items, fence);
+    EditList edits = rewrite_edits(&rewrite);
+    FOR_EACH (proposal, finding->proposals) {
+        proposal->fix = say(reporter, "%s; also %s", proposal->fix, also);
+        proposal->is_confined &= !slots.items->frame->caller;
+        FOR_EACH (edit, edits)
+            PUSH(reporter->arena, proposal->edits, *edit);
+    }
+}
+
+void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
+                         const Event *write) {
+    Adviser adviser = {reporter, finding, kernel};
+    const Event *signal = handoff->signal;
+    bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
+    const char *fence = is_fenced ? NULL : fence_for(signal, !handoff->observer);
     finding->fix =
-        say(reporter, "%s; also call __threadfence() after the %s on line %u", finding->fix,
-            lock_acquired_by(&kernel->sync, acquire) ? "lock is taken" : "signal is seen", acquire->site.position.line);
-}
-
-void advise_narrow_atomic(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *atomic,
-                          Scope needed) {
-    (void)reporter;
-    (void)kernel;
-    (void)atomic;
-    (void)needed;
-    finding->fix = "use device scope: the form without _block, or cuda::thread_scope_device";
-}
-
-void advise_narrow_fence(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *fence,
-                         const Event *word, Scope needed) {
-    (void)reporter;
-    (void)kernel;
-    (void)fence;
-    (void)word;
-    (void)needed;
-    finding->fix = "use __threadfence(), or cuda::thread_scope_device";
+        say(reporter,
+            "have the writers %smeet the signalling thread at a barrier before %s; a __syncthreads() must "
+            "stand outside every branch that only some threads take",
+            fence ? say(reporter, "call %s and then ", fence) : "", name_line(&adviser, signal->site.position));
+    Demand demand = {write, signal, write->index < signal->index ? NULL : events_common_loop(write, signal)};
+    if (wants_proposals(&adviser))
+        propose_barriers(&adviser, &(DemandList){&demand, 1}, &(DemandList){0}, fence);
 }
 
 void advise_local_atomic(Finding *finding) {

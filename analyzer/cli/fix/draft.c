@@ -31,6 +31,7 @@ bool draft_apply(Arena *arena, Draft *draft, const EditList *edits) {
     FOR_EACH (edit, *edits)
         if (string_equals(edit->path, draft->path))
             PUSH(arena, own, *edit);
+    edits_sort(&own);
     HunkList hunks = {0};
     if (!edits_hunks(arena, &own, read_line, draft, &hunks))
         return false;

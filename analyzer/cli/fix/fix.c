@@ -80,7 +80,6 @@ static FindingList accept_round(Fixer *fixer, const FindingList *findings) {
             PUSH(arena, edits, finding->edits.items[i]);
         map_put_pointer(arena, &is_taken, finding->edits.items, finding);
     }
-    edits_sort(&edits);
     DraftList drafts = {0};
     if (!workspace_draft(workspace, &edits, &drafts))
         return (FindingList){0};

@@ -145,7 +145,6 @@ static void run_trials(Search *search) {
         FOR_EACH (repair, subject->batch)
             FOR_EACH (edit, candidate_of(*repair)->edits)
                 PUSH(search->arena, edits, *edit);
-        edits_sort(&edits);
         subject->drafts = (DraftList){0};
         workspace_draft(workspace, &edits, &subject->drafts);
         PUSH(search->arena, tried, subject->unit);

@@ -1,0 +1,248 @@
+#include "rules/advice/barriers.h"
+
+#include "analyzer/base/text.h"
+
+enum { MOST_WAYS = 4, MOST_CUTS = 16 };
+
+// From the plainest to the most doubtful.
+typedef enum CutKind {
+    CUT_PLAIN,
+    CUT_NAMED_IN_ROLE, // a named barrier, in a kernel that is written with such
+    CUT_INTERRUPT,     // the divergent branches end before the barrier and begin again after it
+    CUT_EARLY_READ,    // what the statement reads is read before the barrier
+    CUT_NAMED,
+    CUT_IN_BRANCH, // in a branch on nothing but the thread's index, which may yet take all threads the same way
+} CutKind;
+
+typedef struct Cut {
+    CutKind kind;
+    Slot slot;
+    const char *barrier;
+    bool is_of_warp;
+    const Statement *outermost; // that CUT_INTERRUPT ends
+    size_t demands_met, wishes_met;
+} Cut;
+
+typedef VECTOR(Cut) CutList;
+
+typedef struct Planner {
+    const Adviser *adviser;
+    Arena *arena;
+    const DemandList *demands, *wishes;
+    const char *fence;
+    CutList possible;
+} Planner;
+
+static bool is_in_statement(const Cut *cut, const Event *event) {
+    IrPosition position;
+    return position_in_frame(event->site, cut->slot.frame, &position) && statement_holds(cut->slot.statement, position);
+}
+
+static bool reads_early(const Planner *planner, const Cut *cut, const Demand *demand) {
+    return cut->kind == CUT_EARLY_READ && !demand->loop && demand->first->kind == EVENT_LOAD &&
+           demand->first->site.frame == cut->slot.frame && is_in_statement(cut, demand->first) &&
+           is_in_statement(cut, demand->second) && can_read_early(planner->adviser, demand->first, cut->slot.statement);
+}
+
+static bool meets(const Planner *planner, const Cut *cut, const Demand *demand) {
+    if (cut->is_of_warp && !demand->is_within_warp)
+        return false;
+    if (cut->kind != CUT_EARLY_READ)
+        return slot_separates(&cut->slot, demand->first, demand->second, demand->loop);
+    // The reads that move stay on the near side of this barrier, so it orders nothing before them.
+    if (demand->second->kind == EVENT_LOAD && is_in_statement(cut, demand->second))
+        return false;
+    return reads_early(planner, cut, demand) || slot_separates(&cut->slot, demand->first, demand->second, demand->loop);
+}
+
+static void add_cuts_at(Planner *planner, const Slot *slot, bool is_of_warp) {
+    const Adviser *adviser = planner->adviser;
+    Divergence divergence = slot_divergence(adviser, slot, is_of_warp ? BY_LANE : BY_THREAD);
+    Cut cut = {CUT_PLAIN, *slot, is_of_warp ? "__syncwarp();" : "__syncthreads();", is_of_warp, divergence.statement};
+    if (!divergence.node) {
+        PUSH(planner->arena, planner->possible, cut);
+        cut.kind = CUT_EARLY_READ;
+        if (!slot->is_after && !planner->fence)
+            PUSH(planner->arena, planner->possible, cut);
+        return;
+    }
+    cut.kind = CUT_IN_BRANCH;
+    if (!(divergence.variation & BY_INPUT))
+        PUSH(planner->arena, planner->possible, cut);
+    cut.kind = CUT_INTERRUPT;
+    if (!slot->is_after && slot->statement != slot->statement->parent->inner.items[0] &&
+        slot_can_interrupt(adviser, slot, cut.outermost))
+        PUSH(planner->arena, planner->possible, cut);
+    cut.kind = has_warp_roles(adviser->kernel) ? CUT_NAMED_IN_ROLE : CUT_NAMED;
+    cut.barrier = is_of_warp || slot_divergence(adviser, slot, BY_LANE).node
+                      ? NULL
+                      : named_barrier_for(adviser, slot, divergence.node);
+    if (cut.barrier)
+        PUSH(planner->arena, planner->possible, cut);
+}
+
+static void find_possible_cuts(Planner *planner) {
+    SlotList slots = {0};
+    bool has_warp_demand = false;
+    FOR_EACH (demand, *planner->demands) {
+        slots_around(planner->adviser, demand->second, false, &slots);
+        slots_around(planner->adviser, demand->first, true, &slots);
+        has_warp_demand |= demand->is_within_warp;
+    }
+    FOR_EACH (slot, slots) {
+        if (has_warp_demand)
+            add_cuts_at(planner, slot, true);
+        add_cuts_at(planner, slot, false);
+    }
+}
+
+// A barrier just before the later access is the least surprising. One in the kernel is safer than one in a function
+// that others call.
+static int compare_cuts(const void *left_cut, const void *right_cut) {
+    const Cut *left = left_cut, *right = right_cut;
+    const int64_t differences[] = {
+        (int)left->kind - (int)right->kind,
+        (int64_t)right->demands_met - (int64_t)left->demands_met,
+        (int)right->is_of_warp - (int)left->is_of_warp,
+        (int64_t)right->wishes_met - (int64_t)left->wishes_met,
+        left->slot.loop_depth - right->slot.loop_depth,
+        left->slot.frame->depth - right->slot.frame->depth,
+        (int)left->slot.is_after - (int)right->slot.is_after,
+        left->slot.statement->depth - right->slot.statement->depth,
+        (int64_t)right->slot.index - left->slot.index,
+    };
+    for (size_t i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i])
+            return differences[i] < 0 ? -1 : 1;
+    return 0;
+}
+
+static bool is_met(const Planner *planner, const CutList *plan, const Demand *demand) {
+    FOR_EACH (cut, *plan)
+        if (meets(planner, cut, demand))
+            return true;
+    return false;
+}
+
+// The cuts that meet this demand, the best first, given those that the plan has.
+static CutList ranked_cuts(const Planner *planner, const CutList *plan, const Demand *wanted) {
+    CutList ranked = {0};
+    FOR_EACH (possible, planner->possible) {
+        Cut cut = *possible;
+        if (cut.kind == CUT_EARLY_READ ? !reads_early(planner, &cut, wanted) : !meets(planner, &cut, wanted))
+            continue;
+        FOR_EACH (demand, *planner->demands)
+            cut.demands_met += meets(planner, &cut, demand) && !is_met(planner, plan, demand);
+        FOR_EACH (wish, *planner->wishes)
+            cut.wishes_met += meets(planner, &cut, wish);
+        PUSH(planner->arena, ranked, cut);
+    }
+    SORT(ranked, compare_cuts);
+    return ranked;
+}
+
+// A later cut may do all that an earlier one was for.
+static void drop_needless_cuts(const Planner *planner, CutList *plan) {
+    for (size_t dropped = plan->count; dropped-- > 0;) {
+        CutList rest = {0};
+        FOR_EACH (cut, *plan)
+            if (cut != &plan->items[dropped])
+                PUSH(planner->arena, rest, *cut);
+        bool is_enough = true;
+        FOR_EACH (demand, *planner->demands)
+            is_enough = is_enough && (is_met(planner, &rest, demand) || !meets(planner, &plan->items[dropped], demand));
+        *plan = is_enough ? rest : *plan;
+    }
+}
+
+// A demand that no cut meets is passed over: the trial shows whether it still matters.
+static CutList plan_from(const Planner *planner, Cut first, bool allows_warp) {
+    CutList plan = {0};
+    PUSH(planner->arena, plan, first);
+    FOR_EACH (demand, *planner->demands) {
+        CutList ranked = plan.count < MOST_CUTS && !is_met(planner, &plan, demand) ? ranked_cuts(planner, &plan, demand)
+                                                                                   : (CutList){0};
+        FOR_EACH (cut, ranked) {
+            if (allows_warp || !cut->is_of_warp) {
+                PUSH(planner->arena, plan, *cut);
+                break;
+            }
+        }
+    }
+    drop_needless_cuts(planner, &plan);
+    return plan;
+}
+
+static const char *make_cut(const Planner *planner, Rewrite *rewrite, const Cut *cut) {
+    const Adviser *adviser = planner->adviser;
+    Reporter *reporter = adviser->reporter;
+    const char *text = planner->fence ? say(reporter, "%s;\n%s", planner->fence, cut->barrier) : cut->barrier;
+    bool is_named = cut->kind == CUT_NAMED || cut->kind == CUT_NAMED_IN_ROLE;
+    const char *name = is_named          ? "a named barrier for only the warps of this branch"
+                       : cut->is_of_warp ? "__syncwarp()"
+                                         : "__syncthreads()";
+    name = planner->fence ? say(reporter, "%s and %s", planner->fence, name) : name;
+    const char *where = name_slot(adviser, &cut->slot);
+    if (cut->kind == CUT_INTERRUPT) {
+        rewrite_interrupt(rewrite, cut->outermost, cut->slot.statement, text);
+        return say(reporter, "end the branch of %s %s, have all threads call %s, and begin it again",
+                   name_line_of(adviser, cut->outermost, cut->outermost->first), where, name);
+    }
+    FOR_EACH (demand, *planner->demands)
+        if (reads_early(planner, cut, demand))
+            rewrite_early_read(adviser, rewrite, demand->first, cut->slot.statement);
+    slot_insert(rewrite, &cut->slot, text);
+    return cut->kind == CUT_EARLY_READ ? say(reporter, "read into a local %s, then call %s, then write", where, name)
+                                       : say(reporter, "add %s %s", name, where);
+}
+
+// A plain barrier at a statement goes before the reads that are made early there.
+static int compare_places(const void *left_cut, const void *right_cut) {
+    const Cut *left = left_cut, *right = right_cut;
+    return left->slot.index != right->slot.index ? (left->slot.index < right->slot.index ? -1 : 1)
+                                                 : (int)left->kind - (int)right->kind;
+}
+
+static bool propose_plan(const Planner *planner, CutList plan) {
+    Reporter *reporter = planner->adviser->reporter;
+    Rewrite rewrite = {reporter->arena};
+    StringList steps = {0};
+    SORT(plan, compare_places);
+    for (size_t i = 0; i < plan.count; i++) {
+        const Cut *cut = &plan.items[i];
+        // A function that is called twice has two slots for each of its statements.
+        bool is_repeat = false;
+        for (const Cut *earlier = plan.items; earlier < cut; earlier++)
+            is_repeat |= earlier->slot.statement == cut->slot.statement && earlier->kind == cut->kind &&
+                         earlier->slot.is_after == cut->slot.is_after;
+        if (!is_repeat)
+            PUSH(reporter->arena, steps, make_cut(planner, &rewrite, cut));
+    }
+    return propose(planner->adviser, &rewrite, string_join(reporter->arena, &steps, "; "));
+}
+
+// Would trying this cut teach much, after those that were tried?
+static bool differs_from_all(const Cut *cut, const CutList *tried, bool by_much) {
+    FOR_EACH (other, *tried)
+        if (cut->kind == other->kind && cut->is_of_warp == other->is_of_warp && cut->slot.frame == other->slot.frame &&
+            (by_much || (cut->slot.index == other->slot.index && cut->slot.inner == other->slot.inner)))
+            return false;
+    return true;
+}
+
+void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes, const char *fence) {
+    Planner planner = {adviser, adviser->kernel->trace->arena, demands, wishes, fence};
+    find_possible_cuts(&planner);
+    CutList ranked = ranked_cuts(&planner, &(CutList){0}, demands->items), tried = {0};
+    size_t ways = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_EACH (cut, ranked) {
+            // The first pass takes the best of each sort, but leaves room for a second place for the best sort.
+            if (ways < MOST_WAYS - (pass == 0) && differs_from_all(cut, &tried, pass == 0)) {
+                PUSH(planner.arena, tried, *cut);
+                ways += propose_plan(&planner,
+                                     plan_from(&planner, *cut, cut->is_of_warp || !demands->items->is_within_warp));
+            }
+        }
+    }
+}
