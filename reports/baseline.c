@@ -8,10 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIELD_PATH, FIELD_FUNCTION, FIELD_RULE, FIELD_SEVERITY, FIELD_ID, FIELD_COUNT };
+enum {
+    FIELD_PATH,
+    FIELD_FUNCTION,
+    FIELD_RULE,
+    FIELD_SEVERITY,
+    FIELD_ID,
+    FIELD_KERNEL_PATH,
+    FIELD_KERNEL,
+    FIELD_MARKS,
+    FIELD_COUNT
+};
 
 #define VERSION_PREFIX "# cusynccheck baseline, version "
-#define VERSION "1"
+#define VERSION "2"
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
@@ -44,18 +54,29 @@ static bool is_conflict_marker(const char *line) {
     return *line && strchr("<=>|", *line) && strspn(line, (char[]){*line, '\0'}) >= strlen("=======");
 }
 
-static const char *parse_entry(char *line, BaselineEntry *entry) {
+static const char *parse_entry(Arena *arena, char *line, BaselineEntry *entry) {
     if (is_conflict_marker(line))
         return "has a merge conflict; keep the lines of both sides";
-    char *fields[FIELD_COUNT];
-    for (int i = 0; i < FIELD_COUNT; i++) {
-        fields[i] = strsep(&line, "\t");
-        if (!fields[i] || (i == FIELD_COUNT - 1 && line))
-            return "expected a path, function, rule, severity and id, with a tab between each two";
+    char *fields[FIELD_COUNT] = {0};
+    int count = 0;
+    while (line && count < FIELD_COUNT)
+        fields[count++] = strsep(&line, "\t");
+    if (line || (count != FIELD_ID + 1 && count != FIELD_COUNT))
+        return "expected a path, function, rule, severity, id, kernel's path, kernel and marks, with a tab between "
+               "each "
+               "two";
+    for (int i = 0; i < count; i++)
         if (!unescape(fields[i]))
             return "has a broken %XX escape";
-    }
-    *entry = (BaselineEntry){fields[FIELD_PATH], fields[FIELD_FUNCTION], fields[FIELD_RULE], fields[FIELD_ID]};
+    *entry = (BaselineEntry){fields[FIELD_PATH],
+                             fields[FIELD_FUNCTION],
+                             fields[FIELD_RULE],
+                             fields[FIELD_ID],
+                             .kernel_path = fields[FIELD_KERNEL_PATH],
+                             fields[FIELD_KERNEL],
+                             fields[FIELD_MARKS]};
+    if (entry->marks && !marks_parse(arena, entry->marks, (Mark){0}, &(MarkList){0}))
+        return "has a damaged mark; delete the line and write the baseline again";
     if (!*entry->path || !*entry->rule)
         return "has an empty path or rule";
     if (!parse_severity(fields[FIELD_SEVERITY], &entry->severity))
@@ -76,14 +97,14 @@ const char *baseline_parse(Arena *arena, const char *bytes, size_t length, Basel
         for (char *end = line + strlen(line); end > line && isspace((unsigned char)end[-1]);)
             *--end = '\0';
         if (string_starts_with(line, VERSION_PREFIX)) {
-            if (!string_equals(line, VERSION_PREFIX VERSION))
-                return "is of a baseline version other than " VERSION "; a newer cusynccheck may read it";
+            if (!string_equals(line, VERSION_PREFIX VERSION) && !string_equals(line, VERSION_PREFIX "1"))
+                return "is of a baseline version other than 1 and " VERSION "; a newer cusynccheck may read it";
             has_version = true;
         } else if (*line && !has_version && !is_conflict_marker(line)) {
             return "is not a cusynccheck baseline: it does not open with \"" VERSION_PREFIX VERSION "\"";
         } else if (*line && *line != '#') {
             BaselineEntry entry;
-            const char *error = parse_entry(line, &entry);
+            const char *error = parse_entry(arena, line, &entry);
             if (error)
                 return error;
             PUSH(arena, *baseline, entry);
@@ -116,7 +137,12 @@ Text baseline_format(Arena *arena, const Baseline *baseline) {
         append_field(&line, entry->path);
         append_field(&line, entry->function);
         append_field(&line, entry->rule);
-        text_format(&line, "%s\t%s\n", severity_name(entry->severity), entry->id);
+        text_format(&line, "%s\t%s%s", severity_name(entry->severity), entry->id, entry->marks ? "\t" : "\n");
+        if (entry->marks) {
+            append_field(&line, entry->kernel_path);
+            append_field(&line, entry->kernel);
+            text_format(&line, "%s\n", entry->marks);
+        }
         PUSH(arena, lines, text_string(&line));
     }
     SORT(lines, compare_lines);

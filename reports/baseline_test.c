@@ -6,8 +6,9 @@
 #include <limits.h>
 #include <string.h>
 
-#define HEADER "# cusynccheck baseline, version 1\n"
-#define FIRST "a.cu\tdrain\tstale-poll\twarning\t0123456789abcdef\n"
+#define HEADER "# cusynccheck baseline, version 2\n"
+#define MARK "w0123456789abcdef0123456789abcd"
+#define FIRST "a.h\tdrain\tstale-poll\twarning\t0123456789abcdef\ta.cu\tfwd::k\t" MARK " " MARK "\n"
 #define SECOND "b c.cu\t\twarp-mask\tnote\tfedcba9876543210\n"
 
 static Baseline parsed(Arena *arena, const char *text) {
@@ -31,11 +32,12 @@ static void faults_are_named_with_their_line(void **state) {
         int line;
     } cases[] = {
         {"int main() {}\n", "not a cusynccheck baseline", 1},
-        {"# cusynccheck baseline, version 2\n", "newer", 1},
+        {"# cusynccheck baseline, version 3\n", "newer", 1},
         {HEADER FIRST "<<<<<<< HEAD\n", "merge conflict", 3},
         {HEADER "a.cu drain stale-poll\n", "expected", 2},
         {HEADER "a.cu\tf\tr\tfatal\t0123456789abcdef\n", "severity", 2},
         {HEADER "a.cu\tf\tr\tnote\t0123\n", "16 hex", 2},
+        {HEADER "a.cu\tf\tr\tnote\t0123456789abcdef\ta.cu\tk\t" MARK "0\n", "damaged mark", 2},
         {HEADER "a%00\tf\tr\tnote\t0123456789abcdef\n", "escape", 2},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

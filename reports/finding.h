@@ -2,19 +2,7 @@
 #pragma once
 
 #include "analyzer/base/cause.h"
-#include "analyzer/base/vector.h"
-
-#include <stdbool.h>
-
-typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
-
-// Lines and columns count from 1, columns in bytes of the decoded text, and the end is just past the last byte.
-typedef struct Place {
-    const char *path; // absolute; writers and the store make it relative
-    int line, column, end_line, end_column;
-    const char *note; // what happens here; may be ""
-    bool is_call;     // a call that leads to another place; a chain is listed from the kernel inwards
-} Place;
+#include "reports/mark.h"
 
 // One step of the order that goes wrong.
 typedef struct Step {
@@ -62,7 +50,20 @@ typedef struct Finding {
     VECTOR(Step) steps;
     EditList edits;         // that together were verified to mend it; may be empty
     ProposalList proposals; // the best first; reports do not show them
+    MarkList marks;
+    const char *variant; // tells apart findings that stand at one use of a macro
+    // For a finding that stands at the call of a PTX wrapper: the wrapper's bare name, else NULL, and the place in it.
+    const char *wrapper;
+    Place in_wrapper;
+    // See identity.h.
+    bool follows_at_source;
+    const char *source_id;
+    size_t ordinal;
 } Finding;
+
+static inline const Place *finding_source(const Finding *finding) {
+    return finding->wrapper ? &finding->in_wrapper : &finding->place;
+}
 
 typedef enum Coverage { COVERAGE_FULL, COVERAGE_PARTIAL, COVERAGE_SKIPPED } Coverage;
 

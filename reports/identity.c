@@ -1,4 +1,3 @@
-// Stable ids, and the comparison of findings with those known before.
 #include "reports/identity.h"
 
 #include "analyzer/base/path.h"
@@ -7,14 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-// How far a finding's ordinal may have moved, as like findings came, went or were suppressed, for it to stay known.
-enum { ORDINAL_DRIFT = 32 };
-
 static int compare_findings(const void *left_finding, const void *right_finding) {
     const Finding *left = left_finding, *right = right_finding;
-    int order = strcmp(left->place.path, right->place.path);
-    order = order ? order : left->place.line - right->place.line;
-    order = order ? order : left->place.column - right->place.column;
+    int order = place_compare(&left->place, &right->place);
     order = order ? order : strcmp(left->rule, right->rule);
     order = order ? order : strcmp(left->function, right->function);
     order = order ? order : strcmp(left->anchor, right->anchor);
@@ -22,79 +16,67 @@ static int compare_findings(const void *left_finding, const void *right_finding)
     return order ? order : strcmp(left->message, right->message);
 }
 
-// What like findings have in common.
-static Text likeness(Arena *arena, const char *root, const Finding *finding) {
+void findings_sort(FindingList *findings) {
+    SORT(*findings, compare_findings);
+}
+
+static int compare_sources(const Finding *left, const Finding *right) {
+    int order = place_compare(finding_source(left), finding_source(right));
+    return order ? order : strcmp(left->rule, right->rule);
+}
+
+static int compare_within_sources(const void *left_pointer, const void *right_pointer) {
+    const Finding *left = *(const Finding *const *)left_pointer, *right = *(const Finding *const *)right_pointer;
+    int order = compare_sources(left, right);
+    order = order ? order : (int)right->severity - (int)left->severity;
+    order = order ? order : left->follows_at_source - right->follows_at_source;
+    order = order ? order : strcmp(left->anchor, right->anchor);
+    return order ? order : (left > right) - (left < right);
+}
+
+static const char *hashed(Arena *arena, const char *const parts[4], const char *tag, size_t ordinal) {
+    Text key = {.arena = arena};
+    for (size_t i = 0; i < 4; i++)
+        text_append_bytes(&key, parts[i], strlen(parts[i]) + 1);
+    text_format(&key, "%s%zu", tag, ordinal);
+    return arena_format(arena, "%016" PRIx64, hash_bytes(key.bytes, key.length));
+}
+
+const char *finding_id_at(Arena *arena, const char *root, const Finding *finding, size_t ordinal) {
+    const char *parts[] = {finding->rule, path_relative(arena, root, finding_source(finding)->path),
+                           finding->wrapper ? finding->wrapper : finding->function, finding->anchor};
+    return hashed(arena, parts, "", ordinal);
+}
+
+static const char *follower_id_at(Arena *arena, const char *root, const Finding *finding, size_t ordinal) {
     const char *parts[] = {finding->rule, path_relative(arena, root, finding->place.path), finding->function,
                            finding->anchor};
-    Text key = {.arena = arena};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        text_append_bytes(&key, parts[i], strlen(parts[i]) + 1);
-    return key;
+    return hashed(arena, parts, "+", ordinal);
 }
 
-static const char *id_of(const Text *key, size_t ordinal) {
-    Text whole = {.arena = key->arena};
-    text_append_bytes(&whole, key->bytes, key->length);
-    text_format(&whole, "%zu", ordinal);
-    return arena_format(key->arena, "%016" PRIx64, hash_bytes(whole.bytes, whole.length));
-}
-
-static size_t next_ordinal(Map *counts, const Text *key) {
-    void **count = map_slot(key->arena, counts, key->bytes, key->length);
+// Like findings are those that would have the same id if each were the first.
+static size_t next_ordinal(Arena *arena, Map *counts, const char *first_id) {
+    size_t **count = (size_t **)map_slot(arena, counts, first_id, ID_LENGTH);
     if (!*count)
-        *count = NEW(key->arena, size_t);
-    return (*(size_t *)*count)++;
+        *count = NEW(arena, size_t);
+    return (**count)++;
 }
 
 void findings_identify(Arena *arena, const char *root, FindingList *findings) {
-    SORT(*findings, compare_findings);
+    findings_sort(findings);
+    VECTOR(Finding *) by_source = {0};
+    FOR_EACH (finding, *findings)
+        PUSH(arena, by_source, finding);
+    SORT(by_source, compare_within_sources);
     Map counts = {0};
-    FOR_EACH (finding, *findings) {
-        Text key = likeness(arena, root, finding);
-        finding->id = id_of(&key, next_ordinal(&counts, &key));
+    const Finding *first = NULL;
+    FOR_EACH (at, by_source) {
+        Finding *finding = *at;
+        finding->follows_at_source = first && !compare_sources(first, finding);
+        first = finding->follows_at_source ? first : finding;
+        __typeof__(&finding_id_at) id_at = finding->follows_at_source ? follower_id_at : finding_id_at;
+        finding->ordinal = next_ordinal(arena, &counts, id_at(arena, root, finding, 0));
+        finding->id = id_at(arena, root, finding, finding->ordinal);
+        finding->source_id = first->id;
     }
-}
-
-void known_findings_add(Arena *arena, KnownFindings *known, const char *id, Severity severity) {
-    const Severity *before = map_get_string(&known->severity_by_id, id);
-    if (!before || *before < severity)
-        map_put_string(arena, &known->severity_by_id, id, arena_copy(arena, &severity, sizeof severity));
-}
-
-// Each known finding excuses one present finding.
-static bool claim(Arena *arena, const KnownFindings *known, Map *claimed, const char *id, Severity severity) {
-    const Severity *known_severity = map_get_string(&known->severity_by_id, id);
-    if (!known_severity || *known_severity < severity || map_get_string(claimed, id))
-        return false;
-    map_put_string(arena, claimed, id, id);
-    return true;
-}
-
-static bool claim_like(const KnownFindings *known, Map *claimed, const Text *key, size_t ordinal, Severity severity) {
-    size_t first = ordinal > ORDINAL_DRIFT ? ordinal - ORDINAL_DRIFT : 0;
-    for (size_t other = first; other <= ordinal + ORDINAL_DRIFT; other++)
-        if (claim(key->arena, known, claimed, id_of(key, other), severity))
-            return true;
-    return false;
-}
-
-FindingList findings_not_known(Arena *arena, const char *root, const FindingList *findings,
-                               const KnownFindings *known) {
-    if (!known->severity_by_id.count)
-        return *findings;
-    Arena *scratch = arena_create();
-    Map claimed = {0}, counts = {0};
-    bool *is_known = NEW_ARRAY(scratch, bool, findings->count);
-    for (size_t i = 0; i < findings->count; i++)
-        is_known[i] = claim(scratch, known, &claimed, findings->items[i].id, findings->items[i].severity);
-    FindingList unknown = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        Text key = likeness(scratch, root, finding);
-        size_t ordinal = next_ordinal(&counts, &key);
-        if (!is_known[i] && !claim_like(known, &claimed, &key, ordinal, finding->severity))
-            PUSH(arena, unknown, *finding);
-    }
-    arena_destroy(scratch);
-    return unknown;
 }

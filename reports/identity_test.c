@@ -1,6 +1,7 @@
 // What an id depends on, and how findings are matched with known ones.
 #include "reports/identity.h"
 
+#include "reports/known.h"
 #include "reports/testing.h"
 
 static const char *id_alone(Arena *arena, const char *root, Finding finding) {
@@ -14,6 +15,18 @@ static FindingList like_findings(Arena *arena, int count) {
         PUSH(arena, findings, sample_finding("/p/a.cu", line));
     findings_identify(arena, "/p", &findings);
     return findings;
+}
+
+static FindingList findings_not_known(Arena *arena, const char *root, FindingList *findings,
+                                      const KnownFindings *known) {
+    FOR_EACH (finding, *findings)
+        finding->marks = (MarkList){NEW(arena, Mark), 1, 1};
+    findings_recognise(root, findings, known);
+    FindingList unknown = {0};
+    FOR_EACH (finding, *findings)
+        if (finding_is_new(finding, SEVERITY_NOTE))
+            PUSH(arena, unknown, *finding);
+    return unknown;
 }
 
 static void an_id_is_the_same_in_any_clone_and_release(void **state) {
@@ -36,7 +49,7 @@ static void like_findings_are_told_apart_and_counted(void **state) {
     assert_int_equal(two.items[0].place.line, 1);
     assert_string_not_equal(two.items[0].id, two.items[1].id);
     KnownFindings known = {0};
-    known_findings_add(*state, &known, two.items[1].id, SEVERITY_WARNING);
+    known_findings_add_id(*state, &known, two.items[1].id, SEVERITY_WARNING);
     assert_int_equal(findings_not_known(*state, "/p", &one, &known).count, 0);
     assert_int_equal(findings_not_known(*state, "/p", &two, &known).items[0].place.line, 1);
     assert_int_equal(findings_not_known(*state, "/p", &three, &known).count, 2);
@@ -45,9 +58,9 @@ static void like_findings_are_told_apart_and_counted(void **state) {
 static void a_finding_that_became_more_severe_is_new(void **state) {
     FindingList findings = like_findings(*state, 1);
     KnownFindings known = {0};
-    known_findings_add(*state, &known, findings.items[0].id, SEVERITY_NOTE);
+    known_findings_add_id(*state, &known, findings.items[0].id, SEVERITY_NOTE);
     assert_int_equal(findings_not_known(*state, "/p", &findings, &known).count, 1);
-    known_findings_add(*state, &known, findings.items[0].id, SEVERITY_ERROR);
+    known_findings_add_id(*state, &known, findings.items[0].id, SEVERITY_ERROR);
     assert_int_equal(findings_not_known(*state, "/p", &findings, &known).count, 0);
 }
 

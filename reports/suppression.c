@@ -15,7 +15,7 @@ static const char *after_opening(const char *text) {
     if (!string_starts_with(text, marker))
         return NULL;
     text += strlen(marker);
-    text += strspn(text, " \t");
+    text += strspn(text, " \t\n*");
     return string_starts_with(text, verb) ? text + strlen(verb) : NULL;
 }
 
@@ -46,10 +46,10 @@ static bool holds_words(const char *text) {
 // Reads "[rule, rule] reason". Returns the fault, or NULL.
 static const char *read_rules(Arena *arena, const char *text, const RuleCatalogue *catalogue, StringList *rules) {
     text += strspn(text, " \t");
-    const char *close = text + strcspn(text, "]\n");
+    const char *close = text + strcspn(text, "]");
     if (*text == '[' && *close == ']') {
         char *list = arena_strndup(arena, text + 1, (size_t)(close - text - 1)), *state = NULL;
-        for (const char *id = strtok_r(list, ", \t", &state); id; id = strtok_r(NULL, ", \t", &state)) {
+        for (const char *id = strtok_r(list, ", \t\n*", &state); id; id = strtok_r(NULL, ", \t\n*", &state)) {
             if (!is_rule(catalogue, id))
                 return arena_format(arena, "suppression names the unknown rule '%s' and has no effect", id);
             if (!string_list_contains(rules, id))
@@ -63,6 +63,23 @@ static const char *read_rules(Arena *arena, const char *text, const RuleCatalogu
 
 static bool stands_alone(const Comment *comment) {
     return !comment->has_code_before && !comment->has_code_after;
+}
+
+// A formatter breaks a long comment into lines that start in the same column. Joins those to a suppression again.
+static CommentList join_wrapped_lines(Arena *arena, const CommentList *comments) {
+    CommentList joined = {0};
+    FOR_EACH (comment, *comments) {
+        Comment *last = joined.count ? &joined.items[joined.count - 1] : NULL;
+        if (last && strstr(last->text, marker) && !strstr(comment->text, marker) && stands_alone(comment) &&
+            !last->has_code_after && comment->line == last->end_line + 1 &&
+            (!last->has_code_before || comment->column == last->column)) {
+            last->text = arena_format(arena, "%s %s", last->text, comment->text + strspn(comment->text, "/!<"));
+            last->end_line = comment->end_line;
+        } else {
+            PUSH(arena, joined, *comment);
+        }
+    }
+    return joined;
 }
 
 // Suppressions that stand alone may be stacked: all of them apply to the line below the last.
@@ -86,13 +103,14 @@ SuppressionList suppressions_parse(Arena *arena, const char *source, const RuleC
     SuppressionList suppressions = {0};
     if (!strstr(source, marker))
         return suppressions;
-    CommentList comments = comments_find(arena, source);
+    CommentList lines = comments_find(arena, source), comments = join_wrapped_lines(arena, &lines);
+    LineRangeList statements = statements_find(arena, source);
     const int *targets = target_lines(arena, &comments);
     for (size_t i = 0; i < comments.count; i++) {
         const Comment *comment = &comments.items[i];
         if (!targets[i])
             continue;
-        Suppression suppression = {comment->line, comment->column, targets[i]};
+        Suppression suppression = {comment->line, comment->column, targets[i], statements_on(&statements, targets[i])};
         suppression.branch = comment->branch && !comment->branch->is_include_guard ? comment->branch : NULL;
         StringList rules = {0};
         suppression.fault = read_rules(arena, find_suppression(comment), catalogue, &rules);
@@ -108,10 +126,11 @@ SuppressionList suppressions_parse(Arena *arena, const char *source, const RuleC
     return suppressions;
 }
 
-bool suppressions_hide(SuppressionList *suppressions, const Finding *finding) {
+bool suppressions_hide(SuppressionList *suppressions, const char *rule, int line) {
     bool is_hidden = false;
     FOR_EACH (suppression, *suppressions)
-        if (suppression->target_line == finding->place.line && string_equals(suppression->rule, finding->rule))
+        if (suppression->lines.first <= line && line <= suppression->lines.last &&
+            string_equals(suppression->rule, rule))
             is_hidden = suppression->is_used = true;
     return is_hidden;
 }

@@ -57,6 +57,31 @@ static void comments_apply_to_their_line_or_the_next(void **state) {
     }
 }
 
+static void a_comment_covers_its_statement_however_that_is_laid_out(void **state) {
+    const struct {
+        const char *source;
+        int first, last;
+    } cases[] = {
+        {"w();\nx(a,\n  b); // " IGNORE "\ny();", 2, 3},
+        {"// " IGNORE "\n// and more\nx(a,\n  b);\ny();", 3, 4},
+        {"// cusynccheck:\n// ignore[stale-poll]\n// known\nx();", 4, 4},
+        {"x(); // cusynccheck: ignore[stale-poll]\n     // known\ny();", 1, 1},
+        {"w();\nwhile (!*flag) {\n} // " IGNORE "\ny();", 2, 3},
+        {"// " IGNORE "\nfor (i = 0; i < n; i++)\n  x();\ny();", 2, 3},
+        {"// " IGNORE "\nif (a) {\n  x();\n}\ny();", 2, 4},
+        {"// " IGNORE "\nif (a) {\n  x();\n  y();\n}", 2, 2},
+        {"if (a) {\n  x();\n  y();\n} // " IGNORE "\nz();", 4, 4},
+        {"void f() {\n  x(); // " IGNORE "\n  y();\n}", 2, 2},
+        {"if (a)\n  x(); // " IGNORE "\nelse\n  y();", 1, 2},
+        {"run([] {\n  x(); // " IGNORE "\n  y();\n});", 2, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Suppression *only = parse(*state, cases[i].source).items;
+        if (!only || only->fault || only->lines.first != cases[i].first || only->lines.last != cases[i].last)
+            fail_msg("other lines are suppressed by: %s", cases[i].source);
+    }
+}
+
 static void faulty_comments_say_why_and_hide_nothing(void **state) {
     const char *cases[][2] = {
         {"x(); // cusynccheck: ignore[stale-poll]", "no reason"},
@@ -66,20 +91,18 @@ static void faulty_comments_say_why_and_hide_nothing(void **state) {
         {"x(); // cusynccheck: ignore all", "no rule"},
         {"x(); // cusynccheck: ignore[stale-poll unclosed", "no rule"},
     };
-    Finding finding = sample_finding("/p/a.cu", 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         SuppressionList suppressions = parse(*state, cases[i][0]);
         assert_int_equal(suppressions.count, 1);
         assert_non_null(strstr(suppressions.items[0].fault, cases[i][1]));
-        assert_false(suppressions_hide(&suppressions, &finding));
+        assert_false(suppressions_hide(&suppressions, "stale-poll", 1));
     }
 }
 
 static void only_the_named_rule_on_the_target_line_is_hidden(void **state) {
     SuppressionList suppressions = parse(*state, "x(); // " IGNORE "\ny(); // cusynccheck: ignore[warp-mask] other");
-    Finding first = sample_finding("/p/a.cu", 1), second = sample_finding("/p/a.cu", 2);
-    assert_true(suppressions_hide(&suppressions, &first));
-    assert_false(suppressions_hide(&suppressions, &second));
+    assert_true(suppressions_hide(&suppressions, "stale-poll", 1));
+    assert_false(suppressions_hide(&suppressions, "stale-poll", 2));
     assert_true(suppressions.items[0].is_used);
     assert_false(suppressions.items[1].is_used);
 }
@@ -123,6 +146,7 @@ static void random_sources_give_only_sound_suppressions(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(comments_apply_to_their_line_or_the_next),
+        ARENA_TEST(a_comment_covers_its_statement_however_that_is_laid_out),
         ARENA_TEST(faulty_comments_say_why_and_hide_nothing),
         ARENA_TEST(only_the_named_rule_on_the_target_line_is_hidden),
         ARENA_TEST(an_include_guard_is_no_branch),

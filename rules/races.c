@@ -19,6 +19,8 @@ Finding *report_race(Reporter *reporter, const RaceGroup *group, const char *mes
     const char *element = name_element(reporter, second, witness);
     Finding *finding = report(reporter, severity_of(witness), second->site,
                               say(reporter, "%s %s", verb_of(second), event_subject(second)), "%s", message);
+    FOR_EACH (each, group->races)
+        add_pair(reporter, finding, severity_of(each->witness), each->first, each->second);
     const char *earlier = name_thread(reporter, witness, 0), *later = name_thread(reporter, witness, 1);
     const char *when = event_writes(first) ? (event_writes(second) ? "while" : "before") : "while";
     set_witness(reporter, finding, witness, "%s %s %s%s %s %s %s%s it%s", later, verb_of(second), element,

@@ -18,8 +18,9 @@ struct Reporter {
     Arena *arena; // where findings live
     const Rule *rule;
     VECTOR(Finding *) findings;
-    Map finding_at;
-    Map codes; // for statement_at
+    Map codes;                                   // for statement_at
+    Map first_reports, finding_at, finding_from; // reporter.c's own
+    Map tokens_of, descriptions, repeats;        // marks.c's own
 };
 
 // Starts a finding of the current rule. `subject`, such as a variable's name, goes into its id. A place is reported
@@ -30,6 +31,12 @@ Finding *report(Reporter *reporter, Severity severity, Site site, const char *su
 bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity);
 // Labels the finding's own place if it is `site`, and otherwise adds a related place with the calls that lead there.
 void point_at(Reporter *reporter, Finding *finding, Site site, const char *format, ...) PRINTF_LIKE(4, 5);
+// The sites that a finding is reported and pointed at are its marks, by which the gate tells that it has grown. A
+// finding about pairs of accesses gives all of those instead, starting straight after report().
+void add_pair(Reporter *reporter, Finding *finding, Severity severity, const Event *first, const Event *second);
+// If the finding is about a local of the function that holds it, a new caller makes nothing new. Call it straight after
+// report().
+void blame_function_if_own(Reporter *reporter, Finding *finding, const IrVariable *variable);
 void add_step(Reporter *reporter, Finding *finding, int actor, const Site *site, const char *format, ...)
     PRINTF_LIKE(5, 6);
 const char *say(Reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,5 +1,6 @@
 // The `check` command, in order: find the files, analyse them, pass the findings through the gate and the database,
 // print them, and sum up.
+#include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/cli/commands.h"
@@ -7,6 +8,11 @@
 #include "analyzer/cli/fix/fix.h"
 #include "analyzer/cli/gate/gate.h"
 #include "analyzer/cli/run/summary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
 
 typedef struct CheckRun {
     Arena *arena;
@@ -28,18 +34,36 @@ static bool is_excluded(void *context, const char *path) {
     return inputs_is_excluded(run->arena, run->options, path);
 }
 
+static StringList forced_includes(void *context, const char *path) {
+    const CheckRun *run = context;
+    StringList flags = {0}, names = {0};
+    string_list_extend(run->arena, &flags, &run->options->compiler.flags);
+    CompileCommandList commands =
+        run->compile_database ? compile_database_commands(run->compile_database, path) : (CompileCommandList){0};
+    FOR_EACH (command, commands)
+        string_list_extend(run->arena, &flags, &command->flags.flags);
+    for (size_t i = 0; i + 1 < flags.count; i++)
+        if (string_equals(flags.items[i], "-include") || string_equals(flags.items[i], "-imacros"))
+            PUSH(run->arena, names, flags.items[i + 1]);
+    return names;
+}
+
 static Gate *open_gate(CheckRun *run) {
     const Options *options = run->options;
+    Severity failing = options->fail_on == FAIL_ON_NOTE ? SEVERITY_NOTE : SEVERITY_WARNING;
     return gate_open(run->arena, &(GateSettings){.root = options->project_root,
                                                  .directory = options->working_directory,
                                                  .baseline = options->baseline,
                                                  .write_baseline = options->write_baseline,
                                                  .base_revision = options->base,
+                                                 .failing = failing,
+                                                 .is_strict = options->strict,
                                                  .catalogue = options->catalogue,
                                                  .rules = options->rules,
                                                  .paths = run->inputs.paths,
                                                  .analyse_snapshot = analyse_snapshot,
                                                  .is_excluded = is_excluded,
+                                                 .forced_includes = forced_includes,
                                                  .context = run});
 }
 
@@ -109,17 +133,39 @@ static void filter_findings(CheckRun *run, Gate *gate, Summary *summary) {
     }
 }
 
-static void print_findings(CheckRun *run, const Results *shown) {
+static Text formatted(const CheckRun *run, const Results *shown, OutputFormat format) {
     const Options *options = run->options;
     Text text = {.arena = run->arena};
     output_write(
-        &text, options->format,
+        &text, format,
         &(Output){.results = *shown,
                   .rules = options->catalogue,
                   .root = options->project_root,
                   .directory = options->working_directory,
                   .color = options->use_color,
+                  .notices = options->gate_notices,
                   .is_incomplete = run->inputs.problems.count || run->outcome.files.count < run->inputs.files.count});
+    return text;
+}
+
+// Other commands of the same step may have written there.
+static void append_job_summary(CheckRun *run, const Results *shown) {
+    Text text = formatted(run, shown, FORMAT_MARKDOWN);
+    text_append_char(&text, '\n');
+    int file = open(run->options->job_summary, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    const char *error = file < 0 ? strerror(errno) : file_write_descriptor(file, text.bytes, text.length);
+    if (file >= 0)
+        close(file);
+    if (error)
+        console_problem(run->arena, arena_format(run->arena, "cannot write %s: %s", run->options->job_summary, error));
+    run->has_error |= error != NULL;
+}
+
+static void print_findings(CheckRun *run, const Results *shown) {
+    const Options *options = run->options;
+    if (options->job_summary)
+        append_job_summary(run, shown);
+    Text text = formatted(run, shown, options->format);
     if (console_deliver(&text, options->output))
         return;
     run->has_error = true;
@@ -127,7 +173,16 @@ static void print_findings(CheckRun *run, const Results *shown) {
         console_deliver(&text, NULL);
 }
 
-static ExitStatus judge(const CheckRun *run, const Results *shown) {
+// The summary lists all incomplete kernels alike, and under --base only these fail.
+static void report_newly_incomplete(const CheckRun *run, const Gate *gate) {
+    CoverageList kernels = run->options->base ? gate_incomplete_kernels(gate) : (CoverageList){0};
+    FOR_EACH (kernel, kernels)
+        console_line(run->arena, "%s:%d: --strict: '%s' is %s, which it was not in %s: %s",
+                     path_inside(run->options->working_directory, kernel->path), kernel->line, kernel->name,
+                     coverage_name(kernel->coverage), run->options->base, kernel->reason);
+}
+
+static ExitStatus judge(const CheckRun *run, const Gate *gate, const Results *shown) {
     if (run->has_error)
         return STATUS_ERROR;
     if (run->options->write_baseline)
@@ -135,10 +190,7 @@ static ExitStatus judge(const CheckRun *run, const Results *shown) {
     FOR_EACH (finding, shown->findings)
         if ((int)finding->severity >= (int)run->options->fail_on)
             return STATUS_FINDINGS;
-    FOR_EACH (kernel, shown->kernels)
-        if (run->options->strict && kernel->coverage != COVERAGE_FULL)
-            return STATUS_INCOMPLETE;
-    return STATUS_CLEAN;
+    return gate_incomplete_kernels(gate).count ? STATUS_INCOMPLETE : STATUS_CLEAN;
 }
 
 // What remains is found by checking the saved files afresh, so that the report and the database are of them.
@@ -160,9 +212,14 @@ ExitStatus command_check(Arena *arena, const Options *options) {
         console_problem(arena, arena_format(arena, "%s; --no-compile-commands checks without it", error));
         return STATUS_ERROR;
     }
+    FOR_EACH (notice, options->gate_notices)
+        console_problem(arena, *notice);
+    const char *fit = run.compile_database ? compile_database_fit(run.compile_database, options->project_root) : NULL;
+    if (fit && !options->quiet)
+        console_problem(arena, fit);
     run.inputs = inputs_collect(arena, options);
     Gate *gate = open_gate(&run);
-    if (!gate)
+    if (!gate || (options->changed && options->base && !gate_keep_affected(gate, &run.inputs.files)))
         return STATUS_ERROR;
 
     summary.collected_at = process_clock();
@@ -184,9 +241,10 @@ ExitStatus command_check(Arena *arena, const Options *options) {
     if (!options->diff)
         print_findings(&run, &summary.shown);
     report_failures(&run);
+    report_newly_incomplete(&run, gate);
     if (!options->quiet)
         summary_print(arena, &summary);
     if (options->stats)
         summary_print_statistics(arena, &summary);
-    return judge(&run, &summary.shown);
+    return judge(&run, gate, &summary.shown);
 }

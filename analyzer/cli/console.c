@@ -11,7 +11,7 @@ void console_line(Arena *arena, const char *format, ...) {
     va_start(arguments, format);
     const char *line = arena_vformat(arena, format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "%s\n", output_printable(arena, line));
+    (void)fprintf(stderr, "%s\n", output_line_start(arena, output_printable(arena, line)));
 }
 
 void console_problem(Arena *arena, const char *message) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_SHOWN_OF_A_LEVEL = 10 };
+
 static const char message_specials[] = "%\r\n";
 static const char property_specials[] = "%\r\n:,";
 
@@ -30,8 +32,29 @@ static const char *annotation_text(const Writer *writer, const Finding *finding)
     return text_string(&text);
 }
 
+// These come first, so that they are among those shown.
+static void write_notices(Writer *writer) {
+    const Output *output = writer->output;
+    size_t counts[SEVERITY_ERROR + 1] = {0};
+    if (output->notices.count) {
+        text_format(writer->text, "::notice title=cusynccheck (settings)::%s\n",
+                    escaped(writer->arena, string_join(writer->arena, &output->notices, "\n"), message_specials));
+        counts[SEVERITY_NOTE]++;
+    }
+    bool has_too_many = false;
+    FOR_EACH (finding, output->results.findings)
+        has_too_many |= ++counts[finding->severity] > MOST_SHOWN_OF_A_LEVEL;
+    if (has_too_many)
+        text_format(
+            writer->text,
+            "::notice title=cusynccheck::There are %zu findings, and GitHub annotates only %d of each level. The "
+            "job summary and the log have them all.\n",
+            output->results.findings.count, MOST_SHOWN_OF_A_LEVEL);
+}
+
 void write_github(Writer *writer) {
     Arena *arena = writer->arena;
+    write_notices(writer);
     FOR_EACH (finding, writer->output->results.findings) {
         Place place = writer_place_in_characters(writer, &finding->place);
         text_format(writer->text, "::%s file=%s,line=%d,endLine=%d",

@@ -12,16 +12,35 @@ static json_t *text_object(const Writer *writer, const char *text) {
 }
 
 // In a result's messages, "[text](target)" is a link and "{0}" a placeholder. Code such as `table[i](0)` is neither.
-static json_t *message_object(const Writer *writer, const char *message) {
-    Text text = {.arena = writer->arena};
+static void append_plain(Text *text, const char *message) {
     for (const char *at = message; *at; at++) {
         if (*at == ']' && at[1] == '(') {
-            text_append(&text, "] ");
+            text_append(text, "] ");
             continue;
         }
         if (*at == '{' || *at == '}')
-            text_append_char(&text, *at);
-        text_append_char(&text, *at);
+            text_append_char(text, *at);
+        text_append_char(text, *at);
+    }
+}
+
+static json_t *message_object(const Writer *writer, const char *message) {
+    Text text = {.arena = writer->arena};
+    append_plain(&text, message);
+    return text_object(writer, text_string(&text));
+}
+
+// GitHub shows a related location only where the message links to its id.
+static json_t *message_with_links(const Writer *writer, const Finding *finding) {
+    Text text = {.arena = writer->arena};
+    append_plain(&text, writer_full_message(writer, finding, "\n"));
+    for (size_t i = 0; i < finding->related.count; i++) {
+        const Place *place = &finding->related.items[i];
+        text_append(&text, "\n[");
+        for (const char *at = writer_path_from_root(writer, place->path); *at; at++)
+            text_format(&text, "%s%c", strchr("[]\\", *at) ? "\\" : *at == '{' ? "{" : *at == '}' ? "}" : "", *at);
+        text_format(&text, ":%d](%zu)%s", place->line, i + 1, *place->note ? ": " : "");
+        append_plain(&text, place->note);
     }
     return text_object(writer, text_string(&text));
 }
@@ -73,14 +92,44 @@ static json_t *artifact_location(const Writer *writer, const char *path) {
     return json_pack("{ss ss*}", "uri", text_string(&uri), "uriBaseId", is_outside_root ? NULL : "%SRCROOT%");
 }
 
-static json_t *location(Writer *writer, const Place *byte_place) {
-    Place place = writer_place_in_characters(writer, byte_place);
-    return json_pack("{s{so s{si si si si}} so*}", "physicalLocation", "artifactLocation",
-                     artifact_location(writer, place.path), "region", "startLine", place.line, "startColumn",
-                     place.column, "endLine", place.end_line, "endColumn", place.end_column, "message",
-                     *place.note ? message_object(writer, place.note) : NULL);
+static json_t *region(Place place) {
+    return json_pack("{si si si si}", "startLine", place.line, "startColumn", place.column, "endLine", place.end_line,
+                     "endColumn", place.end_column);
 }
 
+static json_t *location(Writer *writer, const Place *place) {
+    return json_pack("{s{so so} so*}", "physicalLocation", "artifactLocation", artifact_location(writer, place->path),
+                     "region", region(writer_place_in_characters(writer, place)), "message",
+                     *place->note ? message_object(writer, place->note) : NULL);
+}
+
+// Unlike a finding's place, the span of an edit may be empty.
+static json_t *replacement(Writer *writer, const Edit *edit) {
+    Place span = writer_place_in_characters(writer, &(Place){edit->path, edit->line, edit->column});
+    Place end = writer_place_in_characters(writer, &(Place){edit->path, edit->end_line, edit->end_column});
+    span.end_line = end.line;
+    span.end_column = end.column;
+    return json_pack("{so so}", "deletedRegion", region(span), "insertedContent", text_object(writer, edit->text));
+}
+
+// NULL if the finding has no edits.
+static json_t *fixes(Writer *writer, const Finding *finding) {
+    if (!finding->edits.count)
+        return NULL;
+    json_t *changes = json_array(), *replacements = NULL;
+    FOR_EACH (edit, finding->edits) {
+        if (edit == finding->edits.items || !string_equals(edit->path, edit[-1].path)) {
+            replacements = json_array();
+            json_array_append_new(changes,
+                                  json_pack("{so so}", "artifactLocation", artifact_location(writer, edit->path),
+                                            "replacements", replacements));
+        }
+        json_array_append_new(replacements, replacement(writer, edit));
+    }
+    return json_pack("[{so so}]", "description", message_object(writer, finding->fix), "artifactChanges", changes);
+}
+
+// GitHub follows an alert from commit to commit by primaryLocationLineHash, and reads no other fingerprint.
 static json_t *result(Writer *writer, const Finding *finding) {
     json_t *related = json_array();
     FOR_EACH (place, finding->related) {
@@ -88,11 +137,11 @@ static json_t *result(Writer *writer, const Finding *finding) {
         json_object_set_new(object, "id", json_integer((json_int_t)json_array_size(related) + 1));
         json_array_append_new(related, object);
     }
-    return json_pack("{so ss so s[o] so s{so}}", "ruleId", writer_json_string(writer, finding->rule), "level",
-                     severity_name(finding->severity), "message",
-                     message_object(writer, writer_full_message(writer, finding, "\n")), "locations",
+    json_t *id = writer_json_string(writer, finding->id);
+    return json_pack("{so ss so s[o] so s{sO so} so*}", "ruleId", writer_json_string(writer, finding->rule), "level",
+                     severity_name(finding->severity), "message", message_with_links(writer, finding), "locations",
                      location(writer, &finding->place), "relatedLocations", related, "partialFingerprints",
-                     "cusynccheckId/v1", writer_json_string(writer, finding->id));
+                     "cusynccheckId/v1", id, "primaryLocationLineHash", id, "fixes", fixes(writer, finding));
 }
 
 // Kernels that were not read in full, so that an empty list of results does not pass for a clean one.

@@ -43,7 +43,8 @@ void write_styled(Writer *writer, Style style, const char *string) {
 }
 
 const char *printable_position(const Writer *writer, const Place *place) {
-    const char *path = output_printable(writer->arena, writer_path_from_directory(writer, place->path));
+    const char *path = output_line_start(
+        writer->arena, output_printable(writer->arena, writer_path_from_directory(writer, place->path)));
     return arena_format(writer->arena, "%s:%d:%d", path, place->line, place->column);
 }
 

@@ -19,6 +19,7 @@ void write_json(Writer *writer);
 void write_sarif(Writer *writer);
 void write_github(Writer *writer);
 void write_gitlab(Writer *writer);
+void write_markdown(Writer *writer);
 
 // NULL if the file or the line cannot be read.
 const char *writer_source_line(Writer *writer, const char *path, int line);

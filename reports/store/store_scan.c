@@ -4,6 +4,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/base/text.h"
 #include "reports/causes.h"
+#include "reports/store/store_sql.h"
 
 #include <string.h>
 
@@ -11,8 +12,12 @@ static uint64_t hash_string(uint64_t seed, const char *string) {
     return hash_pair(seed, hash_bytes(string, strlen(string)));
 }
 
+int64_t store_file_id(const char *root, const char *path) {
+    return (int64_t)hash_string(0, path_inside(root, path));
+}
+
 int64_t scan_file_id(const Scan *scan, const char *path) {
-    return (int64_t)hash_string(0, path_inside(scan->root, path));
+    return store_file_id(scan->root, path);
 }
 
 static uint64_t hash_source(Scan *scan, const char *path) {

@@ -58,6 +58,8 @@ bool store_check(Store *store, int result);
 // Searches the whole file for damage, once.
 void store_verify(Store *store);
 
+// The key of a file, whether or not it is stored.
+int64_t store_file_id(const char *root, const char *path);
 // Fills the temporary table chosen_file with the ids of the files that pass.
 void store_choose_files(Store *store, PathFilter paths);
 // Microseconds since 1970, but later than `previous` even if the clock went back.

@@ -21,6 +21,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
         Severity severity = atomic->site.frame->function->incomplete.cause ? SEVERITY_NOTE : SEVERITY_ERROR;
         Finding *finding = report(reporter, severity, atomic->site, name,
                                   "%s acts on '%s', of which every thread has its own copy", atomic->spelling, name);
+        if (object)
+            blame_function_if_own(reporter, finding, object->variable);
         point_at(reporter, finding, atomic->site, "this address is private to the thread");
         if (object)
             point_at(reporter, finding, (Site){object->variable->position, atomic->site.frame}, "the copy lives here");

@@ -42,7 +42,7 @@ class FormatTest(RepositoryTest):
         self.assertEqual(place["artifactLocation"]["uri"], "src/%C3%A9%2C%20100%25.cu")
         self.assertEqual(place["region"], {"startLine": 1, "startColumn": 41, "endLine": 1, "endColumn": 56})
         self.assertIn(4, [place["physicalLocation"]["region"]["startLine"] for place in result["relatedLocations"]])
-        self.assertEqual(result["partialFingerprints"], {"cusynccheckId/v1": self.report("src")["findings"][0]["id"]})
+        self.assertEqual(result["partialFingerprints"]["cusynccheckId/v1"], self.report("src")["findings"][0]["id"])
         self.assertIn("unread", run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"])
 
     def test_sarif_says_when_a_file_could_not_be_checked(self):

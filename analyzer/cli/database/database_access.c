@@ -6,6 +6,8 @@
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/cli/console.h"
+#include "reports/known.h"
+#include "reports/store/store_identity.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -89,17 +91,41 @@ static NewRun describe_run(Arena *arena, const DatabaseSettings *settings, const
     return described;
 }
 
-static size_t remove_findings(Arena *arena, FindingList *findings, const StringList *ids) {
-    Map is_removed = {0};
-    FOR_EACH (id, *ids)
-        map_put_string(arena, &is_removed, *id, *id);
-    FindingList kept = {0};
-    FOR_EACH (finding, *findings)
-        if (!map_get_string(&is_removed, finding->id))
-            PUSH(arena, kept, *finding);
-    size_t removed = findings->count - kept.count;
-    *findings = kept;
-    return removed;
+// Copies of the findings, under the ids that the store knows them by.
+static FindingList renamed(Arena *arena, const Map *ids, const FindingList *findings) {
+    FindingList copies = {0};
+    FOR_EACH (finding, *findings) {
+        const char *id = map_get_string(ids, finding->id);
+        PUSH(arena, copies, *finding);
+        copies.items[copies.count - 1].id = id ? id : finding->id;
+    }
+    return copies;
+}
+
+static Map known_ids(Arena *arena, Store *store, const RecordedRun *run) {
+    FindingList all = renamed(arena, &(Map){0}, &run->findings);
+    FOR_EACH (finding, run->suppressed)
+        PUSH(arena, all, *finding);
+    return store_known_ids(store, &all);
+}
+
+// A finding that has grown since it was dismissed is shown again.
+static FindingList not_dismissed(Arena *arena, Store *store, const Map *ids, const FindingList *shown) {
+    StringList dismissed = store_dismissed_ids(store);
+    Map is_dismissed = {0};
+    FOR_EACH (id, dismissed)
+        map_put_string(arena, &is_dismissed, *id, *id);
+    FindingList findings = renamed(arena, ids, shown), kept = {0};
+    FOR_EACH (finding, findings) {
+        if (map_get_string(&is_dismissed, finding->id)) {
+            store_recognise_judged(store, finding);
+            if (!finding->marks.count || !finding_is_new(finding, SEVERITY_WARNING))
+                continue;
+            finding_point_at_news(arena, finding, SEVERITY_WARNING);
+        }
+        PUSH(arena, kept, *finding);
+    }
+    return kept;
 }
 
 // Nobody asked for a database here, there is none with verdicts to apply, and none can be made.
@@ -120,19 +146,26 @@ bool database_record(Arena *arena, const DatabaseSettings *settings, const Recor
     }
     NewRun described = describe_run(arena, settings, run, &shown->findings);
     Store *store = database_open(arena, settings, STORE_RECORD);
-    StringList dismissed = {0};
+    FindingList kept = {0};
     if (store) {
+        Map ids = known_ids(arena, store, run);
+        described.findings = renamed(arena, &ids, &described.findings);
+        described.suppressed = renamed(arena, &ids, &described.suppressed);
+        described.in_baseline = renamed(arena, &ids, &described.in_baseline);
+        store_note_marks(store, &described);
         store_record(store, &described);
-        dismissed = store_dismissed_ids(store);
+        kept = not_dismissed(arena, store, &ids, &shown->findings);
     }
     bool is_stored = store && database_close(arena, store);
     if (!is_stored) {
         database_tell(arena, "this run was not stored; --no-db checks without a database");
         // A database that cannot be written may still be read, and its verdicts hold.
         store = store_open(arena, database_path(arena, settings), settings->root, STORE_READ);
-        dismissed = store_dismissed_ids(store);
+        Map ids = known_ids(arena, store, run);
+        kept = not_dismissed(arena, store, &ids, &shown->findings);
         store_close(store);
     }
-    *triaged = remove_findings(arena, &shown->findings, &dismissed);
+    *triaged = shown->findings.count - kept.count;
+    shown->findings = kept;
     return is_stored;
 }

@@ -2,6 +2,7 @@
 // revision has too. The check command calls, in this order:
 //
 //     gate_open                        before any analysis, so that a bad baseline or revision costs no time
+//     gate_keep_affected               for --changed
 //     gate_identify                    on the merged findings; the store records what is left after it
 //     gate_hide_known                  then output_write (reports/output.h) prints what is left
 //
@@ -19,17 +20,23 @@ typedef void (*SnapshotAnalysis)(void *context, const char *snapshot, const Stri
 typedef struct GateSettings {
     const char *root, *directory; // the project root and the current folder
     const char *baseline, *write_baseline, *base_revision;
+    Severity failing; // the least that fails the run
+    bool is_strict;
     RuleCatalogue catalogue;
     StringList rules; // the selected ids
     StringList paths; // the files and folders on the command line
     SnapshotAnalysis analyse_snapshot;
     bool (*is_excluded)(void *context, const char *path);
+    StringList (*forced_includes)(void *context, const char *path); // what -include and -imacros name for a file
     void *context;
 } GateSettings;
 
 typedef struct Gate Gate;
 
 Gate *gate_open(Arena *arena, const GateSettings *settings);
+
+// Leaves in `files` those that differ from the base revision, or may include something that does.
+bool gate_keep_affected(Gate *gate, StringList *files);
 
 // Sorts the findings, which must hold no duplicates, gives them their ids, removes the suppressed ones and reports
 // faulty suppressions. `analysed` lists the files that were checked without failure, and `project_files` everything of
@@ -41,6 +48,9 @@ FindingList gate_suppressed(const Gate *gate);
 
 // Writes the baseline if asked to, and removes the findings that a baseline or the base revision has.
 bool gate_hide_known(Gate *gate, Results *results);
+
+// The kernels that --strict fails on: those not analysed in full, unless that was so in the base revision too.
+CoverageList gate_incomplete_kernels(const Gate *gate);
 
 // For the summary: "2 suppressed, 5 in the baseline", or "" if nothing was hidden.
 const char *gate_summary(const Gate *gate);

@@ -3,9 +3,11 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
+#include "analyzer/base/process.h"
 #include "reports/baseline.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -32,8 +34,15 @@ bool gate_load_baseline(Gate *gate) {
         return read_baseline_to_replace(gate, &baseline);
     if (gate->settings.baseline && !read_baseline(gate, gate->settings.baseline, &baseline))
         return false;
-    FOR_EACH (entry, baseline)
-        known_findings_add(gate->arena, &gate->baseline, entry->id, entry->severity);
+    gate->baseline = gate_nothing_known(gate);
+    FOR_EACH (entry, baseline) {
+        if (entry->marks)
+            marks_parse(gate->arena, entry->marks,
+                        (Mark){entry->kernel, path_absolute(gate->arena, gate->settings.root, entry->kernel_path)},
+                        &gate->baseline.marks);
+        else
+            known_findings_add_id(gate->arena, &gate->baseline, entry->id, entry->severity);
+    }
     return true;
 }
 
@@ -44,14 +53,64 @@ static bool is_in_named_folder(const Gate *gate, const char *path) {
     return false;
 }
 
-static bool is_superseded(Gate *gate, const BaselineEntry *entry) {
-    const char *path = path_absolute(gate->arena, gate->settings.root, entry->path);
+// What the repository has and this checkout leaves out: the files outside a sparse checkout, and submodules that were
+// not fetched.
+typedef struct LeftOut {
+    Map paths;
+    bool has_cuda_file;
+} LeftOut;
+
+static LeftOut find_left_out(const Gate *gate) {
+    Arena *arena = gate->arena;
+    ProcessResult git =
+        process_run(arena, &(ProcessRequest){ARGUMENTS("git", "ls-files", "-z", "-t", "--stage"), gate->settings.root});
+    StringList lines = split_at_nuls(arena, &git.output);
+    LeftOut left_out = {0};
+    FOR_EACH (line, lines) {
+        bool is_skipped = **line == 'S', is_submodule = string_starts_with(*line + 1, " 160000");
+        const char *path = path_join(arena, gate->settings.root, strchr(*line, '\t') + 1);
+        if (is_submodule ? !file_exists(path_join(arena, path, ".git")) : is_skipped && !file_exists(path)) {
+            map_put_string(arena, &left_out.paths, path, path);
+            left_out.has_cuda_file |= has_cuda_suffix(path);
+        }
+    }
+    return left_out;
+}
+
+static bool is_left_out(const Gate *gate, const LeftOut *left_out, const char *path) {
+    for (; !string_equals(path, "/"); path = path_directory(gate->arena, path))
+        if (map_get_string(&left_out->paths, path))
+            return true;
+    return false;
+}
+
+// Whether the run would have found the entry again, had it still been there.
+static bool is_superseded(Gate *gate, const LeftOut *left_out, const BaselineEntry *entry) {
+    const char *own_path = path_absolute(gate->arena, gate->settings.root, entry->path);
+    const char *path = entry->marks ? path_absolute(gate->arena, gate->settings.root, entry->kernel_path) : own_path;
+    if (is_left_out(gate, left_out, own_path) || is_left_out(gate, left_out, path))
+        return false;
     if (!file_exists(path))
         return is_in_named_folder(gate, path);
-    if (!string_list_contains(&gate->settings.rules, entry->rule))
+    if (!string_list_contains(&gate->settings.rules, entry->rule) ||
+        (file_exists(own_path) && gate->settings.is_excluded(gate->settings.context, own_path)))
         return false;
     // What is found in a header depends on who includes it.
+    if (left_out->has_cuda_file && !string_ends_with(path, ".cu"))
+        return false;
     return string_list_contains(&gate->project_files, path) && gate_analysed_all_includers(gate, path);
+}
+
+static void add_entries(const Gate *gate, const Finding *finding, Baseline *baseline) {
+    Arena *arena = gate->arena;
+    BaselineEntry entry = {path_relative(arena, gate->settings.root, finding->place.path), finding->function,
+                           finding->rule, finding->id, finding->severity};
+    for (const Mark *next = finding->marks.items; next && next < finding->marks.items + finding->marks.count;) {
+        entry.kernel = next->kernel;
+        entry.kernel_path = path_relative(arena, gate->settings.root, next->kernel_path);
+        entry.marks = marks_format(arena, &next, finding->marks.items + finding->marks.count);
+        PUSH(arena, *baseline, entry);
+    }
 }
 
 static bool rewrite(Gate *gate) {
@@ -59,17 +118,12 @@ static bool rewrite(Gate *gate) {
     Baseline before = {0}, after = {0};
     if (!read_baseline_to_replace(gate, &before))
         return false;
-    Map ids = {0};
-    FOR_EACH (finding, gate->findings) {
-        const char *path = path_relative(arena, gate->settings.root, finding->place.path);
-        PUSH(arena, after, (BaselineEntry){path, finding->function, finding->rule, finding->id, finding->severity});
-        map_put_string(arena, &ids, finding->id, finding);
-    }
-    FOR_EACH (entry, before) {
-        const Finding *again = map_get_string(&ids, entry->id);
-        if ((!again || again->severity < entry->severity) && !is_superseded(gate, entry))
+    FOR_EACH (finding, gate->findings)
+        add_entries(gate, finding, &after);
+    LeftOut left_out = find_left_out(gate);
+    FOR_EACH (entry, before)
+        if (!is_superseded(gate, &left_out, entry))
             PUSH(arena, after, *entry);
-    }
     Text text = baseline_format(arena, &after);
     const char *error = file_write_atomic(gate->settings.write_baseline, text.bytes, text.length);
     return !error || gate_fail(gate, "%s: cannot write the baseline: %s",

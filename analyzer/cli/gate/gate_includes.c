@@ -9,6 +9,7 @@
 #include "analyzer/cli/gate/gate.h"
 
 #include <string.h>
+#include <strings.h>
 
 StringList split_at_nuls(Arena *arena, const Text *output) {
     StringList fields = {0};
@@ -32,7 +33,8 @@ static void add_visible_files(Arena *arena, const char *directory, StringList *f
 }
 
 StringList project_tracked_files(Arena *arena, const char *root) {
-    ProcessResult git = process_run(arena, &(ProcessRequest){ARGUMENTS("git", "ls-files", "-z"), root});
+    ProcessResult git =
+        process_run(arena, &(ProcessRequest){ARGUMENTS("git", "ls-files", "-z", "--recurse-submodules"), root});
     StringList files = split_at_nuls(arena, &git.output);
     FOR_EACH (file, files)
         *file = path_join(arena, root, *file);
@@ -43,6 +45,16 @@ StringList project_tracked_files(Arena *arena, const char *root) {
 
 bool has_cuda_suffix(const char *path) {
     return string_ends_with(path, ".cu") || string_ends_with(path, ".cuh");
+}
+
+bool has_source_suffix(const char *path) {
+    static const char *const suffixes[] = {"",     ".cu",  ".cuh", ".cuinl", ".h",   ".hh",  ".hpp",
+                                           ".hxx", ".h++", ".inl", ".inc",   ".ipp", ".tpp", ".tcc",
+                                           ".txx", ".ixx", ".def", ".c",     ".cc",  ".cpp", ".cxx"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (strcasecmp(path_suffix(path), suffixes[i]) == 0)
+            return true;
+    return false;
 }
 
 static void add_to_list(Arena *arena, Map *lists, const char *key, const char *value) {
@@ -60,7 +72,8 @@ static bool add_to_set(Arena *arena, Map *set, const char *string) {
     return true;
 }
 
-// The file beside the includer if there is one, else all whose path ends as the name does.
+// The file beside the includer if there is one, else all whose path ends as the name does. If none does, a link may
+// have given their folder another name, so all of that name count.
 static StringList files_meant(Arena *arena, const Map *files_by_name, const char *includer, const char *name) {
     StringList meant = {0};
     const char *beside = path_absolute(arena, path_directory(arena, includer), name);
@@ -73,48 +86,61 @@ static StringList files_meant(Arena *arena, const Map *files_by_name, const char
     for (size_t i = 0; candidates && i < candidates->count; i++)
         if (string_ends_with(candidates->items[i], tail))
             PUSH(arena, meant, candidates->items[i]);
-    return meant;
+    return meant.count || !candidates ? meant : *candidates;
 }
 
-IncludeGraph include_graph_build(Arena *arena, const StringList *files) {
+static void add_root(Arena *arena, Map *seen, StringList *queue, const char *path) {
+    const char *real = path_real(arena, path);
+    if (real && add_to_set(arena, seen, real))
+        PUSH(arena, *queue, real);
+}
+
+IncludeGraph include_graph_build(Arena *arena, const StringList *files, const StringList *roots) {
     IncludeGraph graph = {arena};
     Map files_by_name = {0}, seen = {0};
-    StringList queue = {0};
     FOR_EACH (file, *files) {
         add_to_list(arena, &files_by_name, path_name(*file), *file);
-        const char *real = has_cuda_suffix(*file) ? path_real(arena, *file) : NULL;
-        if (real && add_to_set(arena, &seen, real))
-            PUSH(arena, queue, real);
+        if (has_cuda_suffix(*file))
+            add_root(arena, &seen, &graph.files, *file);
     }
-    for (size_t i = 0; i < queue.count; i++) {
-        StringList names = included_names(arena, queue.items[i]);
+    for (size_t i = 0; roots && i < roots->count; i++)
+        add_root(arena, &seen, &graph.files, roots->items[i]);
+    for (size_t i = 0; i < graph.files.count; i++) {
+        const char *includer = graph.files.items[i];
+        StringList names = included_names(arena, includer);
         FOR_EACH (name, names) {
-            StringList headers = files_meant(arena, &files_by_name, queue.items[i], *name);
+            StringList headers = files_meant(arena, &files_by_name, includer, *name);
             FOR_EACH (header, headers) {
-                const char *real = path_real(arena, *header);
-                if (real)
-                    add_to_list(arena, &graph.includers_by_path, real, queue.items[i]);
-                if (real && add_to_set(arena, &seen, real))
-                    PUSH(arena, queue, real);
+                const char *real = path_resolve(arena, "/", *header);
+                add_to_list(arena, &graph.includers_by_path, real, includer);
+                if (add_to_set(arena, &seen, real))
+                    PUSH(arena, graph.files, real);
             }
         }
     }
     return graph;
 }
 
-StringList include_graph_includers(const IncludeGraph *graph, const char *path) {
+StringList include_graph_reaching(const IncludeGraph *graph, const StringList *paths) {
     Map seen = {0};
-    StringList queue = {0}, includers = {0};
-    add_to_set(graph->arena, &seen, path);
-    PUSH(graph->arena, queue, path);
+    StringList queue = {0};
+    FOR_EACH (path, *paths)
+        if (add_to_set(graph->arena, &seen, *path))
+            PUSH(graph->arena, queue, *path);
     for (size_t i = 0; i < queue.count; i++) {
         const StringList *direct = map_get_string(&graph->includers_by_path, queue.items[i]);
         for (size_t j = 0; direct && j < direct->count; j++)
             if (add_to_set(graph->arena, &seen, direct->items[j]))
                 PUSH(graph->arena, queue, direct->items[j]);
-        if (i > 0 && has_cuda_suffix(queue.items[i]))
-            PUSH(graph->arena, includers, queue.items[i]);
     }
+    return queue;
+}
+
+StringList include_graph_includers(const IncludeGraph *graph, const char *path) {
+    StringList reaching = include_graph_reaching(graph, &(StringList){&path, 1, 1}), includers = {0};
+    for (size_t i = 1; i < reaching.count; i++)
+        if (has_cuda_suffix(reaching.items[i]))
+            PUSH(graph->arena, includers, reaching.items[i]);
     return includers;
 }
 
@@ -128,7 +154,7 @@ static bool holds_cuda_code(Arena *arena, const char *path) {
 StringList gate_add_includers(Arena *arena, const char *root, const StringList *files) {
     StringList project = project_tracked_files(arena, root), wanted = {0};
     string_list_extend(arena, &project, files);
-    IncludeGraph graph = include_graph_build(arena, &project);
+    IncludeGraph graph = include_graph_build(arena, &project, NULL);
     FOR_EACH (file, *files) {
         StringList includers = include_graph_includers(&graph, path_resolve(arena, root, *file));
         string_list_extend(arena, &wanted, &includers);

@@ -8,13 +8,19 @@
 typedef struct IncludeGraph {
     Arena *arena;
     Map includers_by_path; // of StringList
+    StringList files;      // all that were read
 } IncludeGraph;
 
-// The files under `root` that git tracks, or all that are not hidden where there is no git. Absolute.
+// The files under `root` that git tracks, those of submodules too, or all that are not hidden where there is no git.
+// Absolute.
 StringList project_tracked_files(Arena *arena, const char *root);
 
-// Follows the includes of the .cu and .cuh files among `files`. Other files are read only if those reach them.
-IncludeGraph include_graph_build(Arena *arena, const StringList *files);
+// Follows the includes of `roots`, which may be NULL, and of the .cu and .cuh files among `files`. Other files are read
+// only if those reach them. One that has been deleted can still be included.
+IncludeGraph include_graph_build(Arena *arena, const StringList *files, const StringList *roots);
+
+// `paths`, and the files of any kind that include one of them, directly or not.
+StringList include_graph_reaching(const IncludeGraph *graph, const StringList *paths);
 
 // The .cu and .cuh files that include `path`, directly or not.
 StringList include_graph_includers(const IncludeGraph *graph, const char *path);
@@ -22,3 +28,5 @@ StringList include_graph_includers(const IncludeGraph *graph, const char *path);
 // The fields of a program's output, each of which ends with a NUL.
 StringList split_at_nuls(Arena *arena, const Text *output);
 bool has_cuda_suffix(const char *path);
+// Whether the name is one that C, C++ or CUDA code may have.
+bool has_source_suffix(const char *path);

@@ -1,25 +1,31 @@
-// --base: copies the sources of another revision into a scratch folder, analyses them there and compares the findings.
-// Git is asked only through commands that write nothing to the repository, its index or its work tree.
+// --base: analyses a copy of another revision, and compares its findings and coverage with today's. Only the files that
+// can have given what is in question are analysed there.
 #include "analyzer/cli/gate/gate_state.h"
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
+#include "analyzer/cli/run/workers.h"
 
 #include <errno.h>
 #include <string.h>
 
-// Settings that would make git skip files, run hooks or write beside the scratch index.
-#define PLAIN_GIT                                                                                                      \
-    "git", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c",       \
-        "core.hooksPath=/dev/null"
-
-typedef struct Snapshot {
+typedef struct Comparison {
     Gate *gate;
-    const char *root;
-    StringList files;         // absolute, under `root`
-    Map old_names, new_names; // of renamed files, each by the other; relative
-} Snapshot;
+    const char *root; // of the copy
+    StringList files; // all that it holds
+    Map is_analysed;
+    // What it gave, with the paths of the project.
+    KnownFindings shown, suppressed;
+    CoverageList incomplete_kernels;
+} Comparison;
+
+// A kernel or host function of today's, about which the revision is asked.
+typedef struct Question {
+    const char *name, *path;
+} Question;
+
+typedef VECTOR(Question) QuestionList;
 
 bool gate_resolve_base(Gate *gate) {
     Arena *arena = gate->arena;
@@ -44,183 +50,208 @@ bool gate_resolve_base(Gate *gate) {
     return gate_fail(gate, "--base %s: unknown revision; if it is a remote's branch, fetch it first", revision);
 }
 
-// `fields` may be NULL.
-static bool run_git(const Gate *gate, ProcessRequest request, StringList *fields) {
-    request.directory = gate->settings.root;
-    ProcessResult git = process_run(gate->arena, &request);
-    if (fields)
-        *fields = split_at_nuls(gate->arena, &git.output);
-    const char *errors = text_string(&git.errors);
-    return git.status == 0 || gate_fail(gate, "--base %s: git cannot read that revision: %.*s",
-                                        gate->settings.base_revision, (int)strcspn(errors, "\n"), errors);
+static const char *moved(Arena *arena, const char *path, const char *from, const char *to) {
+    return path_is_under(from, path) ? path_join(arena, to, path_inside(from, path)) : path;
 }
 
-// Compares with the work tree, so a rename counts once git knows the new name.
-static bool find_renames(Snapshot *snapshot) {
-    const Gate *gate = snapshot->gate;
-    StringList fields;
-    if (!run_git(gate,
-                 (ProcessRequest){ARGUMENTS("git", "diff-index", "-z", "--name-status", "--find-renames",
-                                            "--diff-filter=R", gate->base_commit, "--")},
-                 &fields))
-        return false;
-    for (size_t i = 0; i + 2 < fields.count; i += 3) {
-        map_put_string(gate->arena, &snapshot->new_names, fields.items[i + 1], fields.items[i + 2]);
-        map_put_string(gate->arena, &snapshot->old_names, fields.items[i + 2], fields.items[i + 1]);
+static const char *path_in_copy(const Comparison *comparison, const char *path) {
+    return moved(comparison->gate->arena, path, comparison->gate->settings.root, comparison->root);
+}
+
+static const char *path_in_project(const Comparison *comparison, const char *path) {
+    return moved(comparison->gate->arena, path, comparison->root, comparison->gate->settings.root);
+}
+
+static void ask(Arena *arena, QuestionList *questions, const char *name, const char *path) {
+    FOR_EACH (asked, *questions)
+        if (string_equals(asked->name, name) && string_equals(asked->path, path))
+            return;
+    PUSH(arena, *questions, (Question){name, path});
+}
+
+static void ask_about_findings(const Gate *gate, const FindingList *findings, QuestionList *questions) {
+    FOR_EACH (finding, *findings)
+        FOR_EACH (mark, finding->marks)
+            if (mark_is_new(finding, mark, gate->settings.failing))
+                ask(gate->arena, questions, mark->kernel, mark->kernel_path);
+}
+
+static QuestionList open_questions(const Gate *gate) {
+    QuestionList questions = {0};
+    ask_about_findings(gate, &gate->findings, &questions);
+    ask_about_findings(gate, &gate->suppressed, &questions);
+    FOR_EACH (kernel, gate->incomplete_kernels)
+        ask(gate->arena, &questions, kernel->name, kernel->path);
+    return questions;
+}
+
+// The revision's own versions of the analysed files that hold or include the kernels.
+static StringList counterparts(const Comparison *comparison, const QuestionList *questions) {
+    Gate *gate = comparison->gate;
+    StringList files = {0};
+    FOR_EACH (question, *questions) {
+        size_t count_before = files.count;
+        if (gate_was_analysed(gate, question->path))
+            PUSH(gate->arena, files, question->path);
+        StringList includers = string_ends_with(question->path, ".cu") && files.count > count_before
+                                   ? (StringList){0}
+                                   : gate_includers(gate, question->path);
+        FOR_EACH (includer, includers)
+            if (gate_was_analysed(gate, *includer))
+                PUSH(gate->arena, files, *includer);
+        if (files.count == count_before) {
+            string_list_extend(gate->arena, &files, &gate->analysed);
+            break;
+        }
     }
-    return true;
+    FOR_EACH (path, files)
+        *path = path_in_copy(comparison, *path);
+    return files;
 }
 
-static const char *moved(Arena *arena, const char *path, const char *from, const char *to, const Map *names) {
-    if (!path_is_under(from, path))
-        return path;
-    const char *name = path_inside(from, path), *other_name = map_get_string(names, name);
-    return path_join(arena, to, other_name ? other_name : name);
-}
-
-static const char *path_in_snapshot(const Snapshot *snapshot, const char *path) {
-    return moved(snapshot->gate->arena, path, snapshot->gate->settings.root, snapshot->root, &snapshot->old_names);
-}
-
-static const char *path_in_project(const Snapshot *snapshot, const char *path) {
-    return moved(snapshot->gate->arena, path, snapshot->root, snapshot->gate->settings.root, &snapshot->new_names);
-}
-
-static bool has_source_suffix(const char *path) {
-    static const char *const suffixes[] = {"",     ".cu",  ".cuh", ".cuinl", ".h",   ".hh",  ".hpp",
-                                           ".hxx", ".h++", ".inl", ".inc",   ".ipp", ".tpp", ".tcc",
-                                           ".def", ".c",   ".cc",  ".cpp",   ".cxx"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (strcasecmp(path_suffix(path), suffixes[i]) == 0)
+static bool held_kernel_that_left(const Comparison *comparison, const char *path, const QuestionList *questions) {
+    Gate *gate = comparison->gate;
+    const char *today = path_in_project(comparison, path);
+    if (has_cuda_suffix(path) && !file_exists(today))
+        return true;
+    Arena *scratch = arena_create();
+    Text before, now;
+    bool has_changed =
+        !file_read(scratch, path, &before) && (file_read(scratch, today, &now) || before.length != now.length ||
+                                               memcmp(before.bytes, now.bytes, now.length) != 0);
+    arena_destroy(scratch);
+    for (size_t i = 0; has_changed && i < questions->count; i++)
+        if (gate_file_defines(gate, path, questions->items[i].name) &&
+            gate_kernel_has_left(gate, today, questions->items[i].name))
             return true;
     return false;
 }
 
-// Takes what may be source, and leaves the models and data sets that such repositories also hold.
-static bool check_out_sources(Snapshot *snapshot, const char *index) {
-    const Gate *gate = snapshot->gate;
-    Arena *arena = gate->arena;
-    const char *const *environment = ARGUMENTS(arena_format(arena, "GIT_INDEX_FILE=%s", index));
-    StringList names;
-    if (!run_git(gate, (ProcessRequest){ARGUMENTS(PLAIN_GIT, "read-tree", gate->base_commit), NULL, environment},
-                 NULL) ||
-        !run_git(gate, (ProcessRequest){ARGUMENTS(PLAIN_GIT, "ls-files", "-z"), NULL, environment}, &names))
-        return false;
-    Map read_today = {0};
-    FOR_EACH (path, gate->project_files)
-        map_put_string(arena, &read_today, path_in_snapshot(snapshot, *path), *path);
-    Text wanted = {.arena = arena};
-    FOR_EACH (name, names) {
-        const char *path = path_join(arena, snapshot->root, *name);
-        if (has_source_suffix(path) || map_get_string(&read_today, path)) {
-            text_append_bytes(&wanted, *name, strlen(*name) + 1);
-            PUSH(arena, snapshot->files, path);
-        }
+// A kernel may have been in another file, or have been included from other files than today.
+static StringList earlier_homes(const Comparison *comparison, const QuestionList *questions) {
+    Arena *arena = comparison->gate->arena;
+    StringList homes = {0}, files = {0};
+    FOR_EACH (question, *questions)
+        PUSH(arena, homes, path_in_copy(comparison, question->path));
+    FOR_EACH (path, comparison->files)
+        if (held_kernel_that_left(comparison, *path, questions))
+            PUSH(arena, homes, *path);
+    string_list_sort_unique(&homes);
+    IncludeGraph graph = include_graph_build(arena, &comparison->files, NULL);
+    FOR_EACH (home, homes) {
+        StringList includers = include_graph_includers(&graph, *home);
+        string_list_extend(arena, &files, &includers);
+        if (has_cuda_suffix(*home) || !includers.count)
+            PUSH(arena, files, *home);
     }
-    const char *prefix = arena_format(arena, "--prefix=%s/", snapshot->root);
-    return run_git(gate,
-                   (ProcessRequest){ARGUMENTS(PLAIN_GIT, "checkout-index", prefix, "-z", "--stdin"), NULL, environment,
-                                    wanted.bytes, wanted.length},
-                   NULL);
-}
-
-// Generated headers and those of submodules are in no revision of this repository, so today's stand in for them.
-static void copy_untracked_headers(const Snapshot *snapshot) {
-    const Gate *gate = snapshot->gate;
-    Arena *arena = gate->arena;
-    StringList tracked_files = project_tracked_files(arena, gate->settings.root);
-    Map tracked = {0};
-    FOR_EACH (path, tracked_files)
-        map_put_string(arena, &tracked, *path, *path);
-    FOR_EACH (path, gate->project_files) {
-        if (map_get_string(&tracked, *path) || gate_was_analysed(gate, *path))
-            continue;
-        const char *copy = path_resolve(arena, snapshot->root, path_in_snapshot(snapshot, *path));
-        Text content;
-        if (path_is_under(snapshot->root, copy) && !file_exists(copy) && !file_read(arena, *path, &content) &&
-            !file_make_directories(path_directory(arena, copy)))
-            file_write_atomic(copy, content.bytes, content.length);
-    }
-}
-
-static void add_if_in_snapshot(const Snapshot *snapshot, const char *path, StringList *files) {
-    const char *real = path_real(snapshot->gate->arena, path);
-    if (real && path_is_under(snapshot->root, real) && file_is_regular(real))
-        PUSH(snapshot->gate->arena, *files, real);
-}
-
-// The revision's own versions of the analysed files that can have given `findings`.
-static StringList counterparts(const Snapshot *snapshot, const FindingList *findings) {
-    const Gate *gate = snapshot->gate;
-    StringList origins = {0}, files = {0};
-    FOR_EACH (finding, *findings) {
-        if (!gate_was_analysed(gate, finding->place.path) || !string_ends_with(finding->place.path, ".cu")) {
-            origins = gate->analysed;
-            break;
-        }
-        PUSH(gate->arena, origins, finding->place.path);
-    }
-    FOR_EACH (path, origins)
-        add_if_in_snapshot(snapshot, path_in_snapshot(snapshot, *path), &files);
-    string_list_sort_unique(&files);
     return files;
 }
 
-// An old finding in a header may have come from another file than it does today. Returns whether any was added.
-static bool add_includers(const Snapshot *snapshot, const FindingList *findings, StringList *files) {
-    const Gate *gate = snapshot->gate;
-    size_t count_before = files->count;
-    IncludeGraph graph = include_graph_build(gate->arena, &snapshot->files);
-    for (size_t i = 0; i < findings->count; i++) {
-        const char *path = findings->items[i].place.path;
-        if (i > 0 && string_equals(path, findings->items[i - 1].place.path))
-            continue;
-        StringList includers = include_graph_includers(&graph, path_in_snapshot(snapshot, path));
-        FOR_EACH (includer, includers)
-            if (!gate->settings.is_excluded(gate->settings.context, path_in_project(snapshot, *includer)))
-                add_if_in_snapshot(snapshot, *includer, files);
-    }
-    string_list_sort_unique(files);
-    return files->count > count_before;
+static void add_incomplete_kernel(Comparison *comparison, KernelCoverage kernel) {
+    kernel.path = path_in_project(comparison, kernel.path);
+    FOR_EACH (listed, comparison->incomplete_kernels)
+        if (listed->line == kernel.line && string_equals(listed->name, kernel.name) &&
+            string_equals(listed->path, kernel.path))
+            return;
+    PUSH(comparison->gate->arena, comparison->incomplete_kernels, kernel);
 }
 
-// Those of `findings` that the snapshot's `files` do not give. What was suppressed there does not count as given.
-static FindingList findings_not_in(const Snapshot *snapshot, const StringList *files, const FindingList *findings) {
-    const Gate *gate = snapshot->gate;
+static void analyse(Comparison *comparison, const StringList *candidates) {
+    Gate *gate = comparison->gate;
     Arena *arena = gate->arena;
+    StringList files = {0};
+    FOR_EACH (candidate, *candidates) {
+        const char *real = path_real(arena, *candidate);
+        if (real && path_is_under(comparison->root, real) && file_is_regular(real) &&
+            !map_get_string(&comparison->is_analysed, real) &&
+            !gate->settings.is_excluded(gate->settings.context, path_in_project(comparison, real))) {
+            map_put_string(arena, &comparison->is_analysed, real, real);
+            PUSH(arena, files, real);
+        }
+    }
+    string_list_sort_unique(&files);
     Results results = {0};
-    if (files->count)
-        gate->settings.analyse_snapshot(gate->settings.context, snapshot->root, files, &results);
-    FindingList old = {0};
+    if (files.count)
+        gate->settings.analyse_snapshot(gate->settings.context, comparison->root, &files, &results);
     Map suppressions = {0};
     FOR_EACH (finding, results.findings) {
-        if (gate_is_suppressed(gate, &suppressions, finding))
-            continue;
-        finding->place.path = path_in_project(snapshot, finding->place.path);
-        PUSH(arena, old, *finding);
+        KnownFindings *known =
+            gate_is_suppressed(gate, &suppressions, finding) ? &comparison->suppressed : &comparison->shown;
+        FOR_EACH (mark, finding->marks) {
+            mark->kernel_path = path_in_project(comparison, mark->kernel_path);
+            PUSH(arena, known->marks, *mark);
+        }
     }
-    findings_identify(arena, gate->settings.root, &old);
-    KnownFindings known = {0};
-    FOR_EACH (finding, old)
-        known_findings_add(arena, &known, finding->id, finding->severity);
-    return findings_not_known(arena, gate->settings.root, findings, &known);
+    FOR_EACH (kernel, results.kernels)
+        if (kernel->coverage != COVERAGE_FULL)
+            add_incomplete_kernel(comparison, *kernel);
 }
 
-bool gate_compare_with_base(Gate *gate, FindingList *findings) {
-    Arena *arena = gate->arena;
-    const char *scratch = file_temporary_directory(arena);
-    if (!scratch)
-        return gate_fail(gate, "--base: cannot create a temporary folder: %s", strerror(errno));
-    Snapshot snapshot = {gate, path_join(arena, scratch, "tree")};
-    bool is_read = find_renames(&snapshot) && check_out_sources(&snapshot, path_join(arena, scratch, "index"));
-    if (is_read) {
-        copy_untracked_headers(&snapshot);
-        StringList files = counterparts(&snapshot, findings);
-        FindingList unknown = findings_not_in(&snapshot, &files, findings);
-        if (unknown.count && add_includers(&snapshot, &unknown, &files))
-            unknown = findings_not_in(&snapshot, &files, findings);
-        *findings = unknown;
+// Each kernel that was incomplete excuses one of today's.
+static CoverageList newly_incomplete(const Comparison *comparison) {
+    Gate *gate = comparison->gate;
+    CoverageList kernels = {0};
+    const CoverageList *before = &comparison->incomplete_kernels;
+    bool *is_used = NEW_ARRAY(gate->arena, bool, before->count);
+    FOR_EACH (kernel, gate->kernels) {
+        bool is_excused = kernel->coverage == COVERAGE_FULL;
+        for (size_t i = 0; !is_excused && i < before->count; i++) {
+            const KernelCoverage *old = &before->items[i];
+            is_excused = !is_used[i] && string_equals(old->name, kernel->name) &&
+                         (string_equals(old->path, kernel->path) || gate_kernel_has_left(gate, old->path, old->name));
+            is_used[i] |= is_excused;
+        }
+        if (!is_excused)
+            PUSH(gate->arena, kernels, *kernel);
     }
-    file_remove_tree(scratch);
+    return kernels;
+}
+
+// What was suppressed there excuses only what is suppressed today, so that removing a comment brings its finding back.
+static void compare(Comparison *comparison) {
+    Gate *gate = comparison->gate;
+    findings_recognise(gate->settings.root, &gate->findings, &comparison->shown);
+    findings_recognise(gate->settings.root, &gate->suppressed, &comparison->shown);
+    findings_recognise(gate->settings.root, &gate->suppressed, &comparison->suppressed);
+    if (gate->settings.is_strict)
+        gate->incomplete_kernels = newly_incomplete(comparison);
+}
+
+static void compare_with_copy(Comparison *comparison, QuestionList questions) {
+    Gate *gate = comparison->gate;
+    StringList files = counterparts(comparison, &questions);
+    analyse(comparison, &files);
+    compare(comparison);
+    questions = open_questions(gate);
+    if (questions.count) {
+        files = earlier_homes(comparison, &questions);
+        analyse(comparison, &files);
+        compare(comparison);
+    }
+    // A comment that the change adds is for the finding as it is now. An older one was not written for what came later.
+    FOR_EACH (finding, gate->suppressed)
+        if (finding_is_new(finding, gate->settings.failing) &&
+            finding_shares_marks(gate->settings.root, finding, &comparison->suppressed))
+            PUSH(gate->arena, gate->outgrown, *finding);
+}
+
+bool gate_compare_with_base(Gate *gate) {
+    Arena *arena = gate->arena;
+    QuestionList questions = open_questions(gate);
+    if (!questions.count)
+        return true;
+    // A signal that ends the run waits until the copy is gone. It stops the analysis at once all the same.
+    sigset_t signals = signals_hold();
+    const char *scratch = file_temporary_directory(arena);
+    bool is_read = scratch || gate_fail(gate, "--base: cannot create a temporary folder: %s", strerror(errno));
+    if (scratch) {
+        Comparison comparison = {gate, path_join(arena, scratch, "tree"), .shown = gate_nothing_known(gate),
+                                 .suppressed = gate_nothing_known(gate)};
+        is_read = gate_copy_base(gate, comparison.root, path_join(arena, scratch, "index"), &comparison.files);
+        if (is_read)
+            compare_with_copy(&comparison, questions);
+        file_remove_tree(scratch);
+    }
+    signals_release(&signals);
     return is_read;
 }

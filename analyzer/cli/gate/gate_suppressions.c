@@ -20,8 +20,22 @@ static SuppressionList *suppressions_of(const Gate *gate, Map *cache, const char
     return suppressions;
 }
 
+static bool has_comment(const Gate *gate, Map *cache, const char *rule, const Place *place) {
+    return suppressions_hide(suppressions_of(gate, cache, place->path), rule, place->line);
+}
+
+// A comment inside a PTX wrapper hides the findings at all its calls.
 bool gate_is_suppressed(const Gate *gate, Map *cache, const Finding *finding) {
-    return suppressions_hide(suppressions_of(gate, cache, finding->place.path), finding);
+    bool is_hidden_at_source = has_comment(gate, cache, finding->rule, finding_source(finding));
+    return has_comment(gate, cache, finding->rule, &finding->place) || is_hidden_at_source;
+}
+
+static void accept_commented_marks(const Gate *gate, Map *cache, const Finding *finding) {
+    bool covers_all = finding->wrapper && has_comment(gate, cache, finding->rule, &finding->in_wrapper);
+    FOR_EACH (mark, finding->marks) {
+        bool is_at_first = has_comment(gate, cache, finding->rule, &mark->first);
+        mark->is_known = has_comment(gate, cache, finding->rule, &mark->second) || is_at_first || covers_all;
+    }
 }
 
 static bool is_in_branch(const Branch *branch, const char *branch_path, const char *path, int line) {
@@ -71,6 +85,8 @@ void gate_apply_suppressions(Gate *gate, Results *results) {
         else
             PUSH(arena, kept, *finding);
     }
+    FOR_EACH (finding, gate->suppressed)
+        accept_commented_marks(gate, &cache, finding);
     FOR_EACH (path, gate->project_files) {
         const SuppressionList *suppressions = suppressions_of(gate, &cache, *path);
         FOR_EACH (suppression, *suppressions) {

@@ -2,13 +2,12 @@
 // lines that give the key above them another value.
 #include "analyzer/cli/options/configuration.h"
 
-#include "analyzer/cli/options/option_table.h"
-
 #include <string.h>
 
 typedef struct Reading {
     Arena *arena;
-    Options *options;
+    Configuration *configuration;
+    int line;
     const char *key; // the last one seen, which an indented line continues
 } Reading;
 
@@ -44,32 +43,25 @@ static const char *bare_value(Arena *arena, const char *text) {
     return is_wrapped ? arena_strndup(arena, text + 1, length - 2) : arena_strndup(arena, text, length);
 }
 
-static const char *apply_key(const Reading *reading, const char *key, const char *value) {
+static const char *read_key(const Reading *reading, const char *key, const char *value) {
     Arena *arena = reading->arena;
     const OptionSpec *spec = find_key(key);
     if (!spec)
         return arena_format(arena, "unknown key '%s'%s", key, option_suggestion(arena, "", key + strspn(key, "-")));
-    if (!spec->apply || !option_applies_to(spec, COMMAND_CHECK))
+    if (!spec->apply || !option_applies_to(spec, COMMAND_CHECK) || string_equals(spec->name, "job-summary"))
         return arena_format(arena, "'%s' can only be given on the command line", key);
-    if (!*value)
-        return NULL;
-    // The format and file of a check's output would be wrong for the other commands.
-    Command command = reading->options->command;
-    bool is_for_checks = string_equals(spec->name, "format") || string_equals(spec->name, "output");
-    bool is_used = is_for_checks ? command == COMMAND_CHECK : option_applies_to(spec, command);
-    Options unused = {.catalogue = reading->options->catalogue};
-    const char *error = spec->apply(
-        &(Setting){arena, is_used ? reading->options : &unused, spec, value, reading->options->project_root});
-    return error ? arena_format(arena, "%s: %s", key, error) : NULL;
+    if (*value)
+        PUSH(arena, *reading->configuration, (ConfigurationEntry){spec, key, value, reading->line});
+    return NULL;
 }
 
-static const char *apply_line(Reading *reading, const char *line) {
+static const char *read_line(Reading *reading, const char *line) {
     Arena *arena = reading->arena;
     const char *start = line + strspn(line, " \t\f\v");
     if (!*start || strchr("#;", *start))
         return NULL;
     if (start > line && reading->key && !is_setting(arena, start))
-        return apply_key(reading, reading->key, bare_value(arena, start));
+        return read_key(reading, reading->key, bare_value(arena, start));
     if (*start == '[') // an indented heading has always been let through
         return start > line && strchr(start, ']') ? NULL : "this file has no sections";
     size_t length = strcspn(start, "=:;");
@@ -79,7 +71,7 @@ static const char *apply_line(Reading *reading, const char *line) {
     while (length && strchr(" \t", start[length - 1]))
         length--;
     reading->key = arena_strndup(arena, start, length);
-    return apply_key(reading, reading->key, value);
+    return read_key(reading, reading->key, value);
 }
 
 // Text that is pasted from a web page brings no-break spaces, which would become part of a path.
@@ -95,13 +87,37 @@ static char *with_plain_spaces(Arena *arena, const char *text) {
     return plain;
 }
 
-const char *configuration_apply(Arena *arena, const char *name, const char *text, Options *options) {
-    Reading reading = {arena, options};
+const char *configuration_parse(Arena *arena, const char *name, const char *text, Configuration *configuration) {
+    Reading reading = {arena, configuration};
     char *unread = with_plain_spaces(arena, text);
-    for (int line_number = 1; unread; line_number++) {
-        const char *error = apply_line(&reading, strsep(&unread, "\n"));
+    const char *first_error = NULL;
+    for (reading.line = 1; unread; reading.line++) {
+        const char *error = read_line(&reading, strsep(&unread, "\n"));
+        if (error && !first_error)
+            first_error = arena_format(arena, "%s:%d: %s", name, reading.line, error);
+    }
+    return first_error;
+}
+
+const char *configuration_apply(Arena *arena, const char *name, const Configuration *configuration, Options *options) {
+    FOR_EACH (entry, *configuration) {
+        const OptionSpec *spec = entry->spec;
+        // The format and file of a check's output would be wrong for the other commands.
+        bool is_for_checks = string_equals(spec->name, "format") || string_equals(spec->name, "output");
+        bool is_used = is_for_checks ? options->command == COMMAND_CHECK : option_applies_to(spec, options->command);
+        Options unused = {.catalogue = options->catalogue};
+        const char *error =
+            spec->apply(&(Setting){arena, is_used ? options : &unused, spec, entry->value, options->project_root});
         if (error)
-            return arena_format(arena, "%s:%d: %s", name, line_number, error);
+            return arena_format(arena, "%s:%d: %s: %s", name, entry->line, entry->key, error);
     }
     return NULL;
+}
+
+StringList configuration_values(Arena *arena, const Configuration *configuration, const char *option) {
+    StringList values = {0};
+    FOR_EACH (entry, *configuration)
+        if (string_equals(entry->spec->name, option))
+            PUSH(arena, values, entry->value);
+    return values;
 }

@@ -9,7 +9,10 @@
 static const char *apply(Arena *arena, const char *text, Options *options) {
     options->project_root = "/w";
     PUSH(arena, options->catalogue, (RuleInfo){"stale-poll"});
-    return configuration_apply(arena, "c.ini", text, options);
+    Configuration configuration = {0};
+    const char *error = configuration_parse(arena, "c.ini", text, &configuration);
+    const char *value_error = configuration_apply(arena, "c.ini", &configuration, options);
+    return error ? error : value_error;
 }
 
 static void comments_quotes_and_indentation_are_taken(void **state) {

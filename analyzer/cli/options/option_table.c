@@ -140,7 +140,7 @@ static const char *set_shard(const Setting *setting) {
 
 static const char *set_format(const Setting *setting) {
     bool is_known = output_format_parse(setting->value, &setting->options->format);
-    return is_known ? NULL : expected(setting, "text, concise, json, sarif, github or gitlab");
+    return is_known ? NULL : expected(setting, "text, concise, json, sarif, github, gitlab or markdown");
 }
 
 static const char *set_color(const Setting *setting) {
@@ -253,8 +253,8 @@ const OptionSpec option_specs[] = {
      "also check the CUDA files that include the named ones"},
     {"shard", 0, "I/N", CHECKING, set_shard, 0, "check the Ith of N shares of the files"},
 
-    {"format", 0, "FORMAT", PRINTING | ONLY(RULES), set_format, 0, "text, concise, json, sarif, github or gitlab",
-     "Output"},
+    {"format", 0, "FORMAT", PRINTING | ONLY(RULES), set_format, 0,
+     "text, concise, json, sarif, github, gitlab or markdown", "Output"},
     {"output", 'o', "FILE", PRINTING | ONLY(REPORT), set_output, FIELD(output), "write there, not to standard output"},
     {"color", 0, "WHEN", EVERYWHERE, set_color, 0, "auto, always or never"},
     {"quiet", 'q', NULL, CHECKING, set_switch, FIELD(quiet), "print no summary and no progress"},
@@ -269,6 +269,8 @@ const OptionSpec option_specs[] = {
     {"baseline", 0, "FILE", CHECKING, set_path, FIELD(baseline), "accept the findings that FILE lists"},
     {"write-baseline", 0, "FILE", CHECKING, set_path, FIELD(write_baseline), "accept today's findings, in FILE"},
     {"base", 0, "REV", CHECKING, set_text, FIELD(base), "report only what that git revision does not have"},
+    {"changed", 0, NULL, CHECKING, set_switch, FIELD(changed), "with --base: check only what the change can affect"},
+    {"job-summary", 0, "FILE", CHECKING, set_path, FIELD(job_summary), "also append the findings there, as Markdown"},
 
     {"fix", 0, NULL, CHECKING, set_switch, FIELD(fix), "make the verified edits, and report what remains", "Fixing"},
     {"diff", 0, NULL, CHECKING, set_switch, FIELD(diff), "print those edits as a diff instead, and change nothing"},

@@ -5,7 +5,8 @@
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/source_text.h"
-#include "analyzer/cli/options/configuration.h"
+#include "analyzer/cli/options/change_guard.h"
+#include "analyzer/cli/options/destinations.h"
 #include "analyzer/cli/options/option_table.h"
 #include "analyzer/frontend/sources/compile_database.h"
 #include "rules/registry.h"
@@ -149,19 +150,29 @@ static const char *find_project_root(Arena *arena, const char *directory) {
     }
 }
 
-static const char *read_configuration(Arena *arena, const char *named, Options *options) {
-    const char *path = named ? path_absolute(arena, options->working_directory, named)
-                             : path_join(arena, options->project_root, ".cusynccheck.ini");
-    if (!named && !file_exists(path))
-        return NULL;
-    options->configuration_path = path;
-    const char *name = path_inside(options->working_directory, path);
+static const char *parse_configuration(Arena *arena, const char *path, const char *name, Configuration *configuration) {
     Text bytes;
     SourceText text;
     const char *cause = file_read(arena, path, &bytes);
     if (!cause)
         cause = source_text_decode(arena, bytes.bytes, bytes.length, &text);
-    return cause ? arena_format(arena, "%s: %s", name, cause) : configuration_apply(arena, name, text.bytes, options);
+    return cause ? arena_format(arena, "%s: %s", name, cause)
+                 : configuration_parse(arena, name, text.bytes, configuration);
+}
+
+static const char *read_configuration(Arena *arena, const CommandLine *line, Options *options) {
+    const char *named = value_given(line, "config"), *base = value_given(line, "base");
+    const char *path = named ? path_absolute(arena, options->working_directory, named)
+                             : path_join(arena, options->project_root, ".cusynccheck.ini");
+    const char *name = path_inside(options->working_directory, path);
+    Configuration configuration = {0};
+    options->configuration_path = named || file_exists(path) ? path : NULL;
+    const char *error = options->configuration_path ? parse_configuration(arena, path, name, &configuration) : NULL;
+    StringList bases = configuration_values(arena, &configuration, "base");
+    base = base || !bases.count ? base : bases.items[bases.count - 1];
+    if (!error && base && options->command == COMMAND_CHECK)
+        guard_configuration(arena, base, path, &configuration, options);
+    return error ? error : configuration_apply(arena, name, &configuration, options);
 }
 
 // Rules and targets that are chosen on the command line replace the file's choice. Other lists add to the file's.
@@ -203,6 +214,9 @@ static const char *prepare_for_checking(Arena *arena, Options *options) {
         if ((!options->selected.count || string_list_contains(&options->selected, rule->id)) &&
             !string_list_contains(&options->ignored, rule->id))
             PUSH(arena, options->rules, rule->id);
+    const char *step_summary = getenv("GITHUB_STEP_SUMMARY");
+    if (!options->job_summary && options->format == FORMAT_GITHUB && step_summary && *step_summary)
+        options->job_summary = path_absolute(arena, options->working_directory, step_summary);
     if (options->no_compile_database)
         options->compile_database = NULL;
     else if (!options->compile_database)
@@ -237,11 +251,18 @@ const char *options_read(Arena *arena, int argument_count, char **arguments, Opt
         return arena_format(arena, "the current folder: %s", strerror(errno));
     options->project_root = find_project_root(arena, options->working_directory);
     if (command != COMMAND_RULES && command != COMMAND_EXPLAIN)
-        error = read_configuration(arena, value_given(&line, "config"), options);
+        error = read_configuration(arena, &line, options);
+    Options configured = *options;
     if (!error)
         error = apply_command_line(arena, &line, options);
     options->use_color = wants_color(options);
     if (!error && (command == COMMAND_CHECK || command == COMMAND_DOCTOR))
         error = prepare_for_checking(arena, options);
+    if (!error && value_given(&line, "changed") && !options->base)
+        error = "--changed needs --base, the revision to compare with";
+    if (!error)
+        error = destinations_check(arena, &configured, options);
+    if (!error && options->base && command == COMMAND_CHECK)
+        guard_files(arena, options);
     return error;
 }

@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+#define DEFAULT_DATABASE_FOLDER ".cusynccheck"
+#define DEFAULT_DATABASE DEFAULT_DATABASE_FOLDER "/findings.db"
+
 // When several apply, 2 wins over 1, and 1 over 3.
 typedef enum ExitStatus { STATUS_CLEAN, STATUS_FINDINGS, STATUS_ERROR, STATUS_INCOMPLETE } ExitStatus;
 
@@ -66,6 +69,9 @@ typedef struct Options {
     bool strict;
     const char *baseline, *write_baseline;
     const char *base; // a revision
+    bool changed;
+    StringList gate_notices; // what the tree's configuration and links were refused, or have loosened
+    const char *job_summary;
     const char *database;
     bool no_database;
     bool dump_ir;    // print the intermediate form instead of checking

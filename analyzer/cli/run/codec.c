@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 456,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 560,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -114,6 +114,15 @@ static void codec_proposal(Codec *codec, Proposal *proposal) {
     CODEC_VECTOR(codec, proposal->edits, codec_edit);
 }
 
+static void codec_mark(Codec *codec, Mark *mark) {
+    CODEC_VALUE(codec, mark->severity);
+    CODEC_VALUE(codec, mark->traits);
+    codec_string(codec, &mark->kernel);
+    codec_string(codec, &mark->kernel_path);
+    codec_place(codec, &mark->first);
+    codec_place(codec, &mark->second);
+}
+
 static void codec_finding(Codec *codec, Finding *finding) {
     CODEC_VALUE(codec, finding->severity);
     const char **strings[] = {&finding->id,        &finding->rule,     &finding->function, &finding->kernel,
@@ -122,6 +131,11 @@ static void codec_finding(Codec *codec, Finding *finding) {
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         codec_string(codec, strings[i]);
     codec_place(codec, &finding->place);
+    CODEC_VALUE(codec, finding->follows_at_source);
+    codec_string(codec, &finding->variant);
+    codec_string(codec, &finding->wrapper);
+    codec_place(codec, &finding->in_wrapper);
+    CODEC_VECTOR(codec, finding->marks, codec_mark);
     CODEC_VECTOR(codec, finding->related, codec_place);
     CODEC_VECTOR(codec, finding->steps, codec_step);
     CODEC_VECTOR(codec, finding->edits, codec_edit);

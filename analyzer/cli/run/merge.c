@@ -15,15 +15,10 @@ static int compare_texts(const char *left, const char *right) {
     return strcmp(left ? left : "", right ? right : "");
 }
 
-static int compare_starts(const Place *left, const Place *right) {
-    int order = strcmp(left->path, right->path);
-    order = order ? order : compare_numbers(left->line, right->line);
-    return order ? order : compare_numbers(left->column, right->column);
-}
-
 static int compare_identities(const Finding *left, const Finding *right) {
-    int order = compare_starts(&left->place, &right->place);
-    return order ? order : strcmp(left->rule, right->rule);
+    int order = place_compare(&left->place, &right->place);
+    order = order ? order : strcmp(left->rule, right->rule);
+    return order ? order : compare_texts(left->variant, right->variant);
 }
 
 // Among equally severe ones, what they say decides rather than which file they came through.
@@ -31,6 +26,7 @@ static int compare_findings(const void *left_pointer, const void *right_pointer)
     const Finding *left = *(const Finding *const *)left_pointer, *right = *(const Finding *const *)right_pointer;
     int order = compare_identities(left, right);
     order = order ? order : compare_numbers((int)right->severity, (int)left->severity);
+    order = order ? order : compare_numbers(left->follows_at_source, right->follows_at_source);
     order = order ? order : compare_texts(left->anchor, right->anchor);
     order = order ? order : compare_texts(left->kernel, right->kernel);
     order = order ? order : compare_texts(left->message, right->message);
@@ -38,7 +34,7 @@ static int compare_findings(const void *left_pointer, const void *right_pointer)
     order = order ? order : compare_texts(left->fix, right->fix);
     order = order ? order : compare_numbers((int)left->related.count, (int)right->related.count);
     for (size_t i = 0; !order && i < left->related.count; i++) {
-        order = compare_starts(&left->related.items[i], &right->related.items[i]);
+        order = place_compare(&left->related.items[i], &right->related.items[i]);
         order = order ? order : compare_texts(left->related.items[i].note, right->related.items[i].note);
     }
     return order;
@@ -72,9 +68,15 @@ Results merge_results(Arena *arena, const UnitList *units) {
     SORT(findings, compare_findings);
     SORT(kernels, compare_kernels);
     Results merged = {0};
-    for (size_t i = 0; i < findings.count; i++)
-        if (!i || compare_identities(findings.items[i - 1], findings.items[i]))
-            PUSH(arena, merged.findings, *findings.items[i]);
+    for (size_t i = 0; i < findings.count;) {
+        Finding finding = *findings.items[i];
+        finding.marks = (MarkList){0};
+        for (; i < findings.count && !compare_identities(&finding, findings.items[i]); i++)
+            FOR_EACH (mark, findings.items[i]->marks)
+                PUSH(arena, finding.marks, *mark);
+        marks_sort_unique(&finding.marks);
+        PUSH(arena, merged.findings, finding);
+    }
     for (size_t i = 0; i < kernels.count; i++)
         if (!i || compare_kernel_identities(&kernels.items[i - 1].kernel, &kernels.items[i].kernel))
             PUSH(arena, merged.kernels, kernels.items[i].kernel);

@@ -11,6 +11,12 @@
 #include <jansson.h>
 #include <string.h>
 
+typedef struct Move {
+    const char *from, *to; // folders
+} Move;
+
+typedef VECTOR(Move) MoveList;
+
 typedef struct Entry {
     const char *file, *directory;
     const char *command; // NULL if the entry came as `words`
@@ -18,11 +24,13 @@ typedef struct Entry {
     size_t position;
     bool is_inner_step; // Bear may record the preprocessor runs that nvcc makes of the host compiler
     bool is_cuda, is_translated;
+    MoveList moves; // for the paths in its command
     CompileCommand translated;
 } Entry;
 
 struct CompileDatabase {
     Arena *arena;
+    const char *path;
     VECTOR(Entry) entries; // CUDA first, then by file
     size_t scanned;        // how many entries have had their includes followed
     Map includers;         // a header's path -> the first Entry that reaches it
@@ -91,6 +99,7 @@ static const char *read_entries(CompileDatabase *database, const char *path, con
 CompileDatabase *compile_database_load(Arena *arena, const char *path, const char **error) {
     CompileDatabase *database = NEW(arena, CompileDatabase);
     database->arena = arena;
+    database->path = path;
     Arena *scratch = arena_create();
     Text bytes;
     SourceText text;
@@ -110,6 +119,89 @@ CompileDatabase *compile_database_load(Arena *arena, const char *path, const cha
     return *error ? NULL : database;
 }
 
+static const char *moved(Arena *arena, const MoveList *moves, const char *path) {
+    FOR_EACH (move, *moves)
+        if (path_is_under(move->from, path))
+            return path_resolve(arena, move->to, path_inside(move->from, path));
+    return path;
+}
+
+// The folder that, taken for `root`, makes the most entries name a file. NULL if none does.
+static const char *original_root(const CompileDatabase *database, const char *root) {
+    Arena *arena = database->arena;
+    Map votes = {0};
+    const char *best = NULL;
+    size_t most = 0;
+    FOR_EACH (entry, database->entries) {
+        for (const char *slash = entry->file; slash; slash = strchr(slash + 1, '/')) {
+            if (!file_is_regular(path_join(arena, root, slash + 1)))
+                continue;
+            size_t length = slash == entry->file ? 1 : (size_t)(slash - entry->file);
+            size_t **count = (size_t **)map_slot(arena, &votes, entry->file, length);
+            *count = *count ? *count : NEW(arena, size_t);
+            if (++**count > most) {
+                most = **count;
+                best = arena_strndup(arena, entry->file, length);
+            }
+        }
+    }
+    return best;
+}
+
+// The database is written to the top of the build folder, which may have been anywhere.
+static const char *original_build_folder(const CompileDatabase *database) {
+    const char *folder = database->entries.items[0].directory;
+    FOR_EACH (entry, database->entries)
+        while (!path_is_under(folder, entry->directory))
+            folder = path_directory(database->arena, folder);
+    return folder;
+}
+
+const char *compile_database_fit(CompileDatabase *database, const char *root) {
+    Arena *arena = database->arena;
+    bool has_cuda = false, names_a_file = false;
+    FOR_EACH (entry, database->entries) {
+        bool exists = file_is_regular(entry->file);
+        if (exists && path_is_under(root, entry->file))
+            return NULL;
+        has_cuda |= entry->is_cuda;
+        names_a_file |= exists;
+    }
+    const char *original = original_root(database, root), *name = path_inside(root, database->path);
+    if (!original)
+        return has_cuda && !names_a_file
+                   ? arena_format(arena, "%s lists no file of this project, so its flags may be wrong for them", name)
+                   : NULL;
+    MoveList moves = {0};
+    PUSH(arena, moves, (Move){original, root});
+    const char *build_folder = original_build_folder(database);
+    if (!path_is_under(original, build_folder) && !file_exists(build_folder))
+        PUSH(arena, moves, (Move){build_folder, path_directory(arena, database->path)});
+    // Another checkout on this machine keeps its own entries, since its files may be named too.
+    for (size_t i = 0, count = database->entries.count; i < count; i++) {
+        if (file_is_regular(database->entries.items[i].file))
+            PUSH(arena, database->entries, database->entries.items[i]);
+        Entry *entry = &database->entries.items[i];
+        entry->file = moved(arena, &moves, entry->file);
+        entry->directory = moved(arena, &moves, entry->directory);
+        entry->moves = moves;
+    }
+    SORT(database->entries, compare_entries);
+    return arena_format(arena, "%s was made for %s, which is taken to be this project", name, original);
+}
+
+// A response file must be found before its flags can be moved.
+static void move_response_files(Arena *arena, const MoveList *moves, StringList *words) {
+    StringList result = {0};
+    FOR_EACH (word, *words) {
+        const char *path = strchr(*word, '/');
+        const char *there = path && (path == *word || strchr("@=", path[-1])) ? moved(arena, moves, path) : NULL;
+        bool is_moved = there && !string_starts_with(*word, "-D") && file_is_regular(there);
+        PUSH(arena, result, is_moved ? arena_format(arena, "%.*s%s", (int)(path - *word), *word, there) : *word);
+    }
+    *words = result;
+}
+
 size_t compile_database_size(const CompileDatabase *database) {
     return database->entries.count;
 }
@@ -119,7 +211,12 @@ static CompileCommand translate(Arena *arena, Entry *entry) {
     if (!entry->is_translated) {
         entry->is_translated = true;
         StringList words = entry->command ? flags_split(arena, entry->command) : entry->words;
-        entry->translated.fault = flags_translate(arena, &words, entry->directory, &entry->translated.flags);
+        if (entry->moves.count)
+            move_response_files(arena, &entry->moves, &words);
+        CompilerFlags *flags = &entry->translated.flags;
+        entry->translated.fault = flags_translate(arena, &words, entry->directory, flags);
+        FOR_EACH (move, entry->moves)
+            flags->flags = flags_relocate(arena, &flags->flags, move->from, move->to);
     }
     return entry->translated;
 }

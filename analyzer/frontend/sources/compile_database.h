@@ -16,6 +16,9 @@ typedef VECTOR(CompileCommand) CompileCommandList;
 const char *compile_database_find(Arena *arena, const char *root);
 // Returns NULL and sets *error to a message that opens with the path.
 CompileDatabase *compile_database_load(Arena *arena, const char *path, const char **error);
+// Moves a database that was made at another path, as in a container, onto the checkout at `root`. Returns NULL, or what
+// the user should know: that it was moved, or that it lists no CUDA file that exists.
+const char *compile_database_fit(CompileDatabase *database, const char *root);
 size_t compile_database_size(const CompileDatabase *database);
 
 // The different ways in which the file is compiled. One that is not listed borrows the command of a file that includes

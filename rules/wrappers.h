@@ -1,0 +1,7 @@
+// A function that only gives a name to some PTX is to its callers what an intrinsic is, so findings stand at its calls.
+#pragma once
+
+#include "analyzer/model/trace/event.h"
+
+// The call of the outermost such wrapper around the site, or the site itself.
+Site site_outside_wrappers(Site site);
