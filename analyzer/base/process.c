@@ -4,8 +4,9 @@
 #include "analyzer/base/path.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -43,6 +44,18 @@ static char *const *changed_environment(Arena *arena, const char *const *changes
     return (char *const *)variables.items;
 }
 
+// In the child. posix_spawn would do, but it cannot change the folder before glibc 2.29, and Rocky Linux 8 has 2.28.
+static _Noreturn void become(const ProcessRequest *request, const int *streams, char *const *environment) {
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        dup2(streams[i], i);
+        fcntl(i, F_SETFD, 0); // dup2 leaves close-on-exec set where the two are the same
+    }
+    if (!request->directory || chdir(request->directory) == 0)
+        execvpe(request->arguments[0], (char *const *)request->arguments, environment);
+    dprintf(STDERR_FILENO, "cannot run %s: %s", request->arguments[0], strerror(errno));
+    _exit(STATUS_NOT_STARTED);
+}
+
 // The streams are files in memory rather than pipes, so neither side can block the other.
 static const char *start(Arena *arena, const ProcessRequest *request, const int *streams, pid_t *child) {
     for (int i = 0; i < STREAM_COUNT; i++)
@@ -53,16 +66,11 @@ static const char *start(Arena *arena, const ProcessRequest *request, const int 
         return error;
     lseek(streams[STDIN_FILENO], 0, SEEK_SET);
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < STREAM_COUNT; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (request->directory)
-        posix_spawn_file_actions_addchdir_np(&actions, request->directory);
-    int cause = posix_spawnp(child, request->arguments[0], &actions, NULL, (char *const *)request->arguments,
-                             changed_environment(arena, request->environment));
-    posix_spawn_file_actions_destroy(&actions);
-    return cause ? strerror(cause) : NULL;
+    char *const *environment = changed_environment(arena, request->environment);
+    *child = fork();
+    if (*child == 0)
+        become(request, streams, environment);
+    return *child < 0 ? strerror(errno) : NULL;
 }
 
 static void finish(pid_t child, int timeout_seconds, ProcessResult *result) {
