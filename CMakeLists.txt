@@ -49,7 +49,7 @@ function(add_layer name folder)
 endfunction()
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
 
-add_layer(base analyzer/base PkgConfig::LIBRARIES m ${CMAKE_DL_LIBS})
+add_layer(base analyzer/base PkgConfig::LIBRARIES Iconv::Iconv Threads::Threads m ${CMAKE_DL_LIBS})
 target_sources(base PRIVATE embedded_files.c)
 add_layer(ir analyzer/ir base)
 add_layer(frontend analyzer/frontend ir ${CLANG_LIBRARY})

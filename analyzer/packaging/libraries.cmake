@@ -61,7 +61,15 @@ require_version(Z3 ${oldest_z3} "${z3_version}" "${Z3_LIBRARY}")
 add_library(z3 UNKNOWN IMPORTED)
 set_target_properties(z3 PROPERTIES IMPORTED_LOCATION ${Z3_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${Z3_INCLUDE_DIR})
 
+# A bundle has GNU libiconv, since a small system's glibc may come without the modules for UTF-16 and Windows-1252.
+if(CUSYNCCHECK_BUNDLED)
+    set(Iconv_IS_BUILT_IN OFF)
+endif()
+find_package(Iconv REQUIRED)
+
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+unset(SQLITE_FOUND CACHE) # or an upgrade would go unseen
 pkg_check_modules(SQLITE QUIET sqlite3)
 require_version(SQLite ${oldest_sqlite} "${SQLITE_VERSION}" "${SQLITE_LIBDIR}")
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 jansson>=2.13 libxxhash)

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Finds out which system packages are missing, by their Debian names, and installs them. Sourced by ./dev, .ci/run and
-# the pre-commit hook; the hook only ever names them. Each need_* function adds to the array `missing`.
+# Finds out which system packages are missing, by their Debian names, and installs them or says how to. Sourced by
+# ./dev, .ci/run and the pre-commit hook. Each need_* function adds to the array `missing`.
 
 missing=()
 
@@ -39,31 +39,34 @@ need_package() {
     ! has_apt || is_installed "$1" || missing+=("$1")
 }
 
+# Of libclang's releases, 19 is the first with this function.
 has_libclang() {
-    local header
-    for header in /usr/lib/llvm-{19,[2-9][0-9]}/include/clang-c/Index.h "${LLVM_ROOT:-/usr}/include/clang-c/Index.h"; do
-        [[ ! -f $header ]] || return 0
-    done
-    return 1
+    grep -qs clang_Cursor_getBinaryOpcode /usr/lib/llvm-*/include/clang-c/Index.h \
+        /usr/lib64/llvm*/include/clang-c/Index.h "${LLVM_ROOT:-/usr}/include/clang-c/Index.h"
+}
+
+has_cmake() {
+    has_command cmake && [[ ! $(cmake --version) =~ version\ (2|3\.1?[0-9])\. ]]
+}
+
+apt_offers() {
+    has_apt && [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: "[0-9]* ]]
 }
 
 libclang_package() {
-    if has_apt && [[ $(LC_ALL=C apt-cache policy libclang-22-dev 2>/dev/null) == *"Candidate: "[0-9]* ]]; then
-        echo libclang-22-dev
-    else
-        echo libclang-19-dev
-    fi
+    if apt_offers libclang-22-dev; then echo libclang-22-dev; else echo libclang-19-dev; fi
 }
 
+# The oldest versions are those of libraries.cmake.
 need_build_packages() {
     need_command "${CC:-cc}" gcc
-    need_command cmake
-    has_command make || need_command ninja ninja-build
+    has_cmake || missing+=(cmake)
+    has_command ninja || need_command make
     need_command pkg-config
     has_libclang || missing+=("$(libclang_package)")
-    need_package libz3-dev
-    need_library sqlite3 libsqlite3-dev
-    need_library jansson libjansson-dev
+    [[ -f /usr/include/z3/z3.h || -f /usr/include/z3.h ]] || need_library z3 libz3-dev
+    need_library 'sqlite3 >= 3.31' libsqlite3-dev
+    need_library 'jansson >= 2.13' libjansson-dev
     need_library libxxhash libxxhash-dev
 }
 
@@ -72,6 +75,7 @@ need_test_packages() {
     need_library cmocka libcmocka-dev
     need_command python3
     need_command git
+    need_command curl
     need_command pre-commit
     need_command chromium
     has_command firefox || need_command firefox-esr
@@ -86,31 +90,80 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# install_packages FUNCTION: installs what the function finds missing. Where that cannot be done, names it and exits.
-install_packages() {
+# lacks_packages FUNCTION: fills `missing`, and fails if that leaves it empty.
+lacks_packages() {
     missing=()
     "$1"
-    ((${#missing[@]})) || return 0
-    if ! has_apt; then
-        say "install your system's counterparts of these Debian packages, then try again: ${missing[*]}"
-        exit 2
+    ((${#missing[@]}))
+}
+
+# local_name PACKAGE COLUMN: what the package is called under dnf (1), zypper (2) or pacman (3).
+local_name() {
+    local names
+    case $1 in
+    libclang-*-dev) names=(clang-devel clang-devel clang) ;;
+    libz3-dev) names=(z3-devel z3-devel z3) ;;
+    libsqlite3-dev) names=(sqlite-devel sqlite3-devel sqlite) ;;
+    libjansson-dev) names=(jansson-devel libjansson-devel jansson) ;;
+    libxxhash-dev) names=(xxhash-devel xxhash-devel xxhash) ;;
+    libcmocka-dev) names=(libcmocka-devel libcmocka-devel cmocka) ;;
+    pkg-config) names=(pkgconf-pkg-config pkgconf-pkg-config pkgconf) ;;
+    sqlite3) names=(sqlite sqlite3 sqlite) ;;
+    *) names=("$1" "$1" "$1") ;;
+    esac
+    echo "${names[$2 - 1]}"
+}
+
+name_missing_packages() {
+    local installers=("apt-get install" "dnf install" "zypper install" "pacman -S") column package command
+    for column in "${!installers[@]}"; do
+        command=${installers[column]}
+        has_command "${command%% *}" || continue
+        for package in "${missing[@]}"; do
+            ((column == 0)) || package=$(local_name "$package" "$column")
+            command+=" $package"
+        done
+        say "packages are missing or too old. As root, run: $command"
+        return
+    done
+    say "packages are missing or too old. Debian's names for them are: ${missing[*]}"
+}
+
+# Says what a build lacks and what else can be done, and exits.
+refuse_build() {
+    name_missing_packages
+    if has_apt && ! has_libclang && ! apt_offers "$(libclang_package)"; then
+        say "apt's lists here have no $(libclang_package); Ubuntu 22.04 and older systems do not offer it"
+    elif has_command dnf; then
+        say "on Rocky Linux and its relatives some of these are in EPEL, and the SQLite of version 8 is too old"
     fi
-    if ((EUID != 0)) && ! has_command sudo; then
-        say "packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}"
-        exit 2
-    fi
+    say "the build needs at least libclang 19, SQLite 3.31, Z3 4.8.12 and CMake 3.20"
+    say "to do without root or those packages, put conda, mamba or micromamba on PATH and try again, or install the wheel"
+    exit 2
+}
+
+# apt_install FUNCTION: installs what the function finds missing. Fails if there is no apt, or no way to be root.
+apt_install() {
+    has_apt && { ((EUID == 0)) || has_command sudo; } || return 1
     say "packages are missing; updating apt's lists$( ((EUID == 0)) || echo ' through sudo') to install them"
     as_root apt-get update -qq >&2 || say "apt-get update failed; trying the lists at hand"
     # Which libclang apt has is known only now.
-    missing=()
-    "$1"
+    lacks_packages "$1" || return 0
     say "installing ${missing[*]}"
     if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         "${missing[@]}" </dev/null >&2; then
         say "could not install ${missing[*]}"
-        exit 2
+        return 1
     fi
     hash -r
+}
+
+# install_packages FUNCTION: installs what the function finds missing. Where that cannot be done, names it and exits.
+install_packages() {
+    if lacks_packages "$1" && ! apt_install "$1"; then
+        name_missing_packages
+        exit 2
+    fi
 }
 
 is_configured() {

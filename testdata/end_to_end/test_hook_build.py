@@ -11,7 +11,8 @@ class BuildingHookTest(HookTest):
         self.install_hook("cusynccheck")
         self.write("a.cu", buggy("k"))
         whole_environment = self.environment
-        self.environment = {**whole_environment, "PKG_CONFIG_LIBDIR": str(self.scratch), "PKG_CONFIG_PATH": ""}
+        self.environment = {**whole_environment, "PKG_CONFIG_LIBDIR": str(self.scratch), "PKG_CONFIG_PATH": "",
+                            "CUSYNCCHECK_CONDA": "none"}
         self.assertRegex(self.commit(status=1), "missing.*libjansson-dev")
         self.environment = whole_environment
 
