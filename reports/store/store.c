@@ -115,7 +115,7 @@ void store_verify(Store *store) {
     if (store->is_verified)
         return;
     store->is_verified = true;
-    if (!sql_number(store, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NULL))
+    if (!sql_number(store, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1", NULL))
         store_fail(store, "is corrupt and was left untouched; move it away to start afresh");
 }
 
