@@ -18,6 +18,9 @@
     RULE(grid_barrier)                                                                                                 \
     RULE(divergent_barrier)                                                                                            \
     RULE(warp_mask)                                                                                                    \
+    RULE(barrier_deadlock)                                                                                             \
+    RULE(cluster_lifetime)                                                                                             \
+    RULE(missing_proxy_fence)                                                                                          \
     RULE(async_copy_wait)                                                                                              \
     RULE(non_atomic_update)                                                                                            \
     RULE(shared_race)                                                                                                  \

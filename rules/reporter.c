@@ -185,5 +185,5 @@ void set_witness(Reporter *reporter, Finding *finding, const Witness *witness, c
     finding->actors[0] = name_thread(reporter, witness, 0);
     finding->actors[1] = name_thread(reporter, witness, 1);
     finding->witness = say(reporter, "with %s, %s%s%s", name_launch(reporter, witness), text,
-                           witness->doubt ? "; but " : "", witness->doubt ? witness->doubt : "");
+                           witness->doubts ? "; but " : "", doubts_text(reporter->arena, witness->doubts));
 }

@@ -44,7 +44,7 @@ const char *say(Reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);
 // wording.c
 
 static inline Severity severity_of(const Witness *witness) {
-    return witness->certainty == CERTAIN ? SEVERITY_WARNING : SEVERITY_NOTE;
+    return verdict_of_witness(witness) == VERDICT_WARNING ? SEVERITY_WARNING : SEVERITY_NOTE;
 }
 
 // "thread 32", or "thread (0, 1) of block 3" where that says more.
@@ -62,6 +62,15 @@ const char *name_element(Reporter *reporter, const Event *event, const Witness *
 void tell_stale_handoff(Reporter *reporter, Finding *finding, const char *data, const char *flag);
 // Where a loop tests whether to end.
 Site site_of_exit(const Wait *wait);
+
+// roles.c
+
+// "the producer (warp 0)" or "warpgroup 1" where warps do different jobs, else the thread.
+const char *name_role(Reporter *reporter, const Trace *trace, const Witness *witness, int which, const Event *event);
+// "'full' of stage 1", "named barrier 2".
+const char *name_barrier(Reporter *reporter, const Waiter *waiter);
+// " in round 5", or "" outside loops.
+const char *name_round(Reporter *reporter, const Event *event, const Thread *thread);
 
 // races.c
 

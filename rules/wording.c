@@ -27,7 +27,11 @@ const char *name_launch(Reporter *reporter, const Witness *witness) {
 }
 
 const char *verb_of(const Event *event) {
-    return only_reads(event) ? "reads" : event->kind == EVENT_ATOMIC ? "atomically updates" : "writes";
+    if (event->kind == EVENT_MBARRIER)
+        return event->action == MBARRIER_INIT ? "initializes" : "uses";
+    return only_reads(event) || event->kind == EVENT_ASYNC_READ ? "reads"
+           : event->kind == EVENT_ATOMIC                        ? "atomically updates"
+                                                                : "writes";
 }
 
 const char *name_element(Reporter *reporter, const Event *event, const Witness *witness) {
@@ -36,9 +40,9 @@ const char *name_element(Reporter *reporter, const Event *event, const Witness *
     const char *subject = event_subject(event);
     const IrField *member = event->address->field;
     bool is_scalar_member = member && member->name == subject && member->type->kind != IR_ARRAY;
-    if (is_scalar_member || (object && object->variable->type->kind != IR_ARRAY))
+    if (is_scalar_member || (object && !object->variable) || (object && object->variable->type->kind != IR_ARRAY))
         return subject;
-    if (subject != base->name || event->is_in_library || (!object && base->kind != TERM_INPUT))
+    if (!base || subject != base->name || event->is_in_library || (!object && base->kind != TERM_INPUT))
         return say(reporter, "the same element of %s", subject);
     const IrType *type = object ? object->variable->type : NULL;
     if (!type || object->variable->storage == IR_DYNAMIC_SHARED)

@@ -1,9 +1,10 @@
 // All that the model knows of a module: its kernels, its host functions, and how much of each could be read.
 #pragma once
 
-#include "analyzer/model/machine/simulation.h"
-#include "analyzer/model/sync/races.h"
+#include "analyzer/model/machine/sightings.h"
+#include "analyzer/model/select/launch.h"
 #include "analyzer/model/sync/sync.h"
+#include "analyzer/model/verdict/causes.h"
 
 typedef struct Program Program;
 
@@ -14,6 +15,7 @@ struct Kernel {
     LaunchList launches;
     Sync sync;
     Sightings seen;
+    VECTOR(Handoff) handoffs;
     struct Definition *definition; // NULL for a device function
     bool *is_explained; // by event index: a finding has covered this event, so what follows from it is not reported
 };
@@ -43,6 +45,8 @@ void program_destroy(Program *program);
 
 // Runs the kernel under its launches, and enters what that leaves unchecked in its definition's ledger.
 void analyse_kernel(Kernel *kernel);
+// Once all have been run: pairs signals with their observers, and weighs what the runs saw in that light.
+void relate_kernels(Program *program);
 
 static inline const Reach *reach_of(const Kernel *kernel, const Event *event) {
     return &kernel->seen.reach[event->index];

@@ -4,17 +4,13 @@ static bool is_about_barrier(const Fault *fault) {
     return fault->kind <= FAULT_SLOT_OF_RETURNED;
 }
 
-static Severity severity_of_fault(const Fault *fault) {
-    return fault->kind == FAULT_BARRIER_AFTER_RETURN ? SEVERITY_NOTE : severity_of(&fault->witness);
-}
-
 static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fault *fault) {
     const Event *barrier = fault->event;
     const Witness *witness = &fault->witness;
     const char *present = name_thread(reporter, witness, 0), *absent = name_thread(reporter, witness, 1);
     bool has_returned = fault->kind != FAULT_BARRIER_SKIPPED;
     Finding *finding =
-        report(reporter, severity_of_fault(fault), barrier->site, barrier->spelling,
+        report(reporter, severity_of(&fault->witness), barrier->site, barrier->spelling,
                has_returned ? "some threads return before this %s" : "only some threads of the block reach this %s",
                barrier->is_in_library ? say(reporter, "%s, which holds a barrier", barrier->spelling) : "barrier");
     point_at(reporter, finding, barrier->site, "%s waits here", present);
@@ -41,7 +37,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
     Map finding_of = {0};
     for (int severity = SEVERITY_WARNING; severity >= SEVERITY_NOTE; severity--) {
         FOR_EACH (fault, kernel->seen.faults) {
-            if (!is_about_barrier(fault) || (int)severity_of_fault(fault) != severity ||
+            if (!is_about_barrier(fault) || (int)severity_of(&fault->witness) != severity ||
                 kernel->is_explained[fault->event->index])
                 continue;
             Finding *known = map_get_pointer(&finding_of, fault->branch);

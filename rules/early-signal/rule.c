@@ -1,7 +1,7 @@
 #include "rules/advice/advice.h"
 
 static void check(Reporter *reporter, Kernel *kernel) {
-    FOR_EACH (handoff, kernel->sync.handoffs) {
+    FOR_EACH (handoff, kernel->handoffs) {
         const Event *signal = handoff->signal, *write = unawaited_write(kernel, handoff);
         if (!write || signal->space != SPACE_GLOBAL || !kernel->trace->function->is_kernel)
             continue;

@@ -1,11 +1,7 @@
 #include "rules/advice/advice.h"
 
 static void check(Reporter *reporter, Kernel *kernel) {
-    RaceList all = races_in(kernel, SPACE_GLOBAL), races = {0};
-    // A scatter is nearly always through indices that are known to be unique.
-    FOR_EACH (race, all)
-        if (!race->witness->is_data_indexed || race->first != race->second)
-            PUSH(kernel->trace->arena, races, *race);
+    RaceList races = races_in(kernel, SPACE_GLOBAL);
     RaceGroups groups = group_races(kernel, &races);
     FOR_EACH (group, groups) {
         const Race *race = group->races.items;

@@ -1,21 +1,13 @@
 #include "rules/advice/advice.h"
 
-enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
-
 extern const Rule shared_race_rule;
-
-// Older GPUs do run a warp in lockstep, and volatile keeps the compiler from reordering.
-static bool is_safe_in_lockstep(const Kernel *kernel, const Race *race) {
-    return kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING && race->first != race->second &&
-           race->first->access >= ACCESS_VOLATILE && race->second->access >= ACCESS_VOLATILE;
-}
 
 static void check(Reporter *reporter, Kernel *kernel) {
     RaceList races = races_in(kernel, SPACE_SHARED);
     RaceGroups groups = group_races(kernel, &races);
     FOR_EACH (group, groups) {
         const Race *race = group->races.items;
-        if (!group->is_within_warps || is_safe_in_lockstep(kernel, race) ||
+        if (!group->is_within_warps ||
             is_reported(reporter, &shared_race_rule, race->second->site, severity_of(race->witness)))
             continue;
         Finding *finding =

@@ -34,7 +34,7 @@ static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *han
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {
-    FOR_EACH (handoff, kernel->sync.handoffs)
+    FOR_EACH (handoff, kernel->handoffs)
         check_handoff(reporter, kernel, handoff);
 }
 

@@ -60,7 +60,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
     FOR_EACH (race, races)
         if (race->distance == OTHER_BLOCK)
             check_atomics(reporter, kernel, race);
-    FOR_EACH (handoff, kernel->sync.handoffs)
+    FOR_EACH (handoff, kernel->handoffs)
         check_fence(reporter, kernel, weakest_before_signal(kernel, handoff), handoff->signal);
     FOR_EACH (lock, kernel->sync.locks)
         check_fence(reporter, kernel, weakest_after_lock(kernel, lock), lock->acquire);

@@ -50,12 +50,9 @@ static void check(Reporter *reporter, Kernel *kernel) {
             if (fault->kind < FAULT_MASK_OMITS_CALLER || fault->kind > FAULT_BAD_WIDTH ||
                 kernel->is_explained[fault->event->index])
                 continue;
-            bool is_absent = fault->kind == FAULT_MASK_NAMES_ABSENT;
-            if (is_absent && meets_in_other_arm(kernel->trace, fault))
+            if (!verdict_of_witness(&fault->witness))
                 continue;
-            // Lanes that go on to exit are not waited for.
-            Severity own =
-                is_absent && !stays_live(kernel->trace, fault) ? SEVERITY_NOTE : severity_of(&fault->witness);
+            Severity own = severity_of(&fault->witness);
             // The collectives under one condition, or with one mask in one function, share their cause.
             const void *cause[] = {fault->branch, fault->branch ? NULL : fault->event->site.frame->function,
                                    fault->branch ? NULL : fault->event->mask};

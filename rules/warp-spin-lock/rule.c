@@ -17,15 +17,15 @@ static const Event *meeting_while_held(const Kernel *kernel, const Lock *lock) {
 static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
     const Event *acquire = lock->acquire;
     const Reach *reach = reach_of(kernel, acquire);
-    if (!lock->is_blocking || !reach->lanes.certainty)
+    if (!lock->is_blocking || !reach->lanes.is_seen)
         return;
-    const Witness *lanes = reach->same_word.certainty ? &reach->same_word : &reach->lanes;
+    const Witness *lanes = reach->same_word.is_seen ? &reach->same_word : &reach->lanes;
     const Event *meeting = meeting_while_held(kernel, lock);
     bool is_old_gpu = kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING;
-    // A device function's caller may well pick one lane.
-    Severity severity = lanes->certainty != CERTAIN || !kernel->trace->function->is_kernel ? SEVERITY_NOTE
-                        : meeting || is_old_gpu                                            ? SEVERITY_ERROR
-                                                                                           : SEVERITY_WARNING;
+
+    Severity severity = severity_of(lanes) == SEVERITY_NOTE ? SEVERITY_NOTE
+                        : meeting || is_old_gpu             ? SEVERITY_ERROR
+                                                            : SEVERITY_WARNING;
     const char *name = event_subject(acquire);
     Finding *finding = report(reporter, severity, acquire->site, name,
                               "lanes of one warp spin on '%s' together, which can deadlock %s", name,

@@ -1,8 +1,8 @@
 // Runs loads, stores and atomics against a memory that holds only what the run itself has stored.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/machine/machine.h"
 
 typedef struct Accessor {
-    Simulator *simulator;
+    Machine *machine;
     const Event *event;
     const Lanes *address, *value, *expected;
     Lanes *result;
@@ -10,19 +10,19 @@ typedef struct Accessor {
 } Accessor;
 
 static void note_overrun(Accessor *access, int thread, Taint taint) {
-    Simulator *simulator = access->simulator;
-    access->threads.warps[thread / WARP] &= ~(1U << (thread % WARP));
-    if (taint & (TAINT_DATA | TAINT_GUESS) || simulator->block.control & TAINT_GUESS)
+    Machine *machine = access->machine;
+    mask_remove(&access->threads, thread);
+    if (taint & (TAINT_DATA | TAINT_GUESS) || machine->strand->control & TAINT_DOUBTFUL)
         return;
-    simulator->run.has_overrun = true;
-    simulator->run.overrun_taint |= taint | (simulator->block.control & TAINT_INPUTS);
-    map_put_pointer(simulator->run.arena, &simulator->run.overrun, access->event->address->base, access->event);
+    machine->run.has_overrun = true;
+    machine->run.overrun_taint |= taint | (machine->strand->control & TAINT_INPUTS);
+    map_put_pointer(machine->run.arena, &machine->run.overrun, access->event->address->base, access->event);
 }
 
 static void check_index_bounds(Accessor *access, const Term *term, int depth) {
     if (term->kind == TERM_BOUNDED) {
-        const Lanes *index = lanes_of(access->simulator, term);
-        uint64_t count = (uint64_t)lane_value(lanes_of(access->simulator, term->operands[1]), 0);
+        const Lanes *index = lanes_of(access->machine, term);
+        uint64_t count = (uint64_t)lane_value(lanes_of(access->machine, term->operands[1]), 0);
         FOR_THREADS (thread, &access->threads)
             if ((uint64_t)lane_value(index, thread) >= count)
                 note_overrun(access, thread, index->taint);
@@ -31,10 +31,12 @@ static void check_index_bounds(Accessor *access, const Term *term, int depth) {
             check_index_bounds(access, term->operands[i], depth - 1);
 }
 
-static int64_t size_of_object(const Simulator *simulator, const Object *object) {
+int64_t size_of_object(const Machine *machine, const Object *object) {
+    if (!object->variable)
+        return 0;
     const IrType *type = object->variable->type;
     if (object->variable->storage == IR_DYNAMIC_SHARED)
-        return simulator->shared_bytes;
+        return machine->shared_bytes;
     while (type->kind == IR_ARRAY && type->count > 0)
         type = type->element;
     return type->kind == IR_ARRAY || type->kind == IR_OPAQUE ? 0 : object->variable->type->size;
@@ -42,43 +44,49 @@ static int64_t size_of_object(const Simulator *simulator, const Object *object) 
 
 static void drop_stray_threads(Accessor *access) {
     enum { DEEPEST_SUM = 6 };
-    Simulator *simulator = access->simulator;
+    Machine *machine = access->machine;
     const Event *event = access->event;
     const Object *object = term_object(event->address);
     bool is_shared = event->space == SPACE_SHARED;
-    int64_t start = object && is_shared ? lane_value(lanes_of(simulator, event->address->base), 0) : 0;
-    int64_t size = start ? size_of_object(simulator, object) : 0;
+    int64_t start = object && is_shared ? lane_value(lanes_of(machine, event->address->base), 0) : 0;
+    int64_t size = start ? size_of_object(machine, object) : 0;
     check_index_bounds(access, event->address, DEEPEST_SUM);
     FOR_THREADS (thread, &access->threads) {
-        int64_t address = lane_value(access->address, thread);
-        bool is_before =
-            is_shared && is_shared_address(address) && offset_in_window(address) >= 1 << (SHARED_WINDOW_BITS - 1);
-        if (size > 0 && address >> SHARED_WINDOW_BITS == start >> SHARED_WINDOW_BITS && address - start >= size)
+        int64_t address = lane_value(access->address, thread), window = (int64_t)1 << SHARED_OFFSET_BITS;
+        bool is_remote = is_shared && machine->plan.uses_cluster && is_shared_address(address) &&
+                         rank_of_address(address) != machine->block->rank;
+        int64_t offset = (is_remote ? address_in_rank(address, machine->block->rank) : address) - start;
+        if (start && offset >= (size > 0 ? size : window / 2))
             note_overrun(access, thread, access->address->taint);
-        else if (is_before || (is_shared ? !is_shared_address(address) : address < 1 << SHARED_WINDOW_BITS))
-            access->threads.warps[thread / WARP] &= ~(1U << (thread % WARP));
+        else if (is_shared
+                     ? !is_shared_address(address) || offset_in_window(address) >= window / 2 || (start && offset < 0)
+                     : address < 1 << CLUSTER_RANK_SHIFT)
+            mask_remove(&access->threads, thread);
+        else if (is_remote && !note_remote_access(machine, event, thread, address, (Awaited){0}))
+            note_overrun(access, thread, TAINT_GUESS);
     }
 }
 
-static bool holds_value(const Simulator *simulator, const Word *word, int64_t address) {
-    return word && word->stored_by && (!is_shared_address(address) || word->block == (uint32_t)simulator->block.number);
+static bool holds_value(const Machine *machine, const Word *word, int64_t address) {
+    return word && word->stored_by && (!is_shared_address(address) || word->stored_time >= machine->cluster.started_at);
 }
 
-static void load_value(Accessor *access, int thread, const Word *word) {
+// Returns whether the value rests on made-up data, and so could as well be another.
+static bool load_value(Accessor *access, int thread, const Word *word) {
     Lanes *result = access->result;
     Shape shape = access->event->result->shape;
     int64_t address = lane_value(access->address, thread);
     uint64_t seed = (uint64_t)lane_shadow(access->address, thread);
-    bool is_stored = holds_value(access->simulator, word, address);
+    bool is_stored = holds_value(access->machine, word, address);
     if (is_stored && word->undefined_by)
-        lanes_mark_undefined(access->simulator, result, thread, word->undefined_by);
+        lanes_mark_undefined(access->machine, result, thread, word->undefined_by);
     if (is_stored && word->stored_at == address && word->stored_size == shape.size &&
         (word->stored_by->value->shape.form == FORM_FLOAT) == (shape.form == FORM_FLOAT) &&
         (word->stored_by->value->shape.form == FORM_BYTES) == (shape.form == FORM_BYTES)) {
         result->value[thread] = wrap_to_shape(shape, (uint64_t)word->value);
         result->shadow[thread] = wrap_to_shape(shape, (uint64_t)word->shadow);
         result->taint |= word->taint;
-        return;
+        return word->is_free;
     }
     if (is_stored && word->stored_by->value->shape.form == FORM_BYTES && word->taint & TAINT_DATA) {
         // Part of a record that was copied here: what the same part of the original holds.
@@ -86,17 +94,18 @@ static void load_value(Accessor *access, int thread, const Word *word) {
         address = (int64_t)((uint64_t)word->value + (uint64_t)(address - word->stored_at));
     } else if (is_shared_address(address)) {
         // Each block has its own shared memory.
-        seed = hash_pair(seed, is_stored ? (uint64_t)word->shadow : (uint64_t)access->simulator->block.number);
+        seed = hash_pair(seed, is_stored ? (uint64_t)word->shadow : (uint64_t)access->machine->block->number);
         result->taint |= !is_stored || word->taint & TAINT_DATA ? 0 : TAINT_GUESS;
     } else if (is_stored)
         result->taint |= word->taint & TAINT_DATA ? 0 : TAINT_GUESS;
-    result->value[thread] = make_up_data(access->simulator, shape, address);
+    result->value[thread] = make_up_data(access->machine, shape, address);
     result->shadow[thread] = shape_is_integer(shape)    ? arbitrary_value(shape, seed)
                              : shape.form == FORM_BYTES ? (int64_t)seed
                              : shape.form == FORM_POINTER
                                  ? result->value[thread] + (arbitrary_value(SHAPE_INT, seed) & ~255)
                                  : result->value[thread];
     result->taint |= TAINT_DATA;
+    return true;
 }
 
 static void store_value(Accessor *access, int thread, int64_t value, int64_t shadow, Taint taint) {
@@ -104,14 +113,16 @@ static void store_value(Accessor *access, int thread, int64_t value, int64_t sha
     int64_t address = lane_value(access->address, thread), size = access->event->size;
     bool is_undefined = access->value->undefined && mask_has(access->value->undefined, thread);
     for (int64_t at = address; at < address + size && at < address + MOST_BYTES; at += 4) {
-        Word *word = find_word(access->simulator, at, true);
+        Word *word = find_word(access->machine, at, true);
         word->stored_by = access->event;
         word->stored_at = address;
         word->stored_size = (int)size;
-        word->block = (uint32_t)access->simulator->block.number;
+        word->stored_time = current_time(access->machine);
         word->value = value;
         word->shadow = shadow;
         word->taint = taint;
+        word->is_free =
+            access->event->kind != EVENT_ATOMIC && (access->value->taint & (TAINT_DATA | TAINT_DRAWN)) == TAINT_DATA;
         word->undefined_by = is_undefined ? access->value->undefined_by : NULL;
     }
 }
@@ -131,20 +142,20 @@ static int64_t apply_atomic(const Event *event, int64_t old, int64_t operand, bo
 
 // The blocks that were not run have taken their tickets by the time that the last one does.
 static int64_t ticket_of_last_block(const Accessor *access, int64_t old) {
-    const Simulator *simulator = access->simulator;
+    const Machine *machine = access->machine;
     const Event *event = access->event;
     bool counts_blocks =
-        simulator->block.is_last && event->space == SPACE_GLOBAL && !event->loop &&
-        !(event->address->depends_on & ~(unsigned)ON_INPUT) && simulator->run.reach[event->index].most_in_block == 1 &&
+        machine->block->is_last && event->space == SPACE_GLOBAL && !event->loop &&
+        !(event->address->depends_on & ~(unsigned)ON_INPUT) && machine->run.reach[event->index].most_in_block == 1 &&
         (event->action == ATOMIC_INCREMENT || (event->action == ATOMIC_ADD && access->value->value[0] == 1));
-    return counts_blocks && simulator->block.number > old ? simulator->block.number : old;
+    return counts_blocks && machine->block->number > old ? machine->block->number : old;
 }
 
 static void run_atomic(Accessor *access, int thread) {
     const Event *event = access->event;
     int64_t address = lane_value(access->address, thread);
-    const Word *word = find_word(access->simulator, address, false);
-    bool is_stored = holds_value(access->simulator, word, address) && word->stored_at == address;
+    const Word *word = find_word(access->machine, address, false);
+    bool is_stored = holds_value(access->machine, word, address) && word->stored_at == address;
     // An untouched word is free, or has counted nothing yet.
     int64_t old = is_stored ? word->value : access->expected ? lane_value(access->expected, thread) : 0;
     int64_t old_shadow = is_stored ? word->shadow
@@ -167,23 +178,25 @@ static void run_atomic(Accessor *access, int thread) {
 }
 
 static void run_load(Accessor *access) {
-    Simulator *simulator = access->simulator;
+    Machine *machine = access->machine;
     const Event *event = access->event;
-    const Setting *setting = find_setting(&simulator->settings, event->result);
-    bool may_be_stored = simulator->events[event->index].is_watched;
+    const Setting *setting = find_setting(&machine->settings, event->result);
+    bool may_be_stored = machine->plan.events[event->index].is_watched;
     Lanes *result = access->result;
-    int first = mask_next(&simulator->block.active, 0);
-    FOR_THREADS (thread, &simulator->block.active) {
+    int first = mask_next(&machine->strand->active, 0);
+    FOR_THREADS (thread, &machine->strand->active) {
         if (thread != first && !access->address->spread && !result->undefined) {
             result->value[thread] = result->value[first];
             result->shadow[thread] = result->shadow[first];
             continue;
         }
         bool is_usable = may_be_stored && mask_has(&access->threads, thread);
-        load_value(access, thread, is_usable ? find_word(simulator, lane_value(access->address, thread), false) : NULL);
-        if (setting && (!setting->is_partial || is_in_chosen_half(lane_value(access->address, thread), 0)))
+        bool is_made_up = load_value(access, thread,
+                                     is_usable ? find_word(machine, lane_value(access->address, thread), false) : NULL);
+        if (setting && is_made_up &&
+            (!setting->is_partial || is_in_chosen_half(lane_value(access->address, thread), 0)))
             result->value[thread] = setting->value;
-        simulator->work += 2;
+        machine->work += 2;
     }
 }
 
@@ -194,47 +207,45 @@ static void check_undefined(Accessor *access, const Lanes *value) {
         if (!mask_has(value->undefined, thread))
             continue;
         Fault fault = {FAULT_SOURCE_ABSENT, value->undefined_by, access->event,
-                       .witness = access->simulator->events[value->undefined_by->index].absent_source};
-        if (access->simulator->block.control & TAINT_GUESS)
-            fault.witness =
-                make_witness(access->simulator, access->event, thread, fault.witness.threads[1].rank, TAINT_GUESS);
-        record_fault(access->simulator, fault);
+                       .witness = access->machine->plan.events[value->undefined_by->index].absent_source};
+        fault.witness.doubts |= doubts_of_path(access->machine->strand->control);
+        record_fault(access->machine, fault);
         return;
     }
 }
 
 // Marks the slots that returned threads would have written here, and reports a read of one.
 static void check_slots_of_returned(Accessor *access) {
-    Simulator *simulator = access->simulator;
-    const Block *block = &simulator->block;
+    Machine *machine = access->machine;
+    const Block *block = machine->block;
     const Event *event = access->event;
-    if (event->space != SPACE_SHARED || mask_is_empty(&block->returned) ||
-        access->address->taint & (TAINT_DATA | TAINT_GUESS))
+    if (event->space != SPACE_SHARED || mask_is_empty(&block->returned) || block->strand_count > 1 ||
+        machine->run.live_blocks > 1 || access->address->taint & (TAINT_DATA | TAINT_GUESS))
         return;
-    Mask live = mask_without(block->all, &block->returned), absent = mask_without(live, &block->active);
+    Mask live = mask_without(block->all, &block->returned), absent = mask_without(live, &machine->strand->active);
     if (event->kind == EVENT_STORE && mask_is_empty(&absent) && !(event->address->depends_on & ON_LOOP)) {
         FOR_THREADS (thread, &block->returned) {
             int64_t address = lane_value(access->address, thread);
-            Word *word = is_shared_address(address) ? find_word(simulator, address, true) : NULL;
-            if (word && word->written_in != block->number + 1) {
+            Word *word = is_shared_address(address) ? find_word(machine, address, true) : NULL;
+            if (word && word->written_at < machine->cluster.started_at) {
                 word->missed_store = event;
                 word->missed_thread = thread;
-                word->block = (uint32_t)block->number;
+                word->missed_time = current_time(machine);
             }
         }
     }
     if (event->kind != EVENT_LOAD || !block->barrier_after_return)
         return;
     FOR_THREADS (thread, &access->threads) {
-        const Word *word = find_word(simulator, lane_value(access->address, thread), false);
-        if (!word || !word->missed_store || word->written_in == block->number + 1 ||
-            word->block != (uint32_t)block->number)
+        const Word *word = find_word(machine, lane_value(access->address, thread), false);
+        if (!word || !word->missed_store || word->written_at >= machine->cluster.started_at ||
+            word->missed_time < machine->cluster.started_at)
             continue;
         const Departure *departure = &block->departures[word->missed_thread];
         Witness witness =
-            make_witness(simulator, event, thread, word->missed_thread, block->control | departure->taint);
+            make_witness(machine, event, thread, word->missed_thread, machine->strand->control | departure->taint);
         witness.offset = offset_in_window(word->address);
-        record_fault(simulator,
+        record_fault(machine,
                      (Fault){FAULT_SLOT_OF_RETURNED, block->barrier_after_return, event, departure->branch, witness});
         return;
     }
@@ -262,26 +273,22 @@ static Mask representative_users(const Mask *threads, const Lanes *users) {
 }
 
 static void remember_touches(Accessor *access) {
-    Simulator *simulator = access->simulator;
-    const Block *block = &simulator->block;
+    Machine *machine = access->machine;
+    const Block *block = machine->block;
     const Event *event = access->event;
-    EventPlan *plan = &simulator->events[event->index];
-    Mask absent = mask_without(mask_without(block->all, &block->returned), &block->active);
-    Touch touch = {.event = event,
-                   .block = block->number,
-                   .taint = access->address->taint,
-                   .time = block->time,
-                   .round = event->loop ? simulator->nodes[event->loop->node->id].round : 0,
-                   .grid_phase = block->grid_phase,
-                   .is_guessed = block->control & TAINT_GUESS,
-                   .has_value = access->value,
-                   .is_value_guessed = access->value && access->value->taint & TAINT_GUESS,
-                   .is_by_everyone = event->kind == EVENT_STORE && !access->address->spread && access->value &&
-                                     !access->value->spread && mask_is_empty(&absent)};
-    Mask threads = access->address->spread || (event->kind == EVENT_STORE && !touch.is_by_everyone)
-                       ? access->threads
-                       : representatives(&access->threads);
-    const Lanes *users = event->users ? lanes_of(simulator, event->users) : NULL;
+    EventPlan *plan = &machine->plan.events[event->index];
+    Mask absent = mask_without(mask_without(block->all, &block->returned), &machine->strand->active);
+    Touch touch = begin_touch(machine, event, access->address->taint);
+    touch.has_value = access->value;
+    touch.is_value_guessed = access->value && access->value->taint & TAINT_GUESS;
+    touch.is_by_everyone = event->kind == EVENT_STORE && !access->address->spread && access->value &&
+                           !access->value->spread && mask_is_empty(&absent);
+    check_against_spans(machine, event, access->address, &access->threads);
+    Mask threads =
+        access->address->spread || (event->kind == EVENT_STORE && !touch.is_by_everyone) || event_is_async(event)
+            ? access->threads
+            : representatives(&access->threads);
+    const Lanes *users = event->users ? lanes_of(machine, event->users) : NULL;
     if (users && !access->address->spread)
         threads = mask_union(threads, (Mask[]){representative_users(&access->threads, users)});
     FOR_THREADS (thread, &threads) {
@@ -289,23 +296,26 @@ static void remember_touches(Accessor *access) {
         touch.thread = (int16_t)thread;
         touch.is_unused = users && !lane_value(users, thread);
         touch.skew = (uint32_t)((uint64_t)lane_shadow(access->address, thread) - (uint64_t)address);
-        touch.copy_group = block->copies[thread].committed;
+        touch.sequence = event_is_async(event) ? issue_operation(machine, event->engine, thread) : 0;
+        touch.locks = block->locks[thread];
         if (access->value)
             touch.value =
                 hash_pair((uint64_t)lane_value(access->value, thread), (uint64_t)lane_shadow(access->value, thread));
         plan->lowest = !plan->lowest || address < plan->lowest ? address : plan->lowest;
         plan->highest = address > plan->highest ? address : plan->highest;
-        history_add(simulator, address, event->size, touch);
+        if (block->number < 2 && (!plan->starts[block->number] || address < plan->starts[block->number]))
+            plan->starts[block->number] = address;
+        history_add(machine, address, event->size, touch);
     }
 }
 
-void run_access(Simulator *simulator, const Event *event) {
-    const EventPlan *plan = &simulator->events[event->index];
-    Accessor access = {simulator, event, lanes_of(simulator, event->address), .threads = simulator->block.active};
+void run_access(Machine *machine, const Event *event) {
+    const EventPlan *plan = &machine->plan.events[event->index];
+    Accessor access = {machine, event, lanes_of(machine, event->address), .threads = machine->strand->active};
     if (plan->tracks_value && event->value)
-        access.value = lanes_of(simulator, event->value);
+        access.value = lanes_of(machine, event->value);
     if (event->expected)
-        access.expected = lanes_of(simulator, event->expected);
+        access.expected = lanes_of(machine, event->expected);
     bool is_followed = plan->is_watched && !(access.address->taint & TAINT_GUESS);
     if (access.address->undefined && event_writes(event)) {
         check_undefined(&access, access.address);
@@ -316,9 +326,13 @@ void run_access(Simulator *simulator, const Event *event) {
         check_slots_of_returned(&access);
         remember_touches(&access);
     }
+    // Where the made-up data leads every thread out of bounds, the address was still understood.
+    machine->run.reach[event->index].is_located |= !(access.address->taint & TAINT_GUESS) && !is_stray_access(event);
+    if (machine->sync->locks.count || machine->sync->observations.count)
+        note_lock_or_flag(machine, event, access.address);
     if (event->space != SPACE_SHARED || event->kind != EVENT_STORE)
         check_undefined(&access, access.value);
-    access.result = result_begin(simulator, event, access.address->taint & (TAINT_GUESS | TAINT_DATA | TAINT_UNLUCKY));
+    access.result = result_begin(machine, event, access.address->taint & (TAINT_GUESS | TAINT_DATA | TAINT_UNLUCKY));
     if (event->kind == EVENT_LOAD && access.result)
         run_load(&access);
     else if (event->kind == EVENT_ATOMIC && access.result && (!is_followed || mask_is_empty(&access.threads)))
@@ -329,12 +343,12 @@ void run_access(Simulator *simulator, const Event *event) {
                 run_atomic(&access, thread);
             else
                 store_value(&access, thread, lane_value(access.value, thread), lane_shadow(access.value, thread),
-                            access.value->taint | (simulator->block.control & (TAINT_GUESS | TAINT_DATA)));
+                            access.value->taint | (machine->strand->control & (TAINT_DOUBTFUL | TAINT_DATA)));
         }
     }
     if (access.result && access.result->taint & TAINT_DATA && access.address->spread && event->space == SPACE_SHARED &&
         event->kind == EVENT_LOAD)
         access.result->taint |= TAINT_RELAYED;
     if (access.result && access.result->spread)
-        result_end(simulator, access.result);
+        result_end(machine, access.result);
 }

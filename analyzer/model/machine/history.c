@@ -1,7 +1,7 @@
-// Remembers who touched each word since the last barrier, and notices when two touches conflict.
-#include "analyzer/model/machine/simulator.h"
+// Remembers who has touched each word, and notices when two touches conflict.
+#include "analyzer/model/machine/machine.h"
 
-enum { MOST_TOUCHES = 24, MOST_WORDS_PER_ACCESS = 16, MOST_WORDS_PER_COPY = 1024, MOST_COLLISIONS = 4096 };
+enum { MOST_TOUCHES = 24, MOST_ALIKE = 4, MOST_WORDS_PER_ACCESS = 16, MOST_COLLISIONS = 4096 };
 
 static Word *probe(Word *words, size_t capacity, int64_t address) {
     // Neighbouring words stay neighbours in the table, as threads mostly access them in order.
@@ -11,8 +11,8 @@ static Word *probe(Word *words, size_t capacity, int64_t address) {
     return &words[at & (capacity - 1)];
 }
 
-Word *find_word(Simulator *simulator, int64_t address, bool creates) {
-    Run *run = &simulator->run;
+Word *find_word(Machine *machine, int64_t address, bool creates) {
+    Run *run = &machine->run;
     address &= ~(int64_t)3;
     if (run->word_count * 2 >= run->word_capacity) {
         size_t capacity = run->word_capacity ? run->word_capacity * 4 : 1024;
@@ -27,13 +27,13 @@ Word *find_word(Simulator *simulator, int64_t address, bool creates) {
     if (!word->address && creates) {
         word->address = address;
         run->word_count++;
-        simulator->work += 30;
+        machine->work += 30;
     }
     return word->address ? word : NULL;
 }
 
-static Collision *collision_of(Simulator *simulator, const Event *first, const Event *second) {
-    Run *run = &simulator->run;
+static Collision *collision_of(Machine *machine, const Event *first, const Event *second) {
+    Run *run = &machine->run;
     Collision *last = run->last_collision;
     if (last && last->conflict.first == first && last->conflict.second == second)
         return last;
@@ -47,51 +47,69 @@ static Collision *collision_of(Simulator *simulator, const Event *first, const E
     return run->last_collision = collision;
 }
 
-static const char *doubt_from(const Event *event) {
-    if (event->kind != EVENT_CALL)
-        return "a named barrier or a barrier object between them may order them";
-    return strcmp(event->spelling, IR_UNREADABLE_CODE)
-               ? "a function whose body is not visible is called between them, and may hold a barrier"
-               : "code between them could not be read, and may hold a barrier";
-}
-
-static bool needs_assumed_rows(const Simulator *simulator, int64_t first_block, int64_t second_block) {
-    int64_t row = simulator->grid_dim[0];
-    return !simulator->scenario->launch->grid[1] && simulator->reads_block_axis[0] &&
+static bool needs_assumed_rows(const Machine *machine, int64_t first_block, int64_t second_block) {
+    int64_t row = machine->grid_dim[0];
+    return !machine->scenario->launch->grid[1] && machine->plan.reads_block_axis[0] &&
            first_block / row != second_block / row;
 }
 
-static Witness witness_of(const Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
-    Witness witness = make_witness(simulator, later->event, earlier->thread, later->thread,
-                                   earlier->is_guessed || later->is_guessed ? TAINT_GUESS : 0);
-    witness.threads[0].block = earlier->block;
+// The scenario itself has put the value that the guard looks for in many places.
+static bool is_chosen_by_setting(const Machine *machine, const Event *store) {
+    FOR_EACH (setting, machine->settings)
+        if (setting->term->kind == TERM_RESULT && store->guard && store->guard->condition->latest == setting->term &&
+            setting->term->event->address &&
+            setting->term->event->address->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP))
+            return true;
+    return false;
+}
+
+static Witness witness_of(const Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
+    Witness witness = make_witness(machine, later->event, earlier->thread, later->thread, 0);
+    int64_t first_block = earlier->block->number;
+    bool is_one_store = earlier->event == later->event && later->event->kind == EVENT_STORE;
+    bool has_cluster_barrier = machine->cluster.barrier && earlier->time < machine->cluster.started_at;
+    witness.threads[0].block = first_block;
     witness.threads[0].round = earlier->round;
     witness.offset = offset_in_window(address);
-    const char *doubt = NULL;
-    if (earlier->time < simulator->block.doubt_time && earlier->block == later->block)
-        doubt = doubt_from(simulator->block.doubt);
-    else if ((earlier->taint | later->taint) & TAINT_UNLUCKY && !is_shared_address(address))
-        doubt = "it takes a small or special value of an unknown size";
-    else if (needs_assumed_rows(simulator, earlier->block, later->block))
-        doubt = "the shape of the grid is not known, and one row of blocks is safe";
-    else if (earlier->is_unused || later->is_unused)
-        doubt = "the thread that reads does not use the value";
-    else if (earlier->is_value_guessed && later->is_value_guessed)
-        doubt = "both threads may store the same value";
-    else if (earlier->event == later->event && later->event->kind == EVENT_STORE &&
-             is_guarded_by_search(simulator, later->event))
-        doubt = "it takes two threads that find the value searched for, which may be unique";
-    if (doubt) {
-        witness.certainty = DOUBTFUL;
-        witness.doubt = doubt;
-    }
+    witness.holds_other_locks = earlier->locks && later->locks && !(earlier->locks & later->locks);
+    witness.doubts =
+        earlier->path_doubts | later->path_doubts | doubts_since(machine, earlier->block, earlier->time) |
+        doubt_if((earlier->taint | later->taint) & TAINT_UNLUCKY && !is_shared_address(address), DOUBT_UNLUCKY_INPUT) |
+        doubt_if(needs_assumed_rows(machine, first_block, later->block->number), DOUBT_ASSUMED_ROWS) |
+        doubt_if(has_cluster_barrier && machine->is_cluster_assumed, DOUBT_ASSUMED_CLUSTER) |
+        doubt_if(earlier->is_unused || later->is_unused, DOUBT_VALUE_UNUSED) |
+        doubt_if(earlier->is_value_guessed && later->is_value_guessed, DOUBT_MAY_STORE_SAME) |
+        doubt_if(is_one_store && (is_guarded_by_search(later->event) || is_chosen_by_setting(machine, later->event)),
+                 DOUBT_UNIQUE_MATCH);
     return witness;
 }
 
-static void record_collision(Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
-    Distance distance = earlier->block != later->block                   ? OTHER_BLOCK
-                        : earlier->thread / WARP != later->thread / WARP ? SAME_BLOCK
-                                                                         : SAME_WARP;
+static Distance distance_of(const Thread threads[2]) {
+    return threads[0].block != threads[1].block               ? OTHER_BLOCK
+           : threads[0].rank / WARP != threads[1].rank / WARP ? SAME_BLOCK
+                                                              : SAME_WARP;
+}
+
+void record_conflict(Machine *machine, const Event *first, const Event *second, const Witness *witness) {
+    Collision *collision = machine->cluster.is_derailed ? NULL : collision_of(machine, first, second);
+    if (collision)
+        keep_stronger(&collision->conflict.at[distance_of(witness->threads)], witness);
+}
+
+// Whether flags connect two blocks is known only once both have run.
+static bool is_new_pair_of_blocks(const Collision *collision, const Touch *earlier, const Touch *later) {
+    enum { MOST_PAIRS = 12 };
+    FOR_EACH (known, collision->across)
+        if (known->threads[0].block == earlier->block->number && known->threads[1].block == later->block->number)
+            return false;
+    return collision->across.count < MOST_PAIRS;
+}
+
+void record_collision(Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
+    if (machine->cluster.is_derailed)
+        return;
+    Distance distance =
+        distance_of((Thread[]){{earlier->thread, earlier->block->number}, {later->thread, later->block->number}});
     Taint taint = earlier->taint | later->taint;
     // Where threads scatter through indices that they worked out together, as a compaction does, a clash more likely
     // shows that the made-up data is impossible.
@@ -101,17 +119,19 @@ static void record_collision(Simulator *simulator, const Touch *earlier, const T
     bool is_loose =
         is_shared_address(address) && __builtin_popcountll(taint & TAINT_INPUTS) == 1 && !(taint & TAINT_UNLUCKY);
     // Only small indices from memory are sure to stay in the array that they are meant for.
-    if (!is_exact && (is_data_indexed ? simulator->scenario->style != STYLE_ROUND : !is_loose))
+    if (!is_exact && (is_data_indexed ? machine->scenario->style != STYLE_ROUND : !is_loose))
         return;
-    Collision *collision = collision_of(simulator, earlier->event, later->event);
+    Collision *collision = collision_of(machine, earlier->event, later->event);
     if (!collision)
         return;
     Witness *known = is_exact ? &collision->conflict.at[distance] : &collision->weak[distance];
-    if (known->certainty == CERTAIN)
+    if (is_exact && distance == OTHER_BLOCK && machine->sync->observations.count &&
+        is_new_pair_of_blocks(collision, earlier, later))
+        PUSH(machine->run.arena, collision->across, witness_of(machine, earlier, later, address));
+    bool holds_other_locks = earlier->locks && later->locks && !(earlier->locks & later->locks);
+    if (witness_is_sure(known) && (known->holds_other_locks || !holds_other_locks))
         return;
-    Witness witness = witness_of(simulator, earlier, later, address);
-    if (witness.certainty > known->certainty)
-        *known = witness;
+    keep_stronger(known, (Witness[]){witness_of(machine, earlier, later, address)});
     if (!is_exact && is_data_indexed) {
         collision->is_data_indexed = true;
         collision->direct = !(earlier->taint & TAINT_DATA) ? earlier->event
@@ -120,125 +140,155 @@ static void record_collision(Simulator *simulator, const Touch *earlier, const T
     }
 }
 
-static bool are_both_atomic(const Simulator *simulator, const Touch *first, const Touch *second) {
+static bool are_both_atomic(const Machine *machine, const Touch *first, const Touch *second) {
     const Event *a = first->event, *b = second->event;
-    Scope needed = first->block == second->block ? SCOPE_BLOCK : SCOPE_CLUSTER;
+    bool is_same_cluster = first->time >= machine->cluster.started_at || machine->is_cluster_assumed;
+    Scope needed = first->block == second->block ? SCOPE_BLOCK : is_same_cluster ? SCOPE_CLUSTER : SCOPE_DEVICE;
     return a->access == ACCESS_ATOMIC && b->access == ACCESS_ATOMIC && a->scope >= needed && b->scope >= needed &&
-           !(simulator->counts_as_plain[a->index] && simulator->counts_as_plain[b->index]);
-}
-
-// Returns whether the copy is still on its way as far as the later thread can tell.
-static bool check_copy(Simulator *simulator, const Touch *copy, const Touch *later, int64_t address) {
-    const Block *block = &simulator->block;
-    uint32_t awaited = block->copies[copy->thread].awaited;
-    uint32_t visible = copy->thread == later->thread                 ? awaited
-                       : copy->thread / WARP == later->thread / WARP ? block->copies[copy->thread].published_in_warp
-                                                                     : block->copies[copy->thread].published;
-    bool is_opaque = copy->time < block->doubt_time && block->doubt->kind == EVENT_OPAQUE_SYNC;
-    if (copy->copy_group < visible || is_opaque || !event_reads(later->event) || copy->skew != later->skew)
-        return false;
-    Witness witness = witness_of(simulator, copy, later, address);
-    Thread copier = witness.threads[0];
-    witness.threads[0] = witness.threads[1];
-    witness.threads[1] = copier;
-    record_fault(simulator, (Fault){copy->copy_group < awaited ? FAULT_COPY_UNPUBLISHED : FAULT_COPY_PENDING,
-                                    later->event, copy->event, .witness = witness});
-    return true;
+           !(machine->sync->is_split_update[a->index] && machine->sync->is_split_update[b->index]);
 }
 
 // Returns whether two stores may differ. Their values are computed only once that question comes up.
-static bool store_different_values(Simulator *simulator, const Touch *earlier, const Touch *later) {
+static bool store_different_values(Machine *machine, const Touch *earlier, const Touch *later) {
     if (!earlier->has_value || !later->has_value) {
         if (earlier->skew == later->skew || !((earlier->taint | later->taint) & TAINT_DATA) ||
             later->event->space == SPACE_SHARED) {
-            simulator->events[earlier->event->index].wants_value = simulator->events[later->event->index].wants_value =
-                true;
-            simulator->run.needs_values = true;
+            machine->plan.events[earlier->event->index].wants_value =
+                machine->plan.events[later->event->index].wants_value = true;
+            machine->run.needs_values = true;
         }
         return false;
     }
     if (earlier->value == later->value && earlier->event == later->event)
-        simulator->run.reach[later->event->index].repeats_value = true;
+        machine->run.reach[later->event->index].repeats_value = true;
     return earlier->value != later->value;
 }
 
-static void compare_touches(Simulator *simulator, const Touch *earlier, const Touch *later, int64_t address) {
+static Agent agent_of(const Touch *copy) {
+    return (Agent){copy->event, copy->block, copy->thread, copy->sequence};
+}
+
+static bool is_in_flight(const Machine *machine, const Touch *copy, const Touch *later) {
+    Agent agent = agent_of(copy);
+    return !is_known_done(&agent, machine->block->known[later->thread], machine->block, later->thread);
+}
+
+static void compare_touches(Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     const Event *first = earlier->event, *second = later->event;
-    bool is_same_block = earlier->block == later->block;
+    bool is_same_block = earlier->block == later->block, is_same_cluster = earlier->time >= machine->cluster.started_at;
     if (!is_same_block && earlier->skew == later->skew)
-        simulator->run.reach[first->index].shares_word_across_blocks =
-            simulator->run.reach[second->index].shares_word_across_blocks = true;
-    if (!(earlier->bytes & later->bytes) || (first->kind == EVENT_LOAD && second->kind == EVENT_LOAD))
+        machine->run.reach[first->index].shares_word_across_blocks =
+            machine->run.reach[second->index].shares_word_across_blocks = true;
+    if (!(earlier->bytes & later->bytes) || (!event_writes(first) && !event_writes(second)))
         return;
-    if (first->kind == EVENT_ASYNC_COPY && is_same_block && check_copy(simulator, earlier, later, address))
+    // Two copies into one place leave the same doubt as two stores do, and are judged like them.
+    if (event_is_async(first) && is_same_cluster && !event_is_async(second) && first->space == SPACE_SHARED) {
+        if (earlier->skew == later->skew && is_in_flight(machine, earlier, later))
+            record_busy(machine, (Agent[]){agent_of(earlier)}, earlier->round, earlier->time, second, later->thread,
+                        address, earlier->path_doubts ? TAINT_GUESS : 0);
         return;
-    if (is_same_block ? are_synchronized(simulator, earlier->thread, earlier->time, later->thread)
-                      : earlier->grid_phase != later->grid_phase)
+    }
+    if (is_ordered(machine, earlier->block, earlier->thread, earlier->time, later->thread) ||
+        (!is_same_block && earlier->grid_phase != later->grid_phase) ||
+        (first->kind == EVENT_ASYNC_READ && is_same_cluster) ||
+        (event_is_async(first) && is_same_cluster && !is_in_flight(machine, earlier, later)))
         return;
-    if (are_both_atomic(simulator, earlier, later) ||
+    if (are_both_atomic(machine, earlier, later) ||
         (earlier->is_by_everyone && is_same_block && second->kind == EVENT_LOAD))
         return;
-    if (!event_reads(first) && !event_reads(second) && !store_different_values(simulator, earlier, later))
+    if (!event_reads(first) && !event_reads(second) && !store_different_values(machine, earlier, later))
         return;
-    record_collision(simulator, earlier, later, address);
+    record_collision(machine, earlier, later, address);
 }
 
-static bool is_obsolete(const Simulator *simulator, const Touch *touch, int64_t address) {
-    const Block *block = &simulator->block;
+static bool is_obsolete(const Machine *machine, const Touch *touch, int64_t address) {
+    const Block *block = machine->block;
     if (!is_shared_address(address))
         return false;
-    if (touch->event->kind == EVENT_ASYNC_COPY && touch->block == block->number)
-        return touch->copy_group < block->copies[touch->thread].published;
-    return touch->block != block->number || touch->time < block->barrier_time;
+    if (touch->time < machine->cluster.started_at)
+        return true;
+    // A block barrier is enough for neither another block nor another proxy.
+    if (machine->run.live_blocks > 1 || machine->plan.has_async_proxy)
+        return false;
+    return event_is_async(touch->event) ? is_known_done((Agent[]){agent_of(touch)}, block->common, NULL, -1)
+                                        : touch->time < block->barrier_time;
 }
 
-// Two touches per event and block are enough to show a conflict, if they are by threads far apart.
-static Touch *touch_to_replace(Touch *const alike[2], const Touch *touch) {
-    for (int i = 0; i < 2; i++)
-        if (alike[i] && (alike[i]->thread == touch->thread || alike[i]->time < touch->time))
+// A few touches per event and block are enough to show a conflict, if they are by threads far apart. One that is
+// ordered before the new one says nothing that the new one does not.
+static Touch *touch_to_replace(const Machine *machine, Touch *const *alike, int count, const Touch *touch) {
+    for (int i = 0; i < count; i++)
+        if (is_ordered(machine, alike[i]->block, alike[i]->thread, alike[i]->time, touch->thread))
             return alike[i];
-    return alike[1] && alike[0]->thread / WARP == alike[1]->thread / WARP ? alike[0] : NULL;
+    for (int i = 1; i < count; i++)
+        if (alike[i - 1]->thread / WARP == alike[i]->thread / WARP)
+            return alike[i - 1];
+    return NULL;
 }
 
-static void touch_word(Simulator *simulator, int64_t address, const Touch *touch) {
-    Word *word = find_word(simulator, address, true);
-    Touch *alike[2] = {0}, *spare = NULL;
-    int count = 0;
-    if (event_writes(touch->event))
-        word->written_in = touch->block + 1;
+Touch begin_touch(const Machine *machine, const Event *event, Taint taint) {
+    return (Touch){.event = event,
+                   .block = machine->block,
+                   .round = round_of(machine, event),
+                   .taint = taint,
+                   .time = current_time(machine),
+                   .grid_phase = machine->block->grid_phase,
+                   .path_doubts = doubts_of_path(machine->strand->control | (taint & TAINT_FORCED))};
+}
+
+static void touch_word(Machine *machine, int64_t address, const Touch *touch) {
+    Word *word = find_word(machine, address, true);
+    Touch *alike[MOST_ALIKE], *spare = NULL;
+    int count = 0, alike_count = 0, most_alike = machine->block->strand_count > 1 ? MOST_ALIKE : 2;
+    if (event_writes(touch->event)) {
+        word->written_at = touch->time;
+        word->written_by = touch->event;
+    }
     for (Touch **link = &word->touches; *link;) {
         Touch *earlier = *link;
-        if (count == MOST_TOUCHES || is_obsolete(simulator, earlier, address)) {
+        if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
             *link = earlier->next;
             spare = earlier;
             continue;
         }
-        compare_touches(simulator, earlier, touch, address);
+        compare_touches(machine, earlier, touch, address);
         if (earlier->event == touch->event && earlier->block == touch->block && earlier->bytes == touch->bytes &&
-            earlier->is_unused == touch->is_unused)
-            alike[alike[0] != NULL] = earlier;
+            earlier->is_unused == touch->is_unused && alike_count < MOST_ALIKE)
+            alike[alike_count++] = earlier;
         link = &earlier->next;
         count++;
     }
-    simulator->work += 2 + count;
-    Touch *place = touch_to_replace(alike, touch);
-    if (!place && alike[1])
+    machine->work += 2 + count;
+    Touch *place = touch_to_replace(machine, alike, alike_count, touch);
+    if (!place && alike_count >= most_alike)
         return;
     Touch *next = place ? place->next : word->touches;
     if (!place)
-        place = word->touches = spare ? spare : NEW(simulator->run.arena, Touch);
+        place = word->touches = spare ? spare : NEW(machine->run.arena, Touch);
     *place = *touch;
     place->next = next;
 }
 
-void history_add(Simulator *simulator, int64_t address, int64_t size, Touch touch) {
+static size_t line_number(int64_t address) {
+    return (size_t)(address / LINE + hash_pair((uint64_t)address >> SHARED_OFFSET_BITS, 0) % TOUCHED_LINES) %
+           TOUCHED_LINES;
+}
+
+bool is_line_touched(const Machine *machine, int64_t address) {
+    return machine->cluster.touched_lines[line_number(address) / 64] >> line_number(address) % 64 & 1;
+}
+
+void history_add(Machine *machine, int64_t address, int64_t size, Touch touch) {
     if (address > INT64_MAX / 2)
         return;
     int64_t end = address + size, first = address & ~(int64_t)3;
-    int64_t most_words = touch.event->kind == EVENT_ASYNC_COPY ? MOST_WORDS_PER_COPY : MOST_WORDS_PER_ACCESS;
-    for (int64_t word = first; word < end && word < first + 4 * most_words; word += 4) {
+    if (machine->plan.has_spans && is_shared_address(address)) {
+        size_t line = line_number(address);
+        machine->cluster.touched_lines[line / 64] |= (uint64_t)1 << line % 64;
+    }
+    for (int64_t word = first; word < end && word < first + 4 * MOST_WORDS_PER_ACCESS; word += 4) {
         int64_t from = address > word ? address - word : 0, to = end < word + 4 ? end - word : 4;
         touch.bytes = (uint8_t)((1 << to) - (1 << from));
-        touch_word(simulator, word + from, &touch);
+        touch_word(machine, word + from, &touch);
     }
 }

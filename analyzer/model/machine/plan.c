@@ -1,76 +1,83 @@
 // Works out what a simulation must compute: the accesses that can conflict, the barriers and collectives, and only
 // those terms, branches and loops that they depend on. A kernel's arithmetic mostly falls away.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/machine/machine.h"
 
-static void need_node(Simulator *simulator, const Node *node);
-static void need_term(Simulator *simulator, const Term *term);
+static void need_node(Machine *machine, const Node *node);
+static void need_term(Machine *machine, const Term *term);
 
-static void need_stores_to(Simulator *simulator, const Term *base) {
-    if (!base || map_get_pointer(&simulator->tracked_bases, base))
+static void need_stores_to(Machine *machine, const Term *base) {
+    if (!base || map_get_pointer(&machine->plan.tracked_bases, base))
         return;
-    map_put_pointer(simulator->arena, &simulator->tracked_bases, base, base);
-    const EventList *stores = map_get_pointer(&simulator->stores_of_base, base);
+    map_put_pointer(machine->arena, &machine->plan.tracked_bases, base, base);
+    const EventList *stores = map_get_pointer(&machine->plan.stores_of_base, base);
     for (size_t i = 0; stores && i < stores->count; i++)
-        plan_track_value(simulator, stores->items[i]);
+        plan_track_value(machine, stores->items[i]);
     if (base->kind == TERM_SELECT) {
-        need_stores_to(simulator, base->operands[1]->base);
-        need_stores_to(simulator, base->operands[2]->base);
+        need_stores_to(machine, base->operands[1]->base);
+        need_stores_to(machine, base->operands[2]->base);
     }
 }
 
-void plan_track_value(Simulator *simulator, const Event *store) {
-    simulator->events[store->index].tracks_value = true;
-    need_node(simulator, store->node);
-    need_term(simulator, store->value);
-    need_term(simulator, store->expected);
+void plan_track_value(Machine *machine, const Event *store) {
+    machine->plan.events[store->index].tracks_value = true;
+    need_node(machine, store->node);
+    need_term(machine, store->value);
+    need_term(machine, store->expected);
 }
 
-static void need_term(Simulator *simulator, const Term *term) {
-    if (!term || map_get_pointer(&simulator->term_matters, term))
+static void need_term(Machine *machine, const Term *term) {
+    if (!term || map_get_pointer(&machine->plan.term_matters, term))
         return;
-    map_put_pointer(simulator->arena, &simulator->term_matters, term, term);
+    map_put_pointer(machine->arena, &machine->plan.term_matters, term, term);
     for (int i = 0; i < 3; i++)
-        need_term(simulator, term->operands[i]);
+        need_term(machine, term->operands[i]);
     for (uint32_t i = 0; i < term->cell_count; i++)
-        need_term(simulator, term->cells[i].value);
+        need_term(machine, term->cells[i].value);
     if (term->kind == TERM_CARRIED) {
-        need_node(simulator, term->carried->loop->node);
-        need_term(simulator, term->carried->initial);
-        need_term(simulator, term->carried->next);
+        need_node(machine, term->carried->loop->node);
+        need_term(machine, term->carried->initial);
+        need_term(machine, term->carried->next);
     } else if (term->kind == TERM_RESULT) {
-        plan_track_value(simulator, term->event);
+        plan_track_value(machine, term->event);
         if (term->event->address)
-            need_stores_to(simulator, term->event->address->base);
+            need_stores_to(machine, term->event->address->base);
     }
 }
 
-static void need_node(Simulator *simulator, const Node *node) {
-    if (!node || simulator->nodes[node->id].matters)
+static void need_node(Machine *machine, const Node *node) {
+    if (!node || machine->plan.nodes[node->id].matters)
         return;
-    simulator->nodes[node->id].matters = true;
-    need_node(simulator, node->parent);
-    need_term(simulator, node->condition);
+    machine->plan.nodes[node->id].matters = true;
+    need_node(machine, node->parent);
+    need_term(machine, node->condition);
     FOR_EACH (leave, node->leaves)
-        need_node(simulator, *leave);
+        need_node(machine, *leave);
     if (node->event) {
-        const Term *terms[] = {node->event->address, node->event->mask, node->event->lane, node->event->width};
+        const Event *event = node->event;
+        const Pattern *pattern = event->pattern ? event->pattern : &(Pattern){0};
+        const Term *terms[] = {
+            event->address,      event->mask,        event->lane,
+            event->width,        event->identifier,  event->count,
+            event->bytes,        event->barrier,     pattern->bytes,
+            pattern->counts[0],  pattern->counts[1], pattern->strides[0],
+            pattern->strides[1], pattern->swizzle,   event->kind == EVENT_MBARRIER ? event->value : NULL};
         for (size_t i = 0; i < COUNT_OF(terms); i++)
-            need_term(simulator, terms[i]);
+            need_term(machine, terms[i]);
     }
 }
 
-static void add_store(Simulator *simulator, const Term *base, Event *store, int depth) {
-    EventList *stores = map_get_pointer(&simulator->stores_of_base, base);
+static void add_store(Machine *machine, const Term *base, Event *store, int depth) {
+    EventList *stores = map_get_pointer(&machine->plan.stores_of_base, base);
     if (!stores)
-        map_put_pointer(simulator->arena, &simulator->stores_of_base, base, stores = NEW(simulator->arena, EventList));
-    PUSH(simulator->arena, *stores, store);
+        map_put_pointer(machine->arena, &machine->plan.stores_of_base, base, stores = NEW(machine->arena, EventList));
+    PUSH(machine->arena, *stores, store);
     for (int i = 1; base && base->kind == TERM_SELECT && depth > 0 && i < 3; i++)
-        add_store(simulator, base->operands[i]->base, store, depth - 1);
+        add_store(machine, base->operands[i]->base, store, depth - 1);
 }
 
 static bool is_sync(const Event *event) {
     return event->kind == EVENT_BARRIER || event->action == WARP_SYNC || event->kind == EVENT_ASYNC_WAIT ||
-           event->kind == EVENT_OPAQUE_SYNC;
+           event->kind == EVENT_OPAQUE_SYNC || event_has_phases(event);
 }
 
 // To return from the kernel's last call is to return from the kernel.
@@ -82,18 +89,20 @@ static bool ends_thread(const Trace *trace, const Node *target) {
     return target == trace->root || (target->is_call && last && last->node->id < target->end_id);
 }
 
-static void describe_nodes(Simulator *simulator) {
-    const Trace *trace = simulator->trace;
+static void describe_nodes(Machine *machine) {
+    const Trace *trace = machine->trace;
     FOR_EACH (at, trace->nodes) {
         const Node *node = *at;
-        simulator->nodes[node->id].ends_thread = node->target && ends_thread(trace, node->target);
+        machine->plan.nodes[node->id].ends_thread = node->target && ends_thread(trace, node->target);
         for (const Node *around = node; node->target && around != node->target; around = around->parent)
-            simulator->nodes[around->id].escapes = true;
+            machine->plan.nodes[around->id].escapes = true;
         if (!node->event || node->event->kind == EVENT_STOP || node->event->kind == EVENT_FENCE)
             continue;
         for (const Node *around = node->parent; around; around = around->parent) {
-            NodePlan *plan = &simulator->nodes[around->id];
+            NodePlan *plan = &machine->plan.nodes[around->id];
             plan->has_sync |= is_sync(node->event);
+            plan->has_barrier |= node->event->kind == EVENT_BARRIER;
+            plan->has_phases |= event_has_phases(node->event) || node->event->barrier;
             bool is_in_second_arm = around->otherwise.first && node->id >= around->otherwise.first->id;
             plan->has_work[is_in_second_arm] |= node->event->kind != EVENT_LOAD || node->event->space == SPACE_SHARED;
         }
@@ -119,8 +128,8 @@ static bool numbers_threads(const Term *term, int side, int axis) {
 }
 
 // A helper that numbers the threads of any block does not suggest that this one has rows.
-static void forget_axes_that_only_number(Simulator *simulator) {
-    const Trace *trace = simulator->trace;
+static void forget_axes_that_only_number(Machine *machine) {
+    const Trace *trace = machine->trace;
     for (int axis = 1; axis < 3; axis++) {
         bool is_numbering = false, has_other_use = false;
         FOR_EACH (at, trace->terms.all) {
@@ -136,51 +145,76 @@ static void forget_axes_that_only_number(Simulator *simulator) {
         FOR_EACH (loop, trace->loops)
             FOR_EACH (carried, (*loop)->carried)
                 has_other_use |= is_builtin((*carried)->initial, IR_THREAD_INDEX, axis);
-        simulator->reads_thread_axis[axis] &= !is_numbering || has_other_use;
+        machine->plan.reads_thread_axis[axis] &= !is_numbering || has_other_use;
     }
 }
 
-void plan_kernel(Simulator *simulator) {
-    const Trace *trace = simulator->trace;
-    simulator->nodes = NEW_ARRAY(simulator->arena, NodePlan, trace->nodes.count);
-    simulator->events = NEW_ARRAY(simulator->arena, EventPlan, trace->events.count);
+static bool is_polled(const Trace *trace, const Event *test) {
+    if (test->action != MBARRIER_TEST || !test->loop)
+        return false;
+    FOR_EACH (exit, test->loop->exits)
+        if ((*exit)->guard && term_depends_on_event(trace->arena, (*exit)->guard->condition, test))
+            return true;
+    return false;
+}
+
+static void describe_event(Machine *machine, const Event *event) {
+    Plan *plan = &machine->plan;
+    plan->events[event->index].is_polled = is_polled(machine->trace, event);
+    plan->uses_cluster |=
+        event->kind == EVENT_CLUSTER_ARRIVE ||
+        (event->kind != EVENT_MBARRIER && event->kind != EVENT_FENCE && event->scope == SCOPE_CLUSTER) ||
+        (event->mask && event->address);
+    plan->has_mbarriers |= event->kind == EVENT_MBARRIER;
+    plan->has_spans |= is_span(event);
+    plan->has_async_proxy |= event_uses_async_proxy(event);
+    plan->has_dependency_wait |= event->kind == EVENT_DEPENDENCY_WAIT;
+    if (event->kind == EVENT_ASYNC_WAIT || event->kind == EVENT_ATOMIC)
+        plan_track_value(machine, event);
+    else if (!event->address || event->kind == EVENT_MBARRIER || event->kind == EVENT_REGISTER_USE ||
+             event_is_async(event) || is_stray_access(event))
+        need_node(machine, event->node);
+}
+
+void plan_kernel(Machine *machine) {
+    const Trace *trace = machine->trace;
+    machine->plan.nodes = NEW_ARRAY(machine->arena, NodePlan, trace->nodes.count);
+    machine->plan.events = NEW_ARRAY(machine->arena, EventPlan, trace->events.count);
     FOR_EACH (term, trace->terms.all) {
         int64_t which = (*term)->value;
         if ((*term)->kind == TERM_BUILTIN && which < 3 * IR_BLOCK_DIM)
-            (which < 3 ? simulator->reads_thread_axis : simulator->reads_block_axis)[which % 3] = true;
-        simulator->reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;
-        simulator->reads_block_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_BLOCK_RANK;
+            (which < 3 ? machine->plan.reads_thread_axis : machine->plan.reads_block_axis)[which % 3] = true;
+        machine->plan.reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;
+        machine->plan.reads_block_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_BLOCK_RANK;
+        machine->plan.uses_cluster |= (*term)->kind == TERM_BUILTIN && which >= BUILTIN_CLUSTER_RANK;
     }
-    forget_axes_that_only_number(simulator);
+    forget_axes_that_only_number(machine);
     FOR_EACH (event, trace->events) {
         if (event_writes(*event)) {
-            add_store(simulator, (*event)->address->base, *event, 4);
-            simulator->has_global_writes |= (*event)->space == SPACE_GLOBAL;
+            add_store(machine, (*event)->address->base, *event, 4);
+            machine->plan.has_global_writes |= (*event)->space == SPACE_GLOBAL;
         }
     }
-    describe_nodes(simulator);
-    FOR_EACH (at, trace->events) {
-        const Event *event = *at;
-        if (event->kind == EVENT_ASYNC_WAIT || event->kind == EVENT_ATOMIC)
-            plan_track_value(simulator, event);
-        else if (!event->address)
-            need_node(simulator, event->node);
-    }
+    describe_nodes(machine);
+    FOR_EACH (event, trace->events)
+        describe_event(machine, *event);
+    for (size_t i = 0; i < trace->loops.count; i++)
+        machine->plan.nodes[trace->loops.items[i]->node->id].loop_number = (int)i;
 }
 
 // The base of what the host passes for a base in the kernel.
-static const Term *bound_base(const Simulator *simulator, const Term *base) {
-    const Term *argument = base ? map_get_pointer(&simulator->binding, base) : NULL;
+static const Term *bound_base(const Machine *machine, const Term *base) {
+    const Term *argument = base ? map_get_pointer(&machine->plan.binding, base) : NULL;
     return argument && argument->base ? argument->base : base;
 }
 
-static void bind_parameters(Simulator *simulator, const Launch *launch) {
-    Terms *terms = &simulator->trace->terms;
+static void bind_parameters(Machine *machine, const Launch *launch) {
+    Terms *terms = &machine->trace->terms;
     Map argument_of = {0};
     for (size_t i = 0; i < launch->arguments.count; i++)
-        map_put_pointer(simulator->arena, &argument_of, simulator->trace->function->parameters.items[i],
+        map_put_pointer(machine->arena, &argument_of, machine->trace->function->parameters.items[i],
                         launch->arguments.items[i]);
-    simulator->binding = (Map){0};
+    machine->plan.binding = (Map){0};
     for (size_t i = 0; i < terms->all.count; i++) {
         Term *input = terms->all.items[i];
         Term *argument = input->kind == TERM_INPUT ? map_get_pointer(&argument_of, input->source) : NULL;
@@ -191,46 +225,47 @@ static void bind_parameters(Simulator *simulator, const Launch *launch) {
             continue;
         bool is_scalar = argument->shape.form != FORM_BYTES && input->value == 0 &&
                          (argument->shape.form != FORM_ANY || input->shape.form != FORM_POINTER);
-        map_put_pointer(simulator->arena, &simulator->binding, input,
+        map_put_pointer(machine->arena, &machine->plan.binding, input,
                         is_scalar ? term_convert(terms, input->shape, argument)
                                   : term_extract(terms, argument, input->value, input->shape));
     }
 }
 
 // Two pointers that change places in each round both come to be written through.
-static void note_swapped_pointer(const Simulator *simulator, Map *is_written, const Carried *carried) {
+static void note_swapped_pointer(const Machine *machine, Map *is_written, const Carried *carried) {
     const Term *first = carried->self->base, *second = carried->next ? carried->next->base : NULL;
     if (first && second && carried->next->kind == TERM_CARRIED &&
-        map_get_pointer(is_written, bound_base(simulator, first)))
-        map_put_pointer(simulator->arena, is_written, bound_base(simulator, second), carried);
+        map_get_pointer(is_written, bound_base(machine, first)))
+        map_put_pointer(machine->arena, is_written, bound_base(machine, second), carried);
 }
 
-void plan_launch(Simulator *simulator, const Launch *launch) {
-    const Trace *trace = simulator->trace;
-    bind_parameters(simulator, launch);
+void plan_launch(Machine *machine, const Launch *launch) {
+    const Trace *trace = machine->trace;
+    bind_parameters(machine, launch);
     Map is_written = {0};
     FOR_EACH (event, trace->events)
         if (event_writes(*event))
-            map_put_pointer(simulator->arena, &is_written, bound_base(simulator, (*event)->place->base), *event);
+            map_put_pointer(machine->arena, &is_written, bound_base(machine, (*event)->place->base), *event);
     FOR_EACH (loop, trace->loops)
         FOR_EACH (carried, (*loop)->carried)
-            note_swapped_pointer(simulator, &is_written, *carried);
+            note_swapped_pointer(machine, &is_written, *carried);
     FOR_EACH (at, trace->events) {
         const Event *event = *at;
         const Term *base = event->address ? event->address->base : NULL;
-        if (!base || (event->space != SPACE_SHARED && event->space != SPACE_GLOBAL))
+        if (event->space != SPACE_SHARED && (!base || event->space != SPACE_GLOBAL))
             continue;
-        simulator->events[event->index].is_watched =
+        machine->plan.events[event->index].is_watched =
             event->space == SPACE_SHARED || base->kind == TERM_SELECT ||
-            map_get_pointer(&simulator->stores_of_base, base) ||
-            map_get_pointer(&is_written, bound_base(simulator, event->place->base));
-        if (simulator->events[event->index].is_watched || event->access >= ACCESS_VOLATILE)
-            need_node(simulator, event->node);
+            map_get_pointer(&machine->plan.stores_of_base, base) ||
+            map_get_pointer(&is_written, bound_base(machine, event->place->base));
+        if (machine->plan.events[event->index].is_watched || event->access >= ACCESS_VOLATILE ||
+            machine->plan.has_dependency_wait)
+            need_node(machine, event->node);
     }
 }
 
 typedef struct ExitTest {
-    Simulator *simulator;
+    Machine *machine;
     const Loop *loop;
     bool is_counted, reads_memory;
 } ExitTest;
@@ -243,32 +278,32 @@ static bool examine_exit(TermWalk *walk, Term *term) {
         test->reads_memory = true;
     if (term->kind == TERM_RESULT ||
         (term->kind == TERM_CARRIED &&
-         (term->carried->loop != test->loop || !carried_step(&test->simulator->trace->terms, term->carried))))
+         (term->carried->loop != test->loop || !carried_step(&test->machine->trace->terms, term->carried))))
         test->is_counted = false;
     return true;
 }
 
-static void add_exit_test(Simulator *simulator, const Loop *loop, Term *condition) {
-    NodePlan *plan = &simulator->nodes[loop->node->id];
-    Terms *terms = &simulator->trace->terms;
+static void add_exit_test(Machine *machine, const Loop *loop, Term *condition) {
+    NodePlan *plan = &machine->plan.nodes[loop->node->id];
+    Terms *terms = &machine->trace->terms;
     Term *stays = term_not(terms, condition);
     if (term_is(condition, OP_OR) || term_is(stays, OP_AND)) {
         for (int i = 0; i < 2; i++)
-            add_exit_test(simulator, loop,
+            add_exit_test(machine, loop,
                           term_is(condition, OP_OR) ? condition->operands[i] : term_not(terms, stays->operands[i]));
         return;
     }
-    ExitTest test = {simulator, loop, true};
-    term_walk(&(TermWalk){simulator->arena, examine_exit, &test}, condition);
+    ExitTest test = {machine, loop, true};
+    term_walk(&(TermWalk){machine->arena, examine_exit, &test}, condition);
     plan->has_data_exit |= test.reads_memory;
     if (test.is_counted)
-        PUSH(simulator->arena, plan->counted_exits, condition);
+        PUSH(machine->arena, plan->counted_exits, condition);
 }
 
-static void plan_loop(Simulator *simulator, const Loop *loop) {
+static void plan_loop(Machine *machine, const Loop *loop) {
     // Deeper nests run fewer rounds of each loop, which keeps their product in bounds.
     static const int rounds_by_depth[] = {16, 6, 4, 3, 2};
-    NodePlan *plan = &simulator->nodes[loop->node->id];
+    NodePlan *plan = &machine->plan.nodes[loop->node->id];
     size_t depth = (size_t)plan->height;
     for (const Loop *outer = loop->outer; outer; outer = outer->outer)
         depth++;
@@ -276,30 +311,30 @@ static void plan_loop(Simulator *simulator, const Loop *loop) {
     if (plan->steps.count || plan->counted_exits.count)
         return;
     FOR_EACH (carried, loop->carried)
-        PUSH(simulator->arena, plan->steps, carried_step(&simulator->trace->terms, *carried));
+        PUSH(machine->arena, plan->steps, carried_step(&machine->trace->terms, *carried));
     FOR_EACH (exit, loop->exits) {
         const Node *branch = (*exit)->parent;
         if (branch->kind != NODE_BRANCH)
             continue;
         bool is_in_second_arm = branch->otherwise.first && (*exit)->id >= branch->otherwise.first->id;
         if (branch->parent == loop->node)
-            add_exit_test(simulator, loop,
-                          is_in_second_arm ? term_not(&simulator->trace->terms, branch->condition) : branch->condition);
+            add_exit_test(machine, loop,
+                          is_in_second_arm ? term_not(&machine->trace->terms, branch->condition) : branch->condition);
         else
             plan->has_data_exit = true;
     }
 }
 
-void plan_loops(Simulator *simulator) {
-    const Trace *trace = simulator->trace;
+void plan_loops(Machine *machine) {
+    const Trace *trace = machine->trace;
     FOR_EACH (loop, trace->loops) {
         int height = 1;
-        for (const Loop *outer = (*loop)->outer; outer && simulator->nodes[(*loop)->node->id].matters;
+        for (const Loop *outer = (*loop)->outer; outer && machine->plan.nodes[(*loop)->node->id].matters;
              outer = outer->outer, height++)
-            if (simulator->nodes[outer->node->id].height < height)
-                simulator->nodes[outer->node->id].height = height;
+            if (machine->plan.nodes[outer->node->id].height < height)
+                machine->plan.nodes[outer->node->id].height = height;
     }
     FOR_EACH (loop, trace->loops)
-        if (simulator->nodes[(*loop)->node->id].matters)
-            plan_loop(simulator, *loop);
+        if (machine->plan.nodes[(*loop)->node->id].matters)
+            plan_loop(machine, *loop);
 }

@@ -1,66 +1,102 @@
 // Notes what a run sees: faults, and which threads reach each event.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/machine/machine.h"
 
-Witness make_witness(const Simulator *simulator, const Event *event, int first, int second, Taint taint) {
-    int64_t round = event->loop ? simulator->nodes[event->loop->node->id].round : 0, number = simulator->block.number;
-    Witness witness = {CERTAIN, .threads = {{first, number, round}, {second, number, round}}, .block_count = 1};
+uint32_t advance_time(Machine *machine) {
+    const Event *event = machine->event;
+    PUSH(machine->run.arena, machine->run.moments, (Moment){event, event ? round_of(machine, event) : 0});
+    return current_time(machine);
+}
+
+Doubts doubts_of_path(Taint control) {
+    return doubt_if(control & TAINT_GUESS, DOUBT_UNKNOWN_PATH) | doubt_if(control & TAINT_FORCED, DOUBT_FORCED_PATH);
+}
+
+Doubts doubts_since(const Machine *machine, const Block *block, uint32_t time) {
+    if (time < machine->cluster.started_at)
+        return 0;
+    return (time < block->doubt_time ? block->doubts : 0) |
+           (time < machine->block->doubt_time ? machine->block->doubts : 0);
+}
+
+void doubt_order(Machine *machine, Doubt doubt) {
+    uint32_t now = advance_time(machine);
+    machine->block->doubt_time = now > machine->block->doubt_time ? now : machine->block->doubt_time;
+    machine->block->doubts |= doubts_of(doubt);
+}
+
+Witness make_witness(const Machine *machine, const Event *event, int first, int second, Taint taint) {
+    int64_t round = round_of(machine, event), number = machine->block->number;
+    Witness witness = {true, doubts_of_path(taint) | doubt_if(taint & TAINT_UNLUCKY, DOUBT_UNLUCKY_INPUT),
+                       .threads = {{first, number, round}, {second, number, round}}, .block_count = 1,
+                       .has_roles = machine->block->strand_count > 1};
     for (int axis = 0; axis < 3; axis++) {
-        witness.block_dim[axis] = (int)simulator->block_dim[axis];
-        if (__builtin_mul_overflow(witness.block_count, simulator->grid_dim[axis], &witness.block_count))
+        witness.block_dim[axis] = (int)machine->block_dim[axis];
+        if (__builtin_mul_overflow(witness.block_count, machine->grid_dim[axis], &witness.block_count))
             witness.block_count = INT64_MAX;
-    }
-    if (taint & (TAINT_GUESS | TAINT_UNLUCKY)) {
-        witness.certainty = DOUBTFUL;
-        witness.doubt = taint & TAINT_GUESS ? "which threads get here depends on a value that is not known"
-                                            : "it takes a small or special value of an unknown size";
     }
     return witness;
 }
 
-void record_fault(Simulator *simulator, Fault fault) {
-    Run *run = &simulator->run;
+void record_fault(Machine *machine, Fault fault) {
+    Run *run = &machine->run;
+    if (machine->cluster.is_derailed)
+        return;
     uint32_t key[] = {fault.kind, fault.event->index};
     Fault **known = (Fault **)map_slot(run->arena, &run->fault_of, key, sizeof key);
     if (!*known) {
         *known = arena_copy(run->arena, &fault, sizeof fault);
         PUSH(run->arena, run->faults, *known);
-    } else if ((*known)->witness.certainty < fault.witness.certainty)
+    } else if (witness_strength(&(*known)->witness) + (*known)->is_handback_early <
+               witness_strength(&fault.witness) + fault.is_handback_early)
         **known = fault;
 }
 
-static void find_lanes_on_one_word(Simulator *simulator, const Event *event, Reach *reach) {
-    const Lanes *address = lanes_of(simulator, event->address);
-    const Mask *active = &simulator->block.active;
+static void find_lanes_on_one_word(Machine *machine, const Event *event, Reach *reach) {
+    const Lanes *address = lanes_of(machine, event->address);
+    const Mask *active = &machine->strand->active;
     FOR_THREADS (thread, active) {
         int other = mask_next(active, thread + 1);
         if (other / WARP == thread / WARP && other >= 0 && lane_value(address, thread) == lane_value(address, other) &&
             lane_shadow(address, thread) == lane_shadow(address, other)) {
-            reach->same_word = make_witness(simulator, event, thread, other, simulator->block.control & TAINT_GUESS);
+            reach->same_word = make_witness(machine, event, thread, other, machine->strand->control & TAINT_DOUBTFUL);
             return;
         }
     }
 }
 
-void record_reach(Simulator *simulator, const Event *event) {
-    const Block *block = &simulator->block;
-    Reach *reach = &simulator->run.reach[event->index];
+static bool precedes_dependency_wait(const Machine *machine) {
+    if (!machine->plan.has_dependency_wait)
+        return true;
+    const Clock *last = NULL;
+    FOR_THREADS (thread, &machine->strand->active)
+        if (!last || machine->block->known[thread] != last)
+            if (!clock_progress(last = machine->block->known[thread], machine->cluster.dependency))
+                return !machine->block->doubts && !(machine->strand->control & TAINT_DOUBTFUL);
+    return false;
+}
+
+void record_reach(Machine *machine, const Event *event) {
+    const Strand *strand = machine->strand;
+    Reach *reach = &machine->run.reach[event->index];
     if (!reach->most_in_block) {
-        reach->first_thread = mask_next(&block->active, 0);
-        reach->first_block = block->number;
+        reach->first_thread = mask_next(&strand->active, 0);
+        reach->first_block = machine->block->number;
     }
-    reach->is_in_many_blocks |= reach->first_block != block->number;
+    reach->is_in_many_blocks |= reach->first_block != machine->block->number;
+    reach->is_unforced |= !(strand->control & TAINT_FORCED);
+    reach->precedes_dependency_wait = reach->precedes_dependency_wait || precedes_dependency_wait(machine);
     int in_block = 0;
-    for (int warp = 0; warp * WARP < simulator->thread_count; warp++) {
-        int in_warp = __builtin_popcount(block->active.warps[warp]);
+    for (int warp = 0; warp * WARP < machine->thread_count; warp++) {
+        int in_warp = __builtin_popcount(strand->active.warps[warp]);
         in_block += in_warp;
         reach->most_in_warp = in_warp > reach->most_in_warp ? in_warp : reach->most_in_warp;
-        if (in_warp > 1 && reach->lanes.certainty != CERTAIN) {
-            int first = mask_next(&block->active, warp * WARP);
-            reach->lanes = make_witness(simulator, event, first, mask_next(&block->active, first + 1),
-                                        block->control & TAINT_GUESS);
+        if (in_warp > 1 && !witness_is_sure(&reach->lanes)) {
+            int first = mask_next(&strand->active, warp * WARP);
+            reach->lanes = make_witness(machine, event, first, mask_next(&strand->active, first + 1),
+                                        strand->control & TAINT_DOUBTFUL);
         }
     }
     reach->most_in_block = in_block > reach->most_in_block ? in_block : reach->most_in_block;
-    if (event->address && event->access >= ACCESS_VOLATILE && event->loop && !reach->same_word.certainty)
-        find_lanes_on_one_word(simulator, event, reach);
+    if (event->address && event->access >= ACCESS_VOLATILE && event->loop && !reach->same_word.is_seen)
+        find_lanes_on_one_word(machine, event, reach);
 }

@@ -1,57 +1,63 @@
-// Runs a loop. A long one is run for its first rounds and, where its counters allow skipping ahead, for its last.
-#include "analyzer/model/machine/simulator.h"
+// Runs a loop. A long one is run for its first rounds and, where its counters allow skipping ahead, for its last and
+// for those that the scenario asks for. A loop that takes part in a protocol of phases cannot skip, since its partners
+// count.
+#include "analyzer/model/machine/machine.h"
 
 enum { MOST_SKIPS = 2, ROUNDS_AFTER_SKIP = 3, UNCOUNTED_ROUNDS = 12, DATA_ROUNDS = 3, LONGEST_SKIP_BITS = 31 };
 
+// For loops with phases. They must wrap a ring of stages twice.
+enum { PHASE_ROUNDS = 40, PHASE_ROUNDS_ON_DATA = 20, PHASE_ROUNDS_UNCOUNTED = 5, PHASE_WORK = 20000000 };
+
 typedef struct Rounds {
-    Simulator *simulator;
+    Machine *machine;
     const Loop *loop;
     NodePlan *plan;
+    LoopState *state;
+    Nesting *nesting;
 } Rounds;
 
 static bool matters(const Rounds *rounds, size_t index) {
-    return map_get_pointer(&rounds->simulator->term_matters, rounds->loop->carried.items[index]->self);
+    return map_get_pointer(&rounds->machine->plan.term_matters, rounds->loop->carried.items[index]->self);
 }
 
 static Lanes *carried_lanes(const Rounds *rounds, size_t index) {
-    return &rounds->simulator->lanes[rounds->loop->carried.items[index]->self->id];
+    return lanes_of_state(rounds->machine, rounds->loop->carried.items[index]->self);
 }
 
 static void start_round(const Rounds *rounds) {
-    rounds->plan->round_started_at = ++rounds->simulator->clock;
+    rounds->state->round_started_at = ++rounds->machine->clock;
 }
 
 // All carried values change at once, so the new ones are set aside first.
 static void carry_over(const Rounds *rounds) {
-    Simulator *simulator = rounds->simulator;
+    Machine *machine = rounds->machine;
     size_t count = rounds->loop->carried.count;
     if (!rounds->plan->set_aside)
-        rounds->plan->set_aside = NEW_ARRAY(simulator->arena, Lanes, count);
-    int uneven_loops = simulator->block.uneven_loops;
-    simulator->block.uneven_loops = 0;
+        rounds->plan->set_aside = NEW_ARRAY(machine->arena, Lanes, count);
+    int uneven_loops = machine->strand->uneven_loops;
+    machine->strand->uneven_loops = 0;
     for (size_t i = 0; i < count; i++)
         if (matters(rounds, i))
-            lanes_assign(simulator, &rounds->plan->set_aside[i],
-                         lanes_of(simulator, rounds->loop->carried.items[i]->next));
-    simulator->block.uneven_loops = uneven_loops;
+            lanes_assign(machine, &rounds->plan->set_aside[i], lanes_of(machine, rounds->loop->carried.items[i]->next));
+    machine->strand->uneven_loops = uneven_loops;
     for (size_t i = 0; i < count; i++)
         if (matters(rounds, i))
-            lanes_assign(simulator, carried_lanes(rounds, i), &rounds->plan->set_aside[i]);
+            lanes_assign(machine, carried_lanes(rounds, i), &rounds->plan->set_aside[i]);
 }
 
 // Moves the counters on, or back, by a number of rounds.
 static void advance_counters(const Rounds *rounds, int64_t count) {
-    Simulator *simulator = rounds->simulator;
+    Machine *machine = rounds->machine;
     for (size_t i = 0; i < rounds->loop->carried.count; i++) {
         if (!matters(rounds, i) || !rounds->plan->steps.items[i])
             continue;
-        const Lanes *step = lanes_of(simulator, rounds->plan->steps.items[i]);
+        const Lanes *step = lanes_of(machine, rounds->plan->steps.items[i]);
         Lanes *counter = carried_lanes(rounds, i);
         Shape shape = rounds->loop->carried.items[i]->self->shape;
-        bool is_uniform = !counter->spread && !step->spread && !simulator->block.uneven_loops;
+        bool is_uniform = !counter->spread && !step->spread && !machine->strand->uneven_loops;
         if (!is_uniform)
-            lanes_spread(simulator, counter, true);
-        FOR_THREADS (thread, &simulator->block.active) {
+            lanes_spread(machine, counter, true);
+        FOR_THREADS (thread, &machine->strand->active) {
             int64_t value = wrap_to_shape(shape, (uint64_t)lane_value(counter, thread) +
                                                      (uint64_t)count * (uint64_t)lane_value(step, thread));
             int64_t shadow = wrap_to_shape(shape, (uint64_t)lane_shadow(counter, thread) +
@@ -69,8 +75,8 @@ static void advance_counters(const Rounds *rounds, int64_t count) {
 
 static bool does_any_thread_exit(const Rounds *rounds) {
     FOR_EACH (exit, rounds->plan->counted_exits) {
-        const Lanes *condition = lanes_of(rounds->simulator, *exit);
-        FOR_THREADS (thread, &rounds->simulator->block.active) {
+        const Lanes *condition = lanes_of(rounds->machine, *exit);
+        FOR_THREADS (thread, &rounds->machine->strand->active) {
             if (lane_value(condition, thread))
                 return true;
             if (!condition->spread)
@@ -101,20 +107,46 @@ static int64_t skip_ahead(const Rounds *rounds) {
     return skipped;
 }
 
-// The rounds that were not run would have changed values, and passed barriers.
-static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_right, bool passes_syncs) {
+static bool orders_accesses(const Event *event) {
+    return event->kind == EVENT_BARRIER || event->action == WARP_SYNC || event->kind == EVENT_ASYNC_COMMIT ||
+           event->kind == EVENT_ASYNC_WAIT;
+}
+
+// Rounds that are left out order what the latest rounds were seen to order, and no more. A barrier that those did not
+// pass, though some round may, leaves a doubt.
+static void repeat_recent_order(const Rounds *rounds, int64_t missed) {
+    enum { MOST_REPEATS = 9 };
+    Machine *machine = rounds->machine;
+    Mask active = machine->strand->active;
+    bool has_groups = false;
+    for (int repeat = 0; repeat < missed && repeat < (has_groups ? MOST_REPEATS : 1); repeat++) {
+        for (uint32_t i = rounds->loop->first_event; i < rounds->loop->end_event; i++) {
+            const Event *event = machine->trace->events.items[i];
+            const EventPlan *plan = &machine->plan.events[i];
+            if (!orders_accesses(event))
+                continue;
+            if (plan->last_time >= rounds->nesting->recent_since && loop_is_invariant(rounds->loop, event->mask)) {
+                machine->strand->active = *plan->last_threads;
+                has_groups |= event->kind == EVENT_ASYNC_WAIT;
+                repeat_ordering(machine, event);
+            } else if (event->kind == EVENT_BARRIER && event->guard && event->guard->condition->depends_on & ON_LOOP &&
+                       !loop_is_invariant(rounds->loop, event->guard->condition))
+                doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
+        }
+    }
+    machine->strand->active = active;
+}
+
+// The rounds that were not run would have changed values, and `missed` of them passed the loop's barriers.
+static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_right, int64_t missed) {
+    rounds->plan->has_left_rounds_out = true;
+    if (rounds->plan->has_sync)
+        repeat_recent_order(rounds, missed);
     for (size_t i = 0; i < rounds->loop->carried.count; i++) {
-        Lanes *lanes = carried_lanes(rounds, i);
         bool is_right = counters_are_right && rounds->plan->steps.items[i];
         // One made-up value is as good as another.
-        if (matters(rounds, i) && !is_right && !(lanes->taint & TAINT_DATA))
-            lanes->taint |= TAINT_GUESS;
-    }
-    if (passes_syncs && rounds->plan->has_sync) {
-        Block *block = &rounds->simulator->block;
-        for (int thread = 0; thread < rounds->simulator->thread_count; thread++)
-            block->copies[thread].awaited = block->copies[thread].committed;
-        synchronize_block(rounds->simulator);
+        if (matters(rounds, i) && !is_right && !(carried_lanes(rounds, i)->taint & TAINT_DATA))
+            carried_lanes(rounds, i)->taint |= TAINT_GUESS;
     }
     start_round(rounds);
 }
@@ -128,30 +160,80 @@ static bool is_tested_at_head(const Loop *loop) {
 static int rounds_to_drain(const Rounds *rounds) {
     enum { MOST_STAGES = 4 };
     for (uint32_t i = rounds->loop->first_event; i < rounds->loop->end_event; i++) {
-        const Event *wait = rounds->simulator->trace->events.items[i];
+        const Event *wait = rounds->machine->trace->events.items[i];
         if (wait->kind == EVENT_ASYNC_WAIT && wait->loop == rounds->loop && term_is_constant(wait->value))
             return (uint64_t)wait->value->value < MOST_STAGES ? (int)wait->value->value + 1 : MOST_STAGES;
     }
     return 0;
 }
 
+// How many rounds from here the next one that the scenario asks for is; -1 if there is none.
+static int64_t distance_to_visit(const Rounds *rounds) {
+    int64_t nearest = -1;
+    FOR_EACH (visit, rounds->machine->scenario->visits) {
+        int64_t distance = visit->round - rounds->state->round;
+        if (visit->loop == rounds->loop && distance >= 0 && (nearest < 0 || distance < nearest))
+            nearest = distance;
+    }
+    return nearest;
+}
+
 // Decides what to do when the rounds allowed are used up. Returns how many more may run.
-static int extend(const Rounds *rounds, int *skips) {
-    NodePlan *plan = rounds->plan;
-    int64_t skipped = plan->counted_exits.count && (*skips)++ < MOST_SKIPS ? skip_ahead(rounds) : -1;
+static int extend(const Rounds *rounds) {
+    enum { FARTHEST_UNCOUNTED_VISIT = 256 };
+    int64_t visit = distance_to_visit(rounds);
+    bool may_skip = rounds->plan->counted_exits.count && (visit >= 0 || rounds->nesting->skips++ < MOST_SKIPS);
+    int64_t skipped = may_skip ? skip_ahead(rounds) : -1;
+    if (skipped < 0 && visit >= 0 && visit < FARTHEST_UNCOUNTED_VISIT)
+        return (int)visit + 1;
     if (skipped < 0) {
         account_for_missed_rounds(rounds, false, !is_tested_at_head(rounds->loop));
         return 0;
     }
-    int rewound = rounds_to_drain(rounds);
-    rewound = skipped <= rewound + 1 ? (int)skipped : rewound;
+    bool goes_to_visit = visit >= 0 && visit < skipped;
+    int64_t rewound = goes_to_visit ? skipped - visit : rounds_to_drain(rounds);
+    rewound = skipped <= rewound + 1 && !goes_to_visit ? skipped : rewound;
     if (rewound)
         advance_counters(rounds, -rewound);
     if (skipped > rewound) {
-        account_for_missed_rounds(rounds, true, true);
-        plan->round += skipped - rewound;
+        account_for_missed_rounds(rounds, true, skipped - rewound);
+        rounds->state->round += skipped - rewound;
     }
-    return ROUNDS_AFTER_SKIP + rewound;
+    return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
+}
+
+static bool must_keep_count(const Rounds *rounds) {
+    return rounds->plan->has_phases || (rounds->plan->has_barrier && rounds->machine->block->strand_count > 1);
+}
+
+// Such a loop runs to its end if it can. Otherwise it is cut off, and the search is told which inputs made it so long.
+static bool may_go_on_counting(const Rounds *rounds) {
+    Machine *machine = rounds->machine;
+    Taint taint = 0;
+    FOR_EACH (exit, rounds->loop->exits)
+        taint |= machine->plan.nodes[(*exit)->parent->id].seen_taint;
+    int64_t most = !(taint & (TAINT_DATA | TAINT_GUESS)) ? (taint & TAINT_INPUTS ? PHASE_ROUNDS : INT64_MAX)
+                   : rounds->plan->counted_exits.count   ? PHASE_ROUNDS_ON_DATA
+                                                         : PHASE_ROUNDS_UNCOUNTED;
+    if (rounds->state->round < 2 ||
+        (rounds->state->round <= most && machine->work - machine->run.started_at_work < PHASE_WORK) ||
+        does_any_thread_exit(rounds))
+        return rounds->state->round - WARP <= most;
+    machine->run.long_loop_taint |= taint & TAINT_DATA ? 0 : taint & TAINT_INPUTS;
+    return false;
+}
+
+static void cut_off(const Rounds *rounds) {
+    Machine *machine = rounds->machine;
+    Cluster *cluster = &machine->cluster;
+    rounds->plan->has_left_rounds_out = true;
+    cluster->sync_doubts |= doubts_of(DOUBT_ROUNDS_LEFT_OUT);
+    doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
+    // The other strands go on counting, so from here on their phases may not be this one's.
+    for (int rank = 0; cluster->shares_mbarriers && rank < machine->run.live_blocks; rank++) {
+        cluster->blocks[rank]->doubt_time = UINT32_MAX;
+        cluster->blocks[rank]->doubts |= doubts_of(DOUBT_ROUNDS_LEFT_OUT);
+    }
 }
 
 // Is its count settled by template parameters or missing macros alone?
@@ -161,36 +243,63 @@ static bool has_made_up_count(const Rounds *rounds) {
     Term *test = rounds->plan->counted_exits.items[0];
     if ((test->depends_on & ~ON_LOOP) != ON_INPUT)
         return false;
-    TermList inputs = term_collect(rounds->simulator->run.arena, test, TERM_INPUT);
+    TermList inputs = term_collect(rounds->machine->run.arena, test, TERM_INPUT);
     FOR_EACH (input, inputs)
         if (!(*input)->is_compile_time)
             return false;
     return true;
 }
 
-void run_loop(Simulator *simulator, const Node *node) {
-    Rounds rounds = {simulator, node->loop, &simulator->nodes[node->id]};
-    NodePlan *plan = rounds.plan;
-    Block *block = &simulator->block;
-    Mask entered = block->active;
-    int uneven_loops = block->uneven_loops, skips = 0;
+static Rounds rounds_of(Machine *machine, Nesting *nesting) {
+    const Node *node = nesting->node;
+    return (Rounds){machine, node->loop, &machine->plan.nodes[node->id], state_of_loop(machine, node->loop), nesting};
+}
+
+void enter_loop(Machine *machine, const Node *node) {
+    Nesting *nesting = enter_nesting(machine, node);
+    Rounds rounds = rounds_of(machine, nesting);
+    const NodePlan *plan = rounds.plan;
+    nesting->waiting = machine->strand->active;
+    nesting->outer_uneven_loops = machine->strand->uneven_loops;
     for (size_t i = 0; i < node->loop->carried.count; i++)
         if (matters(&rounds, i))
-            lanes_assign(simulator, carried_lanes(&rounds, i),
-                         lanes_of(simulator, node->loop->carried.items[i]->initial));
-    int allowed = plan->counted_exits.count ? plan->rounds : plan->has_data_exit ? DATA_ROUNDS : UNCOUNTED_ROUNDS;
-    for (plan->round = 0; allowed > 0 || (allowed = extend(&rounds, &skips)) > 0; plan->round++, allowed--) {
-        start_round(&rounds);
-        run_nodes(simulator, node->body.first);
-        if (mask_is_empty(&block->active) || is_over_budget(simulator))
-            break;
-        if (memcmp(&entered, &block->active, sizeof entered) != 0)
-            block->uneven_loops = uneven_loops + 1;
-        carry_over(&rounds);
-        start_round(&rounds);
+            lanes_assign(machine, carried_lanes(&rounds, i), lanes_of(machine, node->loop->carried.items[i]->initial));
+    nesting->allowed = plan->counted_exits.count ? plan->rounds : plan->has_data_exit ? DATA_ROUNDS : UNCOUNTED_ROUNDS;
+    rounds.state->round = 0;
+    start_round(&rounds);
+}
+
+static bool comes_round(const Rounds *rounds) {
+    Machine *machine = rounds->machine;
+    Strand *strand = machine->strand;
+    Nesting *nesting = rounds->nesting;
+    if (memcmp(&nesting->waiting, &strand->active, sizeof strand->active) != 0)
+        strand->uneven_loops = nesting->outer_uneven_loops + 1;
+    carry_over(rounds);
+    start_round(rounds);
+    rounds->plan->has_come_round |= rounds->state->round++ > 0 && !(strand->control & TAINT_FORCED);
+    // What only the first round does is not typical.
+    if (rounds->plan->has_sync && rounds->state->round == 1) {
+        machine->event = NULL;
+        nesting->recent_since = advance_time(machine);
     }
-    block->uneven_loops = uneven_loops;
-    // A made-up argument can give a size of 0 that no real one does, and take the loop's barriers with it.
-    if (plan->has_sync && plan->round == 0 && has_made_up_count(&rounds))
-        account_for_missed_rounds(&rounds, false, true);
+    if (!must_keep_count(rounds))
+        return --nesting->allowed > 0 || (nesting->allowed = extend(rounds)) > 0;
+    if (may_go_on_counting(rounds))
+        return true;
+    cut_off(rounds);
+    return false;
+}
+
+bool next_round(Machine *machine, Nesting *loop) {
+    Rounds rounds = rounds_of(machine, loop);
+    if (!mask_is_empty(&machine->strand->active) && comes_round(&rounds)) {
+        start_round(&rounds);
+        return true;
+    }
+    machine->strand->uneven_loops = loop->outer_uneven_loops;
+    // A made-up template argument can give a size of 0 that no real one does, and take the loop's barriers with it.
+    if (rounds.plan->has_sync && rounds.state->round == 0 && has_made_up_count(&rounds))
+        doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
+    return false;
 }

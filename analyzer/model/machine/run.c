@@ -1,64 +1,156 @@
-// Takes one block through the tree of a trace, all its threads in step under a mask.
-#include "analyzer/model/machine/simulator.h"
+// Takes one strand through the tree of a trace. Its place is kept in the strand and not on the C stack, so that it can
+// stop at a wait, and be split in two.
+#include "analyzer/model/machine/machine.h"
 
 // In units of about ten nanoseconds. The limit grows with the kernel, so that length alone never exhausts it.
 enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_BUDGET = 500000000 };
 
-bool is_over_budget(const Simulator *simulator) {
-    return simulator->work > MOST_BUDGET ||
-           simulator->work > BUDGET + (int64_t)BUDGET_PER_NODE * (int64_t)simulator->trace->nodes.count;
+bool is_over_budget(const Machine *machine) {
+    return machine->work > MOST_BUDGET ||
+           machine->work > BUDGET + (int64_t)BUDGET_PER_NODE * (int64_t)machine->trace->nodes.count;
 }
 
-static void stop_threads(Simulator *simulator) {
-    Block *block = &simulator->block;
+static void stop_threads(Machine *machine, const Event *stop) {
+    Strand *strand = machine->strand;
+    Block *block = machine->block;
+    Run *run = &machine->run;
     // An assertion about the data says only that our made-up data is wrong.
-    if (block->branch_taint & (TAINT_DATA | TAINT_GUESS))
+    if (strand->branch_taint & (TAINT_DATA | TAINT_DOUBTFUL))
         return;
-    simulator->run.broke_assumption = true;
-    simulator->run.broken_by = block->branch;
-    block->halted = mask_union(block->halted, &block->active);
-    block->active = (Mask){0};
-}
-
-static void run_event(Simulator *simulator, const Event *event) {
-    Block *block = &simulator->block;
-    record_reach(simulator, event);
-    if (event->address)
-        run_access(simulator, event);
-    else if (event->kind == EVENT_BARRIER)
-        run_barrier(simulator, event);
-    else if (event->kind == EVENT_COLLECTIVE)
-        run_collective(simulator, event);
-    else if (event->kind == EVENT_ASYNC_COMMIT || event->kind == EVENT_ASYNC_WAIT)
-        run_copy_control(simulator, event);
-    else if (event->kind == EVENT_STOP)
-        stop_threads(simulator);
-    else if (event->kind == EVENT_OPAQUE_SYNC || event->kind == EVENT_CALL) {
-        block->doubt_time = ++block->time;
-        block->doubt = event;
-        block->grid_phase += event->scope > SCOPE_BLOCK;
+    if (machine->scenario->ignores_assertions && strand->branch) {
+        strand->control |= TAINT_FORCED;
+        FOR_EACH (nesting, strand->nest)
+            nesting->outer_control |= TAINT_FORCED;
+        return;
     }
+    if (!run->broken_assertion) {
+        run->broken_assertion = stop;
+        run->broken_by = strand->branch;
+        run->breaker = (Thread){mask_next(&strand->active, 0), block->number, round_of(machine, stop)};
+        memcpy(run->breaker_block, block->index, sizeof block->index);
+    }
+    // The trap would have ended the kernel, so nobody is left waiting for these threads.
+    machine->cluster.sync_doubts |= doubts_of(DOUBT_UNLUCKY_INPUT);
+    block->halted = mask_union(block->halted, &strand->active);
+    strand->active = (Mask){0};
 }
 
-static void split_threads(Simulator *simulator, const Lanes *condition, Mask arms[2]) {
-    const Mask *active = &simulator->block.active;
-    arms[0] = !condition->spread && condition->value[0] ? *active : (Mask){0};
-    for (int thread = 0; condition->spread && thread < simulator->thread_count; thread++)
+static void run_unknown_sync(Machine *machine, const Event *event) {
+    Doubt doubt = event->kind == EVENT_OPAQUE_SYNC                   ? DOUBT_OPAQUE_SYNC
+                  : strcmp(event->spelling, IR_UNREADABLE_CODE) == 0 ? DOUBT_LOST_CODE
+                                                                     : DOUBT_HIDDEN_BODY;
+    doubt_order(machine, doubt);
+    machine->cluster.sync_doubts |= doubts_of(doubt);
+    machine->block->grid_phase += event->scope > SCOPE_BLOCK;
+}
+
+static void note_ordering(Machine *machine, const Event *event) {
+    EventPlan *plan = &machine->plan.events[event->index];
+    if (!plan->last_threads)
+        plan->last_threads = NEW(machine->arena, Mask);
+    *plan->last_threads = machine->strand->active;
+    plan->last_time = current_time(machine);
+}
+
+// Returns whether the threads now wait at a barrier.
+static bool begin_event(Machine *machine, const Event *event) {
+    switch (event->kind) {
+    case EVENT_BARRIER:
+        return event->scope == SCOPE_CLUSTER ? arrive_at_cluster_barrier(machine, event)
+                                             : arrive_at_barrier(machine, event);
+    case EVENT_NAMED_BARRIER:
+        return arrive_at_named_barrier(machine, event);
+    case EVENT_CLUSTER_ARRIVE:
+    case EVENT_CLUSTER_WAIT:
+        return arrive_at_cluster_barrier(machine, event);
+    case EVENT_MBARRIER:
+        return arrive_at_mbarrier(machine, event);
+    case EVENT_COLLECTIVE:
+        run_collective(machine, event);
+        break;
+    case EVENT_ASYNC_COMMIT:
+    case EVENT_ASYNC_WAIT:
+        run_commit_or_wait(machine, event);
+        break;
+    case EVENT_PROXY_FENCE:
+        if (event->space != SPACE_GLOBAL)
+            run_proxy_fence(machine);
+        break;
+    case EVENT_DEPENDENCY_WAIT:
+        clock_acquire(machine, machine->block, &machine->strand->active,
+                      clock_with_progress(machine, NULL, machine->cluster.dependency, 1));
+        break;
+    case EVENT_REGISTER_USE:
+        check_against_spans(machine, event, lanes_of(machine, event->address), &machine->strand->active);
+        break;
+    case EVENT_STOP:
+        stop_threads(machine, event);
+        break;
+    case EVENT_OPAQUE_SYNC:
+    case EVENT_CALL:
+        run_unknown_sync(machine, event);
+        break;
+    default:
+        if (is_span(event))
+            run_span(machine, event);
+        else if (event->address)
+            run_access(machine, event);
+    }
+    return false;
+}
+
+void repeat_ordering(Machine *machine, const Event *event) {
+    machine->event = event;
+    if (event->kind == EVENT_BARRIER && !event->width) {
+        synchronize_block(machine);
+        machine->block->grid_phase += event->scope > SCOPE_BLOCK;
+    } else
+        begin_event(machine, event);
+}
+
+// Returns whether the event is over.
+static bool run_event(Machine *machine, const Event *event) {
+    Strand *strand = machine->strand;
+    machine->event = event;
+    if (!strand->is_waiting) {
+        record_reach(machine, event);
+        if (!event->address)
+            note_ordering(machine, event);
+        if (event_has_phases(event))
+            machine->cluster.sync_doubts |= doubts_of_path(strand->control);
+        strand->is_waiting = begin_event(machine, event);
+    }
+    if (!strand->is_waiting)
+        return true;
+    Mask waiting = threads_still_waiting(strand);
+    if (!mask_is_empty(&waiting))
+        return false;
+    pass_barriers(machine, event);
+    strand->is_waiting = false;
+    return true;
+}
+
+static void split_threads(Machine *machine, const Lanes *condition, Mask arms[2]) {
+    const Strand *strand = machine->strand;
+    arms[0] = !condition->spread && condition->value[0] ? strand->active : (Mask){0};
+    for (int thread = strand->first_thread; condition->spread && thread < strand->end_thread; thread++)
         arms[0].warps[thread / WARP] |= (uint32_t)(condition->value[thread] != 0) << (thread % WARP);
-    arms[1] = mask_without(*active, &arms[0]);
-    arms[0] = mask_without(*active, &arms[1]);
+    arms[1] = mask_without(strand->active, &arms[0]);
+    arms[0] = mask_without(strand->active, &arms[1]);
 }
 
-// Made-up data never converges. So where each thread tests a real number of its own to leave a loop that holds a
-// barrier, one run lets the first thread go the other way, with all that hold the same number.
-static void split_on_convergence(Simulator *simulator, const Node *branch, Mask arms[2]) {
+// Made-up data never converges, so in
+//     for (;;) { if (error < tolerance) break; __syncthreads(); ... }
+// all threads would go the same way, though each tests a real number of its own. One style of run lets the first thread
+// go the other way, with all that hold the same number. Tested by divergent-barrier/bad.cu.
+static void split_on_convergence(Machine *machine, const Node *branch, Mask arms[2]) {
     const Term *test = term_without_not(branch->condition);
     const Node *leave = branch->body.first ? branch->body.first : branch->otherwise.first;
-    if (simulator->scenario->style != STYLE_MIXED || !branch->parent->loop || !leave || !leave->target ||
-        !simulator->nodes[branch->parent->id].has_sync || !term_is(test, OP_LESS) ||
+    if (machine->scenario->style != STYLE_MIXED || !branch->parent->loop || !leave || !leave->target ||
+        !machine->plan.nodes[branch->parent->id].has_sync || !term_is(test, OP_LESS) ||
         test->operands[0]->shape.form != FORM_FLOAT || (!mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1])))
         return;
-    const Lanes *own = lanes_of(simulator, test->operands[0]), *limit = lanes_of(simulator, test->operands[1]);
+    const Lanes *own = lanes_of(machine, test->operands[0]), *limit = lanes_of(machine, test->operands[1]);
     own = own->spread ? own : limit;
     if ((own->taint & (TAINT_DATA | TAINT_GUESS)) != TAINT_DATA)
         return;
@@ -74,104 +166,152 @@ static void split_on_convergence(Simulator *simulator, const Node *branch, Mask 
     }
 }
 
-// However a loop's bound was worked out, it is a size like any other if the whole block has the same.
-static Taint taint_of_branch(Simulator *simulator, const Node *branch, const Lanes *condition) {
+// In `for (i = 0; i < unknown(); i++)`, a bound that the whole block shares is a size like any other, however it was
+// worked out. Tested by shared-race/reaching.cu.
+static Taint taint_of_branch(Machine *machine, const Node *branch, const Lanes *condition) {
     const Term *test = term_without_not(branch->condition);
     const Loop *loop = branch->parent->loop;
     if (!(condition->taint & TAINT_GUESS) || !loop || loop->node->body.first != branch || condition->spread ||
         !term_is(test, OP_LESS) || !loop_is_invariant(loop, test->operands[1]))
         return condition->taint;
-    return (condition->taint & ~(Taint)TAINT_GUESS) | lanes_of(simulator, test->operands[0])->taint;
+    return (condition->taint & ~(Taint)TAINT_GUESS) | lanes_of(machine, test->operands[0])->taint;
 }
 
-static void run_branch(Simulator *simulator, const Node *branch) {
-    Block *block = &simulator->block;
-    const Lanes *condition = lanes_of(simulator, branch->condition);
-    const Node *outer_branch = block->branch;
-    Taint taint = taint_of_branch(simulator, branch, condition), outer_taint = block->branch_taint;
-    Mask arms[2], after = {0};
-    split_threads(simulator, condition, arms);
-    split_on_convergence(simulator, branch, arms);
-    bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
-    note_arms(simulator, branch, condition, arms);
-    block->control |= taint;
+// Sends threads into an arm that the scenario wants entered and that none would take. A test of each thread's own
+// value for equality most likely picks one thread; any other gets them all.
+static bool force_arm(Machine *machine, const Node *branch, const Lanes *condition, Mask arms[2]) {
+    const bool *forced = machine->scenario->forced_arms;
+    int empty = !mask_is_empty(&arms[0]);
+    if (!forced || !forced[2 * branch->id + empty] || !mask_is_empty(&arms[empty]) ||
+        (branch->parent->loop && state_of_loop(machine, branch->parent->loop)->round > 0))
+        return false;
+    bool picks_one = condition->spread && term_is(term_without_not(branch->condition), OP_EQUAL) &&
+                     empty == term_is(branch->condition, OP_NOT);
+    arms[empty] = picks_one ? mask_of_thread(mask_next(&arms[!empty], 0)) : arms[!empty];
+    arms[!empty] = mask_without(arms[!empty], &arms[empty]);
+    return true;
+}
+
+Nesting *enter_nesting(Machine *machine, const Node *node) {
+    Strand *strand = machine->strand;
+    PUSH(machine->arena, strand->nest, (Nesting){node, .outer_control = strand->control});
+    strand->next = node->body.first;
+    return &strand->nest.items[strand->nest.count - 1];
+}
+
+// `absent` are the threads of the branch that are not in this arm and may yet be missed in it.
+static void enter_arm(Machine *machine, const Nesting *nesting, const Mask *threads, const Mask *absent) {
+    Strand *strand = machine->strand;
+    const Node *branch = nesting->node;
+    strand->next = nesting->arm ? branch->otherwise.first : branch->body.first;
+    strand->active = *threads;
+    strand->branch = branch;
+    strand->branch_taint = nesting->taint;
+    if (nesting->is_split && strand->next)
+        FOR_THREADS (thread, absent)
+            machine->block->departures[thread] = (Departure){branch, nesting->taint};
+}
+
+static void enter_branch(Machine *machine, const Node *branch) {
+    Strand *strand = machine->strand;
+    NodePlan *plan = &machine->plan.nodes[branch->id];
+    const Lanes *condition = lanes_of(machine, branch->condition);
+    Taint taint = taint_of_branch(machine, branch, condition);
+    Mask arms[2];
+    split_threads(machine, condition, arms);
+    split_on_convergence(machine, branch, arms);
+    plan->seen_taint |= condition->taint;
+    if (force_arm(machine, branch, condition, arms))
+        taint |= TAINT_FORCED;
+    else if (!(strand->control & TAINT_FORCED))
+        machine->watcher(machine->watcher_context, branch, condition, arms);
+    if (plan->has_phases || (plan->escapes && machine->plan.nodes[branch->parent->id].has_phases))
+        machine->cluster.sync_doubts |= doubts_of_path(taint) | doubt_if(taint & TAINT_UNLUCKY, DOUBT_UNLUCKY_INPUT);
+    Nesting *nesting = enter_nesting(machine, branch);
+    strand->control |= taint;
     // Threads that return do so before the others go on to a barrier.
-    const Node *second = branch->otherwise.first;
-    int first_arm = second && simulator->nodes[second->id].ends_thread;
-    for (int turn = 0; turn < 2; turn++) {
-        int arm = turn ^ first_arm;
-        const Node *body = arm ? branch->otherwise.first : branch->body.first;
-        block->active = arms[arm];
-        if (is_split && body)
-            FOR_THREADS (thread, turn ? &after : &arms[!arm])
-                block->departures[thread] = (Departure){branch, taint};
-        block->branch = branch;
-        block->branch_taint = taint;
-        run_nodes(simulator, body);
-        after = mask_union(after, &block->active);
+    nesting->arm = branch->otherwise.first && machine->plan.nodes[branch->otherwise.first->id].ends_thread;
+    nesting->is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
+    nesting->taint = taint;
+    nesting->outer_branch = strand->branch;
+    nesting->outer_taint = strand->branch_taint;
+    nesting->waiting = arms[!nesting->arm];
+    enter_arm(machine, nesting, &arms[nesting->arm], &nesting->waiting);
+}
+
+static void leave(Machine *machine, const Node *node) {
+    Strand *strand = machine->strand;
+    Nesting *target = &strand->nest.items[strand->nest.count - 1];
+    while (target->node != node->target)
+        target--;
+    Mask *left = machine->plan.nodes[node->id].ends_thread ? &machine->block->returned : &target->gathered;
+    FOR_THREADS (thread, &strand->active)
+        machine->block->departures[thread] =
+            (Departure){strand->branch, strand->branch_taint | (strand->control & TAINT_DOUBTFUL)};
+    *left = mask_union(*left, &strand->active);
+    strand->active = (Mask){0};
+}
+
+// At the end of a list, or with no thread left in it: goes on to the other arm, the next round or the next node.
+static void finish_list(Machine *machine) {
+    Strand *strand = machine->strand;
+    Nesting *nesting = &strand->nest.items[strand->nest.count - 1];
+    const Node *node = nesting->node;
+    if (node->loop && next_round(machine, nesting)) {
+        strand->next = node->body.first;
+        return;
     }
-    block->active = after;
-    block->branch = outer_branch;
-    block->branch_taint = outer_taint;
+    nesting->gathered = mask_union(nesting->gathered, &strand->active);
+    if (node->kind == NODE_BRANCH && !nesting->is_second_turn && !mask_is_empty(&nesting->waiting)) {
+        nesting->is_second_turn = true;
+        nesting->arm = !nesting->arm;
+        enter_arm(machine, nesting, &nesting->waiting, &nesting->gathered);
+        return;
+    }
+    if (node->kind == NODE_BRANCH) {
+        strand->branch = nesting->outer_branch;
+        strand->branch_taint = nesting->outer_taint;
+    }
+    // What decided a jump out of here also decides who runs the code that follows.
+    if (!machine->plan.nodes[node->id].escapes)
+        strand->control = nesting->outer_control;
+    strand->active = nesting->gathered;
+    strand->next = node->next;
+    strand->nest.count--;
 }
 
-static void leave(Simulator *simulator, const Node *node) {
-    Block *block = &simulator->block;
-    Mask *left = simulator->nodes[node->id].ends_thread ? &block->returned : simulator->nodes[node->target->id].left;
-    FOR_THREADS (thread, &block->active)
-        block->departures[thread] = (Departure){block->branch, block->branch_taint | (block->control & TAINT_GUESS)};
-    *left = mask_union(*left, &block->active);
-    block->active = (Mask){0};
-}
-
-static void run_region(Simulator *simulator, const Node *node) {
-    Mask left = {0};
-    simulator->nodes[node->id].left = &left;
-    if (node->loop)
-        run_loop(simulator, node);
-    else
-        run_nodes(simulator, node->body.first);
-    simulator->block.active = mask_union(simulator->block.active, &left);
-    simulator->nodes[node->id].left = NULL;
-}
-
-void run_nodes(Simulator *simulator, const Node *first) {
-    Block *block = &simulator->block;
-    for (const Node *node = first; node; node = node->next) {
-        const NodePlan *plan = &simulator->nodes[node->id];
-        if (!plan->matters)
+bool run_strand(Machine *machine) {
+    Strand *strand = machine->strand;
+    bool has_moved = false;
+    for (; !is_over_budget(machine); has_moved = true) {
+        const Node *node = strand->next;
+        while (node && !machine->plan.nodes[node->id].matters)
+            node = node->next;
+        strand->next = node;
+        if (!node || mask_is_empty(&strand->active)) {
+            strand->is_waiting = false;
+            if (!strand->nest.count) {
+                strand->is_finished = true;
+                machine->block->finished = mask_union(machine->block->finished, &strand->own);
+                return true;
+            }
+            finish_list(machine);
             continue;
-        if (mask_is_empty(&block->active) || is_over_budget(simulator))
-            return;
-        Taint control = block->control;
-        simulator->work += 8;
-        if (node->kind == NODE_EVENT)
-            run_event(simulator, node->event);
-        else if (node->kind == NODE_BRANCH)
-            run_branch(simulator, node);
+        }
+        machine->work += 8;
+        if (node->kind == NODE_EVENT) {
+            bool has_begun = strand->is_waiting;
+            if (!run_event(machine, node->event))
+                return has_moved || !has_begun;
+            strand->next = node->next;
+        } else if (node->kind == NODE_BRANCH)
+            enter_branch(machine, node);
         else if (node->kind == NODE_LEAVE)
-            leave(simulator, node);
+            leave(machine, node);
+        else if (node->loop)
+            enter_loop(machine, node);
         else
-            run_region(simulator, node);
-        // What decided a jump out of here also decides who runs the code that follows.
-        if (!plan->escapes)
-            block->control = control;
+            enter_nesting(machine, node);
     }
-}
-
-void run_block(Simulator *simulator, const int64_t index[3], bool is_last) {
-    Block *block = &simulator->block;
-    const int64_t *grid = simulator->grid_dim;
-    if (block->has_lane_syncs)
-        memset(simulator->lane_time, 0, MOST_THREADS * sizeof *simulator->lane_time);
-    memset(block, 0, sizeof *block);
-    memcpy(block->index, index, sizeof block->index);
-    block->number = (int64_t)((uint64_t)index[0] + (uint64_t)grid[0] * (uint64_t)(index[1] + grid[1] * index[2]));
-    block->is_last = is_last;
-    block->time = 1;
-    for (int thread = 0; thread < simulator->thread_count; thread++)
-        mask_add(&block->all, thread);
-    block->active = block->all;
-    simulator->block_started_at = ++simulator->clock;
-    run_nodes(simulator, simulator->trace->root);
+    return false;
 }

@@ -1,68 +1,38 @@
 // Notices the arms of branches that no run has taken, and proposes how a later run could.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/search/explorer.h"
 
 enum { MOST_ATTEMPTS = 3 };
 
-static bool ends_path(const NodeList *arm) {
-    return arm->last && (arm->last->target || (arm->last->event && arm->last->event->kind == EVENT_STOP));
-}
-
-// Would the whole block go the other way on other data? The same is taken of a test that ends the block's work early,
-// whose inputs are often too entangled to solve for.
-static bool could_go_either_way(Simulator *simulator, const Node *branch, const Lanes *condition, bool ends_work,
-                                bool wanted) {
-    const Term *test = term_without_not(branch->condition);
-    if (condition->taint & TAINT_DRAWN)
-        return false;
-    if (!condition->spread)
-        return condition->taint & TAINT_DATA || (ends_work && test->depends_on & ON_BLOCK);
-    // A thread's index against a bound, which is from memory or lets no thread in.
-    wanted ^= test != branch->condition;
-    for (int side = 0; side < 2 && term_is(test, OP_LESS); side++) {
-        const Lanes *bound = lanes_of(simulator, test->operands[side]);
-        if (!bound->spread && (bound->taint & TAINT_DATA || (ends_work && wanted == side)) &&
-            !(lanes_of(simulator, test->operands[!side])->taint & TAINT_DATA))
-            return true;
-    }
-    return false;
-}
-
 // When every thread goes one way, looks for an input that would send them the other way in a later run.
-static void propose_other_arm(Simulator *simulator, const Node *branch, const Lanes *condition, int taken) {
-    NodePlan *plan = &simulator->nodes[branch->id];
+static void propose_other_arm(Explorer *explorer, const Node *branch, const Lanes *condition, int taken) {
+    Machine *machine = explorer->machine;
+    NodePlan *plan = &machine->plan.nodes[branch->id];
     const NodeList *arms[] = {&branch->body, &branch->otherwise};
     const Node *skipped_end = arms[!taken]->last;
     bool skips_barriers = skipped_end && skipped_end->target && skipped_end->target->kind == NODE_BLOCK &&
-                          skipped_end->target->parent && simulator->nodes[skipped_end->target->id].has_sync;
-    bool is_wanted =
-        plan->has_work[!taken] || ends_path(arms[taken]) || (plan->has_sync && !condition->spread) || skips_barriers;
-    bool is_assertion = ends_path(arms[taken]) && !arms[taken]->last->target;
+                          skipped_end->target->parent && machine->plan.nodes[skipped_end->target->id].has_sync;
+    bool is_wanted = plan->has_work[!taken] || arm_ends_path(arms[taken]) || (plan->has_sync && !condition->spread) ||
+                     skips_barriers;
+    bool is_assertion = arm_ends_path(arms[taken]) && !arms[taken]->last->target;
     bool may_split_barrier = condition->taint & TAINT_DATA &&
                              (plan->has_sync || (skipped_end && skipped_end->target && skipped_end->target->loop &&
-                                                 simulator->nodes[skipped_end->target->id].has_sync));
+                                                 machine->plan.nodes[skipped_end->target->id].has_sync));
+    explorer->branches[branch->id].skips_sync[!taken] |=
+        skips_barriers || (plan->has_sync && !condition->spread && !plan->has_work[!taken]);
     if ((!is_wanted && !may_split_barrier) ||
         (!is_assertion && (plan->was_taken[!taken] || plan->attempts >= MOST_ATTEMPTS ||
-                           plan->attempted_in == simulator->run_started_at)) ||
+                           plan->attempted_in == machine->run_started_at)) ||
         !(condition->taint & (TAINT_INPUTS | TAINT_DATA)) || (condition->taint & TAINT_GUESS))
         return;
     Setting setting;
-    bool may_force =
-        is_wanted && !is_assertion && could_go_either_way(simulator, branch, condition, ends_path(arms[taken]), taken);
-    bool is_found =
-        is_wanted && (!may_force || !(condition->taint & TAINT_DATA)) &&
-        find_setting_for(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
-    if (may_force && (!is_found || plan->attempts > 0)) {
-        setting = (Setting){term_without_not(branch->condition), taken != term_is(branch->condition, OP_NOT),
-                            .is_forced = true};
-        is_found = true;
-    }
+    bool is_found = is_wanted && find_setting_for(machine, branch->condition, taken,
+                                                  mask_next(&machine->strand->active, 0), &setting);
     if (!is_found && !is_assertion)
-        is_found =
-            find_rare_datum(simulator, branch->condition, taken, mask_next(&simulator->block.active, 0), &setting);
+        is_found = find_rare_datum(machine, branch->condition, taken, mask_next(&machine->strand->active, 0), &setting);
     plan->attempts++;
-    plan->attempted_in = simulator->run_started_at;
+    plan->attempted_in = machine->run_started_at;
     if (is_found)
-        PUSH(simulator->run.arena, simulator->run.proposals, (Proposal){setting, branch, !taken});
+        PUSH(machine->arena, explorer->frontier.proposals, (Proposal){setting, branch, !taken});
 }
 
 // One thread whose datum matches by chance shows nothing of what two would do in that arm.
@@ -76,19 +46,39 @@ static bool is_lone_match(const Node *branch, Taint taint, const Mask *arm) {
 }
 
 // A loop with a barrier has shown what it can do only once it has come round.
-static bool is_first_test_of_loop(const Simulator *simulator, const Node *branch) {
+static bool is_first_test_of_loop(const Machine *machine, const Node *branch) {
     const Node *loop = branch->parent;
-    return loop->loop && loop->body.first == branch && simulator->nodes[loop->id].has_sync &&
-           simulator->nodes[loop->id].round == 0;
+    return loop->loop && loop->body.first == branch && machine->plan.nodes[loop->id].has_sync &&
+           state_of_loop(machine, loop->loop)->round == 0;
 }
 
-void note_arms(Simulator *simulator, const Node *branch, const Lanes *condition, const Mask arms[2]) {
-    bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
-    if (!is_split && !(is_first_test_of_loop(simulator, branch) &&
-                       !ends_path(mask_is_empty(&arms[0]) ? &branch->otherwise : &branch->body)))
-        propose_other_arm(simulator, branch, condition, mask_is_empty(&arms[0]));
+// An arm is impossible if its condition rests on no choice of the scenario, and fails in every thread that could be
+// here.
+static void note_possible_arms(Explorer *explorer, const Node *branch, const Lanes *condition, const Mask arms[2]) {
+    const Taint chosen = TAINT_INPUTS | TAINT_DATA | TAINT_GUESS | TAINT_CHOSEN;
+    const Machine *machine = explorer->machine;
+    BranchRecord *record = &explorer->branches[branch->id];
+    bool are_all_here = !(machine->strand->control & chosen);
+    bool holds_elsewhere = !branch->condition->latest && machine->block->strand_count == 1;
+    record->is_reached = true;
     for (int arm = 0; arm < 2; arm++)
-        simulator->nodes[branch->id].was_taken[arm] |= !mask_is_empty(&arms[arm]) &&
-                                                       !is_lone_match(branch, condition->taint, &arms[arm]) &&
-                                                       !is_first_test_of_loop(simulator, branch);
+        record->is_possible[arm] |=
+            !mask_is_empty(&arms[arm]) || condition->taint & chosen || (!are_all_here && !holds_elsewhere);
+    for (int thread = 0; thread < (condition->spread ? machine->thread_count : 1) && !are_all_here &&
+                         !(record->is_possible[0] && record->is_possible[1]);
+         thread++)
+        record->is_possible[!lane_value(condition, thread)] = true;
+}
+
+void note_arms(void *explorer, const Node *branch, const Lanes *condition, const Mask arms[2]) {
+    Machine *machine = ((Explorer *)explorer)->machine;
+    note_possible_arms(explorer, branch, condition, arms);
+    bool is_split = !mask_is_empty(&arms[0]) && !mask_is_empty(&arms[1]);
+    if (!is_split && !(is_first_test_of_loop(machine, branch) &&
+                       !arm_ends_path(mask_is_empty(&arms[0]) ? &branch->otherwise : &branch->body)))
+        propose_other_arm(explorer, branch, condition, mask_is_empty(&arms[0]));
+    for (int arm = 0; arm < 2; arm++)
+        machine->plan.nodes[branch->id].was_taken[arm] |= !mask_is_empty(&arms[arm]) &&
+                                                          !is_lone_match(branch, condition->taint, &arms[arm]) &&
+                                                          !is_first_test_of_loop(machine, branch);
 }

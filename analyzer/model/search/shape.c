@@ -1,5 +1,5 @@
 // Fixes the block and the grid of a scenario: from the launch where that says, else from what the kernel suggests.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/search/explorer.h"
 
 enum { USUAL_BLOCK = 256, SMALL_FACTOR = 4 };
 
@@ -14,30 +14,30 @@ static void suggest(Hint *hint, int64_t size) {
         hint->size = size;
 }
 
-static void take_hint(Simulator *simulator, Hint *hint, Term *size) {
+static void take_hint(Machine *machine, Hint *hint, Term *size) {
     if (term_is_constant(size))
         suggest(hint, size->value);
-    TermList inputs = term_collect(simulator->run.arena, size, TERM_INPUT);
+    TermList inputs = term_collect(machine->run.arena, size, TERM_INPUT);
     if (inputs.count != 1 || !inputs.items[0]->is_compile_time || size->depends_on != ON_INPUT)
         return;
-    const Setting *settled = find_setting(&simulator->settings, inputs.items[0]);
+    const Setting *settled = find_setting(&machine->settings, inputs.items[0]);
     if (settled && settled->is_pinned && term_without_conversions(size) == inputs.items[0])
         suggest(hint, settled->value);
-    PUSH(simulator->run.arena, hint->ties, inputs.items[0]);
+    PUSH(machine->run.arena, hint->ties, inputs.items[0]);
 }
 
-static void take_loop_hints(Simulator *simulator, Hint *hint, const Loop *loop, int axis) {
+static void take_loop_hints(Machine *machine, Hint *hint, const Loop *loop, int axis) {
     FOR_EACH (at, loop->carried) {
         const Carried *carried = *at;
-        const NodePlan *plan = &simulator->nodes[loop->node->id];
+        const NodePlan *plan = &machine->plan.nodes[loop->node->id];
         Term *step = plan->steps.count ? plan->steps.items[at - loop->carried.items] : NULL;
         // Threads that stride from their own index do so by the size of the block.
         if (step && term_is_thread_index(carried->initial, axis) && (!term_is_constant(step) || step->value > 1))
-            take_hint(simulator, hint, step);
+            take_hint(machine, hint, step);
         Term *next = term_without_conversions(carried->next);
         bool halves = (term_is(next, OP_SHIFT_RIGHT) || term_is(next, OP_DIVIDE)) && plan->has_sync;
         if (halves && axis == 0 && !term_is_constant(carried->initial))
-            take_hint(simulator, hint, carried->initial);
+            take_hint(machine, hint, carried->initial);
     }
 }
 
@@ -61,7 +61,7 @@ static bool limits_thread_index(const Guard *guard, int axis) {
 }
 
 typedef struct ArrayHints {
-    Simulator *simulator;
+    Machine *machine;
     Hint *hint;
     int axis;
 } ArrayHints;
@@ -69,51 +69,57 @@ typedef struct ArrayHints {
 static bool take_array_hint(TermWalk *walk, Term *term) {
     const ArrayHints *hints = walk->context;
     if (term->kind == TERM_BOUNDED && term_is_thread_index(term->operands[0], hints->axis))
-        take_hint(hints->simulator, hints->hint, term->operands[1]);
+        take_hint(hints->machine, hints->hint, term->operands[1]);
     return term->depends_on & ON_THREAD;
 }
 
-static Hint hint_for_axis(Simulator *simulator, int axis) {
-    const Trace *trace = simulator->trace;
+static Hint hint_for_axis(Machine *machine, int axis) {
+    const Trace *trace = machine->trace;
     Hint hint = {0};
-    TermWalk walk = {simulator->run.arena, take_array_hint, &(ArrayHints){simulator, &hint, axis}};
+    TermWalk walk = {machine->run.arena, take_array_hint, &(ArrayHints){machine, &hint, axis}};
     FOR_EACH (event, trace->events)
         if (!limits_thread_index((*event)->guard, axis))
             term_walk(&walk, (*event)->address);
     FOR_EACH (loop, trace->loops)
-        take_loop_hints(simulator, &hint, *loop, axis);
-    if (trace->max_threads && axis == 0 && !simulator->reads_thread_axis[1])
-        take_hint(simulator, &hint, trace->max_threads);
+        take_loop_hints(machine, &hint, *loop, axis);
+    if (trace->max_threads && axis == 0 && !machine->plan.reads_thread_axis[1])
+        take_hint(machine, &hint, trace->max_threads);
     // An array padded against bank conflicts is one wider than the block.
     hint.size -= hint.size > 2 && !((hint.size - 1) & (hint.size - 2));
     return hint;
 }
 
-static void set_input(Simulator *simulator, Setting setting) {
-    Setting *known = (Setting *)find_setting(&simulator->settings, setting.term);
+static void set_input(Machine *machine, Setting setting) {
+    Setting *known = (Setting *)find_setting(&machine->settings, setting.term);
     if (known)
         *known = setting;
     else
-        PUSH(simulator->run.arena, simulator->settings, setting);
-    lanes_forget_all(simulator);
+        PUSH(machine->run.arena, machine->settings, setting);
+    lanes_forget_all(machine);
 }
 
-static int64_t value_of(Simulator *simulator, const Term *term) {
-    return lane_value(lanes_of(simulator, term), 0);
+static int64_t value_of(Machine *machine, const Term *term) {
+    return lane_value(lanes_of(machine, term), 0);
 }
 
-static int64_t assumed_size(Simulator *simulator, int axis, int64_t room, const Hint *hint) {
+static int64_t assumed_size(Machine *machine, int axis, int64_t room, const Hint *hint) {
     static const int64_t usual[3][3] = {{USUAL_BLOCK}, {WARP, 8}, {8, 8, 4}};
-    int axes = simulator->reads_thread_axis[2] ? 3 : simulator->reads_thread_axis[1] ? 2 : 1;
-    if (!simulator->reads_thread_axis[axis])
-        return axis == 0 && axes == 1 && simulator->scenario->launch->block[0] ? WARP : 1;
-    int64_t size = hint->size ? hint->size : usual[axes - 1][axis], limit = simulator->scenario->axis_limit[axis];
-    if (axis == 0 && simulator->scenario->block_size)
-        size = simulator->scenario->block_size;
-    else
-        simulator->is_size_arbitrary |= !hint->size && !hint->ties.count;
+    int axes = machine->plan.reads_thread_axis[2] ? 3 : machine->plan.reads_thread_axis[1] ? 2 : 1;
+    if (!machine->plan.reads_thread_axis[axis])
+        return axis == 0 && axes == 1 && machine->scenario->launch->block[0] ? WARP : 1;
+    int64_t size = hint->size ? hint->size : usual[axes - 1][axis], limit = machine->scenario->axis_limit[axis];
+    const Term *bound = machine->trace->max_threads;
+    // Warps with different jobs stride by the size of their own group, and the bound is what the kernel is launched
+    // with.
+    bool is_bound_exact = axes == 1 && term_is_constant(bound) && bound->value > 0 &&
+                          machine->plan.nodes[machine->trace->root->id].has_phases;
+    if (machine->scenario->block_dim[axis])
+        size = machine->scenario->block_dim[axis];
+    else if (is_bound_exact)
+        size = bound->value;
+    machine->is_size_arbitrary |= !machine->scenario->block_dim[axis] && !hint->size && !hint->ties.count;
     for (int later = axis + 1; later < 3; later++)
-        room /= simulator->reads_thread_axis[later] && simulator->is_axis_assumed[later] ? 2 : 1;
+        room /= machine->plan.reads_thread_axis[later] && machine->is_axis_assumed[later] ? 2 : 1;
     while (size > 1 && (size > room || (limit && size > limit)))
         size /= 2;
     return size;
@@ -124,260 +130,289 @@ static bool is_ordinary_size(int64_t size, int64_t room) {
 }
 
 // Chooses the unknowns in a size so that it comes out as `wanted`, or at least as something ordinary.
-static int64_t solve_for_size(Simulator *simulator, Term *size, int64_t wanted, int64_t room) {
-    TermList inputs = term_collect(simulator->run.arena, size, TERM_INPUT), free = {0};
+static int64_t solve_for_size(Machine *machine, Term *size, int64_t wanted, int64_t room) {
+    TermList inputs = term_collect(machine->run.arena, size, TERM_INPUT), free = {0};
     FOR_EACH (input, inputs)
-        if (!find_setting(&simulator->settings, *input) && shape_is_integer((*input)->shape))
-            PUSH(simulator->run.arena, free, *input);
-    int64_t now = value_of(simulator, size);
+        if (!find_setting(&machine->settings, *input) && shape_is_integer((*input)->shape))
+            PUSH(machine->run.arena, free, *input);
+    int64_t now = value_of(machine, size);
     bool is_bare = term_without_conversions(size)->kind == TERM_INPUT;
     if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0)))) {
         FOR_EACH (input, free)
             if ((*input)->is_compile_time)
-                set_input(simulator, (Setting){*input, value_of(simulator, *input), .is_pinned = true});
+                set_input(machine, (Setting){*input, value_of(machine, *input), .is_pinned = true});
         return now;
     }
-    size_t settled = simulator->settings.count;
+    size_t settled = machine->settings.count;
     // The size may be a fraction of the unknown, as a number of warps is. It may also be the ratio of two, so after all
     // have been tried alike, each is tried with the others small.
     for (size_t alone = 0; free.count && alone <= (free.count > 1 ? free.count : 0); alone++) {
         for (int64_t value = is_bare ? wanted : MOST_THREADS; value >= 1; value /= 2) {
             for (size_t i = 0; i < free.count; i++)
-                set_input(simulator,
+                set_input(machine,
                           (Setting){free.items[i], !alone || alone == i + 1 ? value : SMALL_FACTOR, .is_pinned = true});
-            now = value_of(simulator, size);
+            now = value_of(machine, size);
             if (now == wanted || (is_ordinary_size(now, room) && now < wanted && now > 1))
                 return now;
         }
     }
-    simulator->settings.count = settled;
-    lanes_forget_all(simulator);
+    machine->settings.count = settled;
+    lanes_forget_all(machine);
     return wanted;
 }
 
-static void settle_block(Simulator *simulator) {
-    Term *const *given = simulator->scenario->launch->block;
-    const Term *bound = simulator->trace->max_threads;
+static void settle_block(Machine *machine) {
+    Term *const *given = machine->scenario->launch->block;
+    const Term *bound = machine->trace->max_threads;
     int64_t room =
         term_is_constant(bound) && bound->value > 0 && bound->value < MOST_THREADS ? bound->value : MOST_THREADS;
     for (int axis = 0; axis < 3; axis++) {
-        simulator->is_axis_assumed[axis] = !term_is_constant(given[axis]) || given[axis]->value < 1;
-        simulator->block_dim[axis] = simulator->is_axis_assumed[axis] ? 1 : given[axis]->value;
-        room = room / simulator->block_dim[axis] ? room / simulator->block_dim[axis] : 1;
+        machine->is_axis_assumed[axis] = !term_is_constant(given[axis]) || given[axis]->value < 1;
+        machine->block_dim[axis] = machine->is_axis_assumed[axis] ? 1 : given[axis]->value;
+        room = room / machine->block_dim[axis] ? room / machine->block_dim[axis] : 1;
     }
     for (int axis = 0; axis < 3; axis++) {
-        Hint hint = hint_for_axis(simulator, axis);
-        if (simulator->is_axis_assumed[axis]) {
-            int64_t size = assumed_size(simulator, axis, room, &hint);
-            simulator->block_dim[axis] = given[axis] ? solve_for_size(simulator, given[axis], size, room) : size;
-            room /= simulator->block_dim[axis];
+        Hint hint = hint_for_axis(machine, axis);
+        if (machine->is_axis_assumed[axis]) {
+            int64_t size = assumed_size(machine, axis, room, &hint);
+            machine->block_dim[axis] = given[axis] ? solve_for_size(machine, given[axis], size, room) : size;
+            room /= machine->block_dim[axis];
         }
         FOR_EACH (tie, hint.ties)
-            if (!find_setting(&simulator->settings, *tie))
-                set_input(simulator, (Setting){*tie, simulator->block_dim[axis], .is_pinned = true});
+            if (!find_setting(&machine->settings, *tie))
+                set_input(machine, (Setting){*tie, machine->block_dim[axis], .is_pinned = true});
     }
-    const int64_t *sizes = simulator->block_dim;
-    Term *most = bound ? term_without_conversions(simulator->trace->max_threads) : NULL;
-    if (most && most->is_compile_time && !find_setting(&simulator->settings, most))
-        set_input(simulator, (Setting){most, sizes[0] * sizes[1] * sizes[2], .is_pinned = true});
+    const int64_t *sizes = machine->block_dim;
+    Term *most = bound ? term_without_conversions(machine->trace->max_threads) : NULL;
+    if (most && most->is_compile_time && !find_setting(&machine->settings, most))
+        set_input(machine, (Setting){most, sizes[0] * sizes[1] * sizes[2], .is_pinned = true});
 }
 
 // An input that picks an element of a small array, as the number of an axis does, stays inside it.
-static void settle_selectors(Simulator *simulator) {
+static void settle_selectors(Machine *machine) {
     enum { LARGEST_CHOICE = 16 };
-    FOR_EACH (at, simulator->trace->terms.all) {
+    FOR_EACH (at, machine->trace->terms.all) {
         const Term *term = *at;
         if (term->kind != TERM_BOUNDED || !term_is_constant(term->operands[1]) || term->operands[1]->value < 1 ||
             term->operands[1]->value > LARGEST_CHOICE)
             continue;
         Term *input = term_without_conversions(term->operands[0]),
-             *argument = map_get_pointer(&simulator->binding, input);
+             *argument = map_get_pointer(&machine->plan.binding, input);
         input = argument ? term_without_conversions(argument) : input;
-        if (input->kind == TERM_INPUT && !find_setting(&simulator->settings, input))
-            set_input(simulator,
-                      (Setting){input, (1 + simulator->scenario->style) % term->operands[1]->value, .is_pinned = true});
+        if (input->kind == TERM_INPUT && !find_setting(&machine->settings, input))
+            set_input(machine,
+                      (Setting){input, (1 + machine->scenario->style) % term->operands[1]->value, .is_pinned = true});
     }
 }
 
 // `32 / GROUP` is meant to be a count, so the template parameter is no larger than what it divides.
-static void settle_divisors(Simulator *simulator) {
-    FOR_EACH (at, simulator->trace->terms.all) {
+static void settle_divisors(Machine *machine) {
+    FOR_EACH (at, machine->trace->terms.all) {
         const Term *quotient = *at;
         if (!term_is(quotient, OP_DIVIDE) || !shape_is_integer(quotient->shape) ||
             !term_is_constant(quotient->operands[0]))
             continue;
         Term *divisor = term_without_conversions(quotient->operands[1]);
         int64_t dividend = quotient->operands[0]->value;
-        if (divisor->is_compile_time && dividend > 0 && !find_setting(&simulator->settings, divisor) &&
-            !value_of(simulator, quotient))
-            set_input(simulator, (Setting){divisor, dividend % 4 ? dividend : dividend / 4, .is_pinned = true});
+        if (divisor->is_compile_time && dividend > 0 && !find_setting(&machine->settings, divisor) &&
+            !value_of(machine, quotient))
+            set_input(machine, (Setting){divisor, dividend % 4 ? dividend : dividend / 4, .is_pinned = true});
     }
 }
 
 // Gives the unknowns values under which the host would have got to the launch.
-static void satisfy(Simulator *simulator, Term *condition) {
+static void satisfy(Machine *machine, Term *condition) {
     Setting setting;
     if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND)) {
-        satisfy(simulator, condition->operands[0]);
-        satisfy(simulator, condition->operands[1]);
-    } else if (!value_of(simulator, condition) && find_setting_for(simulator, condition, true, 0, &setting)) {
+        satisfy(machine, condition->operands[0]);
+        satisfy(machine, condition->operands[1]);
+    } else if (!value_of(machine, condition) && find_setting_for(machine, condition, true, 0, &setting)) {
         setting.is_pinned = term_is(condition, OP_EQUAL) && setting.is_unlucky;
-        set_input(simulator, setting);
+        set_input(machine, setting);
     }
 }
 
 // Returns whether a grid that is computed at run time came out smaller than such grids are.
-static bool settle_grid(Simulator *simulator) {
+static bool settle_grid(Machine *machine) {
     enum { FEW_BLOCKS = 3, LARGEST_AXIS = 1 << 20 };
     bool is_too_small = false;
     for (int axis = 0; axis < 3; axis++) {
-        Term *given = simulator->scenario->launch->grid[axis];
+        Term *given = machine->scenario->launch->grid[axis];
         bool is_known = given && term_without_conversions(given)->kind != TERM_INPUT;
-        int64_t size = given ? value_of(simulator, given) : 0;
-        if (!is_known && !simulator->reads_block_axis[axis] && (axis || !given))
+        int64_t size = given ? value_of(machine, given) : machine->scenario->grid_dim[axis];
+        if (!is_known && !machine->scenario->grid_dim[axis] && !machine->plan.reads_block_axis[axis] &&
+            (axis || !given))
             size = 1;
         else if (size < 1 || size > INT32_MAX) {
             // Enough blocks to cover the unknown sizes, the last of them only in part.
-            size = (3 * simulator->magnitude + 30 + simulator->block_dim[axis] - 1) / simulator->block_dim[axis];
+            size = (3 * machine->magnitude + 30 + machine->block_dim[axis] - 1) / machine->block_dim[axis];
             size = size < FEW_BLOCKS ? FEW_BLOCKS : size;
         }
         is_too_small |= axis == 0 && is_known && !term_is_constant(given) && size < FEW_BLOCKS;
-        simulator->grid_dim[axis] = axis && size > LARGEST_AXIS ? LARGEST_AXIS : size;
+        size = axis && size > LARGEST_AXIS ? LARGEST_AXIS : size;
+        machine->grid_dim[axis] =
+            size + (machine->cluster_dim[axis] - size % machine->cluster_dim[axis]) % machine->cluster_dim[axis];
     }
     return is_too_small;
 }
 
 // How many of the axes that the kernel reads are computed by the host to be longer than 1; -1 for an impossible block.
-static int count_long_axes(Simulator *simulator) {
-    const Launch *launch = simulator->scenario->launch;
+static int count_long_axes(Machine *machine) {
+    const Launch *launch = machine->scenario->launch;
     int count = 0;
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
-        int64_t size = value_of(simulator, launch->block[axis]);
+        int64_t size = value_of(machine, launch->block[axis]);
         if (size < 1 || size > MOST_THREADS / threads)
             return -1;
         threads *= size;
-        count += simulator->reads_thread_axis[axis] && size > 1;
-        count += simulator->reads_block_axis[axis] && value_of(simulator, launch->grid[axis]) > 1;
+        count += machine->plan.reads_thread_axis[axis] && size > 1;
+        count += machine->plan.reads_block_axis[axis] && value_of(machine, launch->grid[axis]) > 1;
     }
     return threads % WARP ? -1 : count;
 }
 
 // A host that fits the block to the data gives it one row when all sizes are alike. This tries uneven sizes.
-static void seek_more_axes(Simulator *simulator) {
+static void seek_more_axes(Machine *machine) {
     enum { MOST_INPUTS = 3, CHOICES = 3 };
     static const int64_t choices[CHOICES] = {1 << 16, 64, 1 << 10};
-    const Launch *launch = simulator->scenario->launch;
+    const Launch *launch = machine->scenario->launch;
     if (!launch->block[0] || !launch->grid[0] || (!launch->block[1]->depends_on && !launch->grid[1]->depends_on))
         return;
     TermList free = {0};
     Term *sizes[] = {launch->block[1], launch->grid[1], launch->block[0]};
-    size_t settled = simulator->settings.count;
-    int best = count_long_axes(simulator), best_trial = -1, trials = 1;
+    size_t settled = machine->settings.count;
+    int best = count_long_axes(machine), best_trial = -1, trials = 1;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        TermList inputs = term_collect(simulator->run.arena, sizes[i], TERM_INPUT);
+        TermList inputs = term_collect(machine->run.arena, sizes[i], TERM_INPUT);
         FOR_EACH (input, inputs) {
             if (free.count == MOST_INPUTS || (*input)->is_compile_time || !shape_is_integer((*input)->shape) ||
-                find_setting(&simulator->settings, *input))
+                find_setting(&machine->settings, *input))
                 continue;
-            PUSH(simulator->run.arena, free, *input);
-            set_input(simulator, (Setting){*input});
+            PUSH(machine->run.arena, free, *input);
+            set_input(machine, (Setting){*input});
             trials *= CHOICES;
         }
     }
     for (int trial = 0; trial <= trials; trial++) {
         int rest = trial < trials ? trial : best_trial;
         for (size_t i = 0; i < free.count && rest >= 0; i++, rest /= CHOICES)
-            set_input(simulator, (Setting){free.items[i], choices[rest % CHOICES]});
-        int count = trial < trials ? count_long_axes(simulator) : -1;
+            set_input(machine, (Setting){free.items[i], choices[rest % CHOICES]});
+        int count = trial < trials ? count_long_axes(machine) : -1;
         best_trial = count > best && best >= 0 ? trial : best_trial;
         best = count > best && best >= 0 ? count : best;
     }
     if (best_trial < 0)
-        simulator->settings.count = settled;
-    lanes_forget_all(simulator);
+        machine->settings.count = settled;
+    lanes_forget_all(machine);
 }
 
-static bool is_grid_too_large(const Simulator *simulator, int64_t threads) {
-    const int64_t *grid = simulator->grid_dim;
+static bool is_grid_too_large(const Machine *machine, int64_t threads) {
+    const int64_t *grid = machine->grid_dim;
     return (double)grid[0] * (double)grid[1] * (double)grid[2] * (double)threads > (double)(1 << 26);
 }
 
-static Map inputs_of_block(Simulator *simulator) {
-    Term *const *block = simulator->scenario->launch->block;
+static Map inputs_of_block(Machine *machine) {
+    Term *const *block = machine->scenario->launch->block;
     Map all = {0};
     for (int axis = 0; axis < 3 && block[axis]; axis++) {
-        TermList inputs = term_collect(simulator->run.arena, block[axis], TERM_INPUT);
+        TermList inputs = term_collect(machine->run.arena, block[axis], TERM_INPUT);
         FOR_EACH (input, inputs)
-            map_put_pointer(simulator->run.arena, &all, *input, *input);
+            map_put_pointer(machine->run.arena, &all, *input, *input);
     }
     return all;
 }
 
 // Sizes that suit one axis make a grid of three so large that its 32-bit indices overflow, and meet.
-static void shorten_grid(Simulator *simulator, int64_t threads) {
+static void shorten_grid(Machine *machine, int64_t threads) {
     enum { SHORT_AXIS = 12, MOST_STEPS = 12 };
-    Term *const *given = simulator->scenario->launch->grid;
-    if (!given[0] || !is_grid_too_large(simulator, threads))
+    Term *const *given = machine->scenario->launch->grid;
+    if (!given[0] || !is_grid_too_large(machine, threads))
         return;
-    Map in_block = inputs_of_block(simulator);
-    for (int step = 0; step < MOST_STEPS && is_grid_too_large(simulator, threads); step++) {
+    Map in_block = inputs_of_block(machine);
+    for (int step = 0; step < MOST_STEPS && is_grid_too_large(machine, threads); step++) {
         int axis = 2 - step % 3;
-        if (simulator->grid_dim[axis] <= SHORT_AXIS)
+        if (machine->grid_dim[axis] <= SHORT_AXIS)
             continue;
-        TermList inputs = term_collect(simulator->run.arena, given[axis], TERM_INPUT);
+        TermList inputs = term_collect(machine->run.arena, given[axis], TERM_INPUT);
         FOR_EACH (input, inputs) {
-            const Setting *known = find_setting(&simulator->settings, *input);
-            int64_t value = value_of(simulator, *input);
+            const Setting *known = find_setting(&machine->settings, *input);
+            int64_t value = value_of(machine, *input);
             if ((!known || known->is_shortened) && !map_get_pointer(&in_block, *input) && !(*input)->is_compile_time &&
                 shape_is_integer((*input)->shape) && value > 4 * SHORT_AXIS)
-                set_input(simulator, (Setting){*input, value / 4 | (value & 1), .is_shortened = true});
+                set_input(machine, (Setting){*input, value / 4 | (value & 1), .is_shortened = true});
         }
-        settle_grid(simulator);
+        settle_grid(machine);
     }
 }
 
-static void set_magnitude(Simulator *simulator, int64_t threads, int growths) {
+static void set_magnitude(Machine *machine, int64_t threads, int growths) {
     static const int64_t small[] = {WARP, 8, 3};
-    int shrinks = simulator->scenario->shrinks;
+    int shrinks = machine->scenario->shrinks;
     int64_t unit = threads < 2 * WARP ? 2 * WARP : threads;
-    simulator->magnitude = shrinks > 1 ? small[shrinks - 2] : shrinks ? threads : unit << (4 * growths);
-    lanes_forget_all(simulator);
+    machine->magnitude = shrinks > 1 ? small[shrinks - 2] : shrinks ? threads : unit << (4 * growths);
+    lanes_forget_all(machine);
 }
 
-void settle_launch(Simulator *simulator) {
+// An attribute that the host sets on some path is taken as set. 0 if the size is not a constant.
+static int64_t constant_cluster_size(const Term *size) {
+    if (size->kind != TERM_SELECT)
+        return term_is_constant(size) ? size->value : 0;
+    int64_t first = constant_cluster_size(size->operands[1]), second = constant_cluster_size(size->operands[2]);
+    return !first || !second ? 0 : first > second ? first : second;
+}
+
+static void settle_cluster(Machine *machine) {
+    const Event *launch = machine->scenario->launch->event;
+    Term *const *given =
+        machine->trace->cluster_dims[0] || !launch ? machine->trace->cluster_dims : launch->cluster_dims;
+    int64_t *size = machine->cluster_dim, blocks = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = given[axis] && machine->plan.uses_cluster ? constant_cluster_size(given[axis]) : 1;
+        blocks *= size[axis] > 0 && size[axis] <= MOST_CLUSTER_BLOCKS ? size[axis] : 0;
+    }
+    machine->is_cluster_assumed =
+        machine->plan.uses_cluster && (!given[0] || blocks < 1 || blocks > MOST_CLUSTER_BLOCKS);
+    // The counts of mbarriers are mostly compiled for one size, and one block is the commonest.
+    for (int axis = 0; axis < 3 && machine->is_cluster_assumed; axis++)
+        size[axis] = machine->scenario->cluster_dim[0] ? machine->scenario->cluster_dim[axis]
+                                                       : 1 + (axis == 0 && !machine->plan.has_mbarriers);
+}
+
+void settle_launch(Machine *machine) {
     enum { MOST_GROWTHS = 2 };
-    const Scenario *scenario = simulator->scenario;
+    const Scenario *scenario = machine->scenario;
     const Launch *launch = scenario->launch;
-    simulator->thread_count = 1;
-    simulator->is_size_arbitrary = false;
-    simulator->settings = (SettingList){0};
+    machine->thread_count = 1;
+    reset_strands(machine);
+    settle_cluster(machine);
+    machine->is_size_arbitrary = false;
+    machine->settings = (SettingList){0};
     FOR_EACH (setting, scenario->settings)
-        PUSH(simulator->run.arena, simulator->settings, *setting);
-    set_magnitude(simulator, USUAL_BLOCK, 0);
+        PUSH(machine->run.arena, machine->settings, *setting);
+    set_magnitude(machine, USUAL_BLOCK, 0);
     FOR_EACH (condition, launch->conditions)
-        satisfy(simulator, *condition);
-    settle_selectors(simulator);
-    settle_divisors(simulator);
+        satisfy(machine, *condition);
+    settle_selectors(machine);
+    settle_divisors(machine);
     if (scenario->style == STYLE_MIXED && !scenario->shrinks)
-        seek_more_axes(simulator);
-    settle_block(simulator);
+        seek_more_axes(machine);
+    settle_block(machine);
 
     int64_t threads = 1;
     for (int axis = 0; axis < 3; axis++)
-        threads =
-            simulator->block_dim[axis] > MOST_THREADS / threads ? MOST_THREADS : threads * simulator->block_dim[axis];
+        threads = machine->block_dim[axis] > MOST_THREADS / threads ? MOST_THREADS : threads * machine->block_dim[axis];
     for (int growths = 0; growths <= MOST_GROWTHS; growths++) {
         // A size that the block was computed from must stay as it was.
         bool is_block_computed = launch->block[0] && (launch->block[0]->depends_on | launch->block[1]->depends_on);
-        set_magnitude(simulator, is_block_computed && threads < USUAL_BLOCK ? USUAL_BLOCK : threads, growths);
+        set_magnitude(machine, is_block_computed && threads < USUAL_BLOCK ? USUAL_BLOCK : threads, growths);
         FOR_EACH (condition, launch->conditions)
-            satisfy(simulator, *condition);
-        if (!settle_grid(simulator) || scenario->shrinks)
+            satisfy(machine, *condition);
+        if (!settle_grid(machine) || scenario->shrinks)
             break;
     }
-    shorten_grid(simulator, threads);
-    simulator->shared_bytes = term_is_constant(launch->shared_bytes) ? launch->shared_bytes->value : 0;
-    simulator->thread_count = (int)threads;
-    lanes_forget_all(simulator);
+    shorten_grid(machine, threads);
+    machine->shared_bytes = term_is_constant(launch->shared_bytes) ? launch->shared_bytes->value : 0;
+    machine->thread_count = (int)threads;
+    reset_strands(machine);
 }

@@ -271,8 +271,7 @@ Program *program_build(IrModule *module, const int64_t block[3], const int64_t g
     for (size_t i = 0; i < survey.families.count; i++)
         analyse_family(&survey, survey.families.items[i]);
     analyse_uncalled_functions(&survey);
-    FOR_EACH (kernel, program->kernels)
-        find_handoffs(*kernel);
+    relate_kernels(program);
     return program;
 }
 

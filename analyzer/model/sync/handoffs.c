@@ -64,7 +64,7 @@ static bool run_in_turn(const Kernel *first, const Kernel *second) {
 const Event *find_writer(const Kernel *kernel, const Event *read, const Kernel **writer) {
     FOR_EACH (other, kernel->program->kernels) {
         FOR_EACH (write, (*other)->trace->events) {
-            if (event_writes(*write) && !only_reads(*write) && !are_siblings(kernel, *other) &&
+            if (*write != read && event_writes(*write) && !only_reads(*write) && !are_siblings(kernel, *other) &&
                 same_word_across(kernel, read, *other, *write)) {
                 *writer = *other;
                 return *write;
@@ -175,7 +175,7 @@ static void add_handoff(Kernel *kernel, Handoff handoff) {
                           : is_consumed(kernel, write, &handoff)))
             PUSH(trace->arena, handoff.writes, write);
     }
-    PUSH(trace->arena, kernel->sync.handoffs, handoff);
+    PUSH(trace->arena, kernel->handoffs, handoff);
 }
 
 // A count that many threads of a block hold against a bound other than the grid's size is a budget, not a ticket.

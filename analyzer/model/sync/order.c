@@ -12,7 +12,7 @@ static bool is_block_barrier(const Event *event) {
 const Event *barrier_between(const Trace *trace, const Event *first, const Event *second) {
     for (uint32_t i = first->index + 1; i < second->index; i++) {
         const Event *event = trace->events.items[i];
-        if (is_block_barrier(event) && !guards_exclude(event->guard, first->guard) &&
+        if ((is_block_barrier(event) || event_has_phases(event)) && !guards_exclude(event->guard, first->guard) &&
             !guards_exclude(event->guard, second->guard))
             return event;
     }
@@ -28,7 +28,7 @@ static void strengthen(Ordering *ordering, const Event *by, Scope scope) {
 static void add_barrier(Ordering *ordering, const Event *event) {
     if (event->kind == EVENT_CALL)
         strengthen(ordering, event, SCOPE_SYSTEM); // its body may hold a fence
-    else if (event->kind == EVENT_BARRIER && event->scope > SCOPE_BLOCK)
+    else if ((event->kind == EVENT_BARRIER || event->kind == EVENT_MBARRIER) && event->scope > SCOPE_CLUSTER)
         strengthen(ordering, event, event->scope);
 }
 
@@ -112,7 +112,7 @@ bool is_sync_word(const Kernel *kernel, const Event *event) {
 }
 
 static bool is_part_of_protocol(const Kernel *kernel, const Event *event) {
-    FOR_EACH (handoff, kernel->sync.handoffs)
+    FOR_EACH (handoff, kernel->handoffs)
         if (handoff->signal == event ||
             (handoff->observation && handoff->observation->read == event && handoff->writes.count))
             return true;
@@ -142,7 +142,7 @@ static bool overtakes_leader(const Kernel *kernel, const Event *read, const Even
     for (uint32_t i = read->loop ? read->loop->first_event : read->index; i < access->index; i++) {
         const Event *event = kernel->trace->events.items[i];
         bool may_poll = event->loop && event->access >= ACCESS_VOLATILE && !is_for_one_thread(event);
-        if (may_poll || (!event->address && event->kind != EVENT_FENCE))
+        if (may_poll || event_has_phases(event) || (!event->address && event->kind != EVENT_FENCE))
             return false;
     }
     return true;
@@ -184,7 +184,7 @@ static bool may_come_round(const Kernel *kernel, const Event *first, const Event
 
 // Is `before` followed by a signal that, perhaps through a chain of threads, is observed ahead of `after`?
 static bool is_handed_over(const Kernel *kernel, const Event *before, const Event *after, Distance distance, int hops) {
-    FOR_EACH (handoff, kernel->sync.handoffs) {
+    FOR_EACH (handoff, kernel->handoffs) {
         const Event *signal = handoff->signal;
         if (!handoff->observation || handoff->observer != kernel ||
             (distance != OTHER_BLOCK && signal->space != after->space) ||
@@ -206,8 +206,7 @@ static bool is_handed_over(const Kernel *kernel, const Event *before, const Even
     return false;
 }
 
-// A sequence lock's reader looks at the counter before and after, and tries again if it changed.
-static bool is_validated(const Kernel *kernel, const Event *load) {
+bool is_validated(const Kernel *kernel, const Event *load) {
     FOR_EACH (before, kernel->sync.waits)
         if (load->kind == EVENT_LOAD && before->read->access >= ACCESS_VOLATILE && before->read->index < load->index)
             FOR_EACH (after, kernel->sync.waits)
@@ -217,15 +216,18 @@ static bool is_validated(const Kernel *kernel, const Event *load) {
     return false;
 }
 
-bool is_protected(const Kernel *kernel, const Conflict *conflict, Distance distance) {
+Doubts protection_of(const Kernel *kernel, const Conflict *conflict, Distance distance) {
     const Event *first = conflict->first, *second = conflict->second;
-    int hops = kernel->sync.handoffs.count <= 16 ? 2 : 0;
+    const Witness *witness = &conflict->at[distance];
+    int hops = kernel->handoffs.count <= 16 ? 2 : 0;
     bool are_atomics = first->access == ACCESS_ATOMIC && second->access == ACCESS_ATOMIC;
     if (is_part_of_protocol(kernel, first) && is_part_of_protocol(kernel, second))
-        return !are_atomics;
-    return is_validated(kernel, first) || is_validated(kernel, second) || share_lock(kernel, first, second, distance) ||
-           is_handed_over(kernel, first, second, distance, hops) ||
-           is_handed_over(kernel, second, first, distance, hops);
+        return doubt_if(!are_atomics, EXEMPT_SYNC_WORD);
+    if (!witness->holds_other_locks && share_lock(kernel, first, second, distance))
+        return doubts_of(EXEMPT_LOCKED);
+    return doubt_if(!witness->lacks_signal && (is_handed_over(kernel, first, second, distance, hops) ||
+                                               is_handed_over(kernel, second, first, distance, hops)),
+                    EXEMPT_HANDED_OVER);
 }
 
 static int weakness(const GuardedAccess *guarded) {
@@ -247,7 +249,7 @@ static bool needs_acquire(const Kernel *kernel, const Event *access) {
 }
 
 static bool is_written_under(const Kernel *kernel, const Lock *lock, const Event *access) {
-    FOR_EACH (handoff, kernel->sync.handoffs)
+    FOR_EACH (handoff, kernel->handoffs)
         if (handoff->lock && same_word(handoff->lock->acquire, lock->acquire))
             FOR_EACH (write, handoff->writes)
                 if (same_word(*write, access))
@@ -267,7 +269,7 @@ GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock) {
 static const Handoff *find_publisher(const Kernel *kernel, const Observation *observation, const Event *access,
                                      bool *is_signalled) {
     FOR_EACH (signaller, kernel->program->kernels) {
-        FOR_EACH (handoff, (*signaller)->sync.handoffs) {
+        FOR_EACH (handoff, (*signaller)->handoffs) {
             if (handoff->observation != observation)
                 continue;
             *is_signalled = true;
@@ -326,7 +328,7 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
         bool is_enough_for_one_warp = event->action == WARP_SYNC && writers->most_in_block == writers->most_in_warp;
         bool is_too_narrow = term_is_constant(event->width) && event->width->value < writers->most_in_block;
         if ((event->kind == EVENT_BARRIER && !is_too_narrow) || event->kind == EVENT_OPAQUE_SYNC ||
-            event->kind == EVENT_CALL || is_enough_for_one_warp)
+            event_has_phases(event) || event->kind == EVENT_CALL || is_enough_for_one_warp)
             return true;
     }
     return false;
@@ -334,7 +336,7 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
 
 // Of two words of one array that a wait may be for, it is taken to be the one whose signal does cover the write.
 static bool is_covered_by_later_signal(const Kernel *kernel, const Handoff *handoff, const Event *write) {
-    FOR_EACH (other, kernel->sync.handoffs)
+    FOR_EACH (other, kernel->handoffs)
         if (handoff->observation && other->observation == handoff->observation &&
             other->signal->index > handoff->signal->index && other->signal->place == other->observation->read->place &&
             handoff->signal->place != other->signal->place && is_synchronized_before(kernel, write, other->signal))

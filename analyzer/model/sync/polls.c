@@ -10,10 +10,15 @@ const Event *first_in_loop(const Trace *trace, const Loop *loop, EventKind kind,
     return NULL;
 }
 
+bool rests_on_caller(const Kernel *kernel, const Event *event) {
+    return !kernel->trace->function->is_kernel && !term_object(event->address) && event->access < ACCESS_ATOMIC;
+}
+
 static bool meets_writer(const Kernel *kernel, const Event *read, Distance nearest) {
     FOR_EACH (conflict, kernel->seen.conflicts)
         for (int distance = (int)nearest; distance < DISTANCE_COUNT; distance++)
-            if ((conflict->first == read || conflict->second == read) && conflict->at[distance].certainty == CERTAIN)
+            if ((conflict->first == read || conflict->second == read) && conflict->at[distance].is_seen &&
+                !(conflict->at[distance].doubts & (doubts_of(EXEMPT_SAME_RESULT) - 1)))
                 return true;
     return false;
 }
@@ -34,8 +39,12 @@ static bool is_compared_with_poll(const Kernel *kernel, const Wait *wait) {
 }
 
 static bool has_barrier_inside(const Trace *trace, const Loop *loop) {
-    return first_in_loop(trace, loop, EVENT_BARRIER, SCOPE_BLOCK) ||
-           first_in_loop(trace, loop, EVENT_OPAQUE_SYNC, SCOPE_THREAD);
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = trace->events.items[i];
+        if (event->kind == EVENT_BARRIER || event->kind == EVENT_OPAQUE_SYNC || event_has_phases(event))
+            return true;
+    }
+    return false;
 }
 
 // Does the block go round the loop together, steered by a shared word?
@@ -54,7 +63,8 @@ bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
     const Event *read = wait->read;
     const Kernel *writer;
     bool has_barrier = has_barrier_inside(trace, wait->loop);
-    if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) || runs_in_rounds(kernel, wait))
+    if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) ||
+        first_in_loop(trace, wait->loop, EVENT_CLUSTER_WAIT, SCOPE_THREAD) || runs_in_rounds(kernel, wait))
         return false;
     if (!rests_on_caller(kernel, read) && meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
         return true;
@@ -105,7 +115,7 @@ const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
         if ((*other)->access >= ACCESS_VOLATILE && (*other)->address->base == read->address->base &&
             !same_word(*other, read))
             return NULL;
-    FOR_EACH (handoff, kernel->sync.handoffs) {
+    FOR_EACH (handoff, kernel->handoffs) {
         if (handoff->observer != kernel || !handoff->observation || handoff->observation->wait != wait)
             continue;
         const Event *arrival = ticket_that_opens(kernel, handoff, wait), *signal = handoff->signal;
@@ -119,4 +129,37 @@ const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
             return arrival;
     }
     return NULL;
+}
+
+// How many different words the claim can try; 0 if that is not known.
+static int64_t count_of_words(const Trace *trace, const Event *claim) {
+    if (!(claim->address->depends_on & ~(unsigned)ON_INPUT))
+        return 1;
+    TermList carried = term_collect(trace->arena, claim->address, TERM_CARRIED);
+    const Term *next = carried.count == 1 ? term_without_conversions(carried.items[0]->carried->next) : NULL;
+    bool wraps = next && (term_is(next, OP_REMAINDER) || term_is(next, OP_AND)) && term_is_constant(next->operands[1]);
+    return wraps && !(claim->address->depends_on & (ON_THREAD | ON_BLOCK | ON_EVENT))
+               ? next->operands[1]->value + term_is(next, OP_AND)
+               : 0;
+}
+
+bool is_never_given_back(const Kernel *kernel, const Event *claim) {
+    const Trace *trace = kernel->trace;
+    const Loop *loop = claim->loop;
+    bool sets_mark = claim->action == ATOMIC_EXCHANGE ||
+                     (claim->expected && term_is_constant(claim->expected) && claim->expected != claim->value);
+    if (!sets_mark || !term_is_constant(claim->value) || !loop || loop->exits.count != 1 ||
+        claim->space != SPACE_GLOBAL || !trace->function->is_kernel || trace->gaps.count ||
+        !loop->exits.items[0]->guard || loop->exits.items[0]->guard->outer != loop->guard ||
+        loop->exits.items[0]->guard->condition->latest != claim->result ||
+        loop->exits.items[0]->guard->condition->depends_on != ON_EVENT)
+        return false;
+    // Another kernel, or the host, may be the one to free it.
+    const Kernel *writer;
+    if (find_writer(kernel, claim, &writer))
+        return false;
+    const Reach *reach = reach_of(kernel, claim);
+    int64_t words = count_of_words(trace, claim),
+            blocks = reach->is_in_many_blocks ? launch_block_count(kernel->launches.items) : 1;
+    return words && (blocks > words || reach->most_in_block > words || (words == 1 && reach->is_in_many_blocks));
 }

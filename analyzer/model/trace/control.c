@@ -47,6 +47,7 @@ void append_node(Builder *builder, Node *node) {
 Event *emit(Builder *builder, Event event) {
     Event *emitted = arena_copy(builder->arena, &event, sizeof event);
     emitted->index = (uint32_t)builder->trace->events.count;
+    emitted->first_term = (uint32_t)builder->terms->all.count;
     emitted->site = current_site(builder);
     emitted->is_in_library = emitted->site.frame != builder->frame;
     emitted->guard = builder->state.guard;
@@ -76,6 +77,7 @@ void emit_stop(Builder *builder) {
 Branch branch_begin(Builder *builder, Term *condition) {
     Branch branch = {new_node(builder, NODE_BRANCH), builder->list, state_snapshot(builder)};
     branch.node->condition = term_convert(builder->terms, SHAPE_BOOL, condition);
+    branch.node->guard = builder->state.guard;
     builder->list = &branch.node->body;
     state_assume(builder, branch.node->condition);
     return branch;

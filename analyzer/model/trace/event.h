@@ -133,7 +133,8 @@ typedef enum Order { ORDER_RELAXED, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_BOTH } O
 
 struct Event {
     EventKind kind;
-    uint32_t index; // in program order
+    uint32_t index;      // in program order
+    uint32_t first_term; // terms with a lower id were made before it
     Site site;
     const Guard *guard;
     Loop *loop; // the innermost
@@ -142,7 +143,7 @@ struct Event {
     bool is_in_library;   // site is the call that led here
 
     Term *address;
-    Term *place; // in device code: the address, with repeated loads in it taken to give the same; see sync/places.c
+    Term *place; // in device code: the address, with repeated loads in it taken to give the same; see idioms/places.c
     int64_t size;
     Space space;
     Access access;
@@ -181,6 +182,10 @@ static inline bool event_reads(const Event *event) {
 
 static inline bool event_writes(const Event *event) {
     return event->kind == EVENT_STORE || event->kind == EVENT_ATOMIC || event->kind == EVENT_ASYNC_COPY;
+}
+
+static inline bool event_is_async(const Event *event) {
+    return event->kind == EVENT_ASYNC_COPY || event->kind == EVENT_ASYNC_READ;
 }
 
 static inline bool event_is_shuffle(const Event *event) {

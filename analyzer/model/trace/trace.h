@@ -21,7 +21,7 @@ struct Node {
     Loop *loop;               // a loop's own
     bool is_call;             // a block that is the body of an inlined function
     Node *target;             // of a leave: the root block if the thread returns
-    const Guard *guard;       // of a leave
+    const Guard *guard;       // of a leave or a branch
     VECTOR(Node *) leaves;    // those whose target this is
 };
 

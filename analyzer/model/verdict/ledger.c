@@ -11,6 +11,40 @@ void ledger_enter(Arena *arena, GapList *ledger, Gap gap) {
     PUSH(arena, *ledger, gap);
 }
 
+Standing standing_of(const Event *event, const Reach *reach) {
+    if (!reach->needs_checking)
+        return STANDING_HARMLESS;
+    if (!reach->is_reached)
+        return reach->is_dead ? STANDING_DEAD : STANDING_UNREACHED;
+    bool has_place = (event->address && event->kind != EVENT_REGISTER_USE) || event->kind == EVENT_NAMED_BARRIER;
+    return has_place && !reach->is_located ? STANDING_ADDRESS_UNKNOWN : STANDING_CHECKED;
+}
+
+static const char *name_event(Arena *arena, const Event *event) {
+    if (event->address)
+        return arena_format(arena, "the access to '%s'", event_subject(event));
+    return event->spelling ? arena_format(arena, "'%s'", event->spelling) : "the synchronization";
+}
+
+void ledger_enter_events(Arena *arena, GapList *ledger, const Trace *trace, const Sightings *seen) {
+    enum { MOST_GAPS = 64 };
+    if (seen->is_cut_short)
+        ledger_enter(arena, ledger, (Gap){CAUSE_TOO_LARGE, trace->function->position, "it is too large to simulate"});
+    for (size_t i = 0; i < trace->events.count && ledger->count < MOST_GAPS; i++) {
+        const Event *event = trace->events.items[i];
+        Standing standing = standing_of(event, &seen->reach[i]);
+        if (standing == STANDING_UNREACHED)
+            ledger_enter(arena, ledger,
+                         (Gap){CAUSE_UNREACHED, event->site.position,
+                               arena_format(trace->arena, "no run reached %s", name_event(trace->arena, event))});
+        else if (standing == STANDING_ADDRESS_UNKNOWN)
+            ledger_enter(arena, ledger,
+                         (Gap){CAUSE_ADDRESS_UNKNOWN, event->site.position,
+                               arena_format(trace->arena, "where %s goes could not be worked out",
+                                            name_event(trace->arena, event))});
+    }
+}
+
 const char *ledger_reason(Arena *arena, const GapList *ledger, IrPosition home) {
     if (!ledger->count)
         return "";

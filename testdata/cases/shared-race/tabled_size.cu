@@ -5,7 +5,7 @@ template <int WIDTH> __global__ void waits_in_each_pass(const int *in, int *out,
     __shared__ int staged[256];
     int sum = 0;
     for (int round = 0; round < rounds; round++) {
-        staged[threadIdx.x] = in[round * 256 + threadIdx.x];
+        staged[threadIdx.x] = in[round * 256 + threadIdx.x]; // allow-note: shared-race
         __syncthreads();
         sum += staged[threadIdx.x ^ 32];
         for (int pass = 0; pass < passes_for(WIDTH); pass++)

@@ -1,5 +1,5 @@
 // Data flow: where a value comes from.
-#include "analyzer/model/sync/sync.h"
+#include "analyzer/model/idioms/idioms.h"
 
 typedef struct Tracing {
     const Trace *trace;

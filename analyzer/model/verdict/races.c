@@ -1,47 +1,9 @@
 #include "analyzer/model/kernel.h"
 
-// Every reader has itself just stored there. If the values differ, the stores' own race says so.
-static bool rereads_own_store(const Event *first, const Event *second) {
-    return first->kind == EVENT_STORE && second->kind == EVENT_LOAD && first->place == second->place &&
-           first->index < second->index && guard_implies(second->guard, first->guard);
-}
-
-static bool is_same_value_flag(const Kernel *kernel, const Event *store, const Event *other) {
-    return store->kind == EVENT_STORE && store->space == SPACE_GLOBAL && other->kind == EVENT_LOAD &&
-           term_is_constant(store->value) && reach_of(kernel, store)->repeats_value;
-}
-
-static bool sets_constant(const Event *event) {
-    return (event->kind == EVENT_STORE || event->action == ATOMIC_EXCHANGE) && term_is_constant(event->value);
-}
-
-// `flags |= OVERFLOW` in many threads leaves the same word however they interleave.
-static bool sets_same_bits(const Trace *trace, const Event *write, const Event *other) {
-    const Term *value = write->kind == EVENT_STORE ? term_without_conversions(write->value) : NULL;
-    if (!value || (!term_is(value, OP_OR) && !term_is(value, OP_AND)) || !term_is_constant(value->operands[1]))
-        return false;
-    const Event *read = read_of_update(trace, write);
-    return read && term_without_conversions(value->operands[0]) == read->result && (other == write || other == read);
-}
-
-static bool is_benign(const Kernel *kernel, const Event *first, const Event *second) {
-    if (sets_same_bits(kernel->trace, first, second) || sets_same_bits(kernel->trace, second, first))
-        return true;
-    if ((rereads_own_store(first, second) && !read_of_update(kernel->trace, first)) ||
-        (rereads_own_store(second, first) && !(second->value->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP)) &&
-         !read_of_update(kernel->trace, second)) ||
-        (sets_constant(first) && sets_constant(second) && first->value->value == second->value->value))
-        return true;
-    return only_spares_atomic(kernel->trace, first, second) || only_spares_atomic(kernel->trace, second, first) ||
-           is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first) ||
-           (second->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, first)) ||
-           (first->kind == EVENT_ATOMIC && is_first_guess_of_cas(kernel->trace, second));
-}
-
 static int compare_races(const void *left, const void *right) {
     const Race *a = left, *b = right;
-    if (a->witness->certainty != b->witness->certainty)
-        return (int)b->witness->certainty - (int)a->witness->certainty;
+    if (verdict_of_witness(a->witness) != verdict_of_witness(b->witness))
+        return (int)verdict_of_witness(b->witness) - (int)verdict_of_witness(a->witness);
     if ((a->distance == SAME_WARP) != (b->distance == SAME_WARP))
         return a->distance == SAME_WARP ? 1 : -1;
     if (a->second != b->second)
@@ -51,22 +13,17 @@ static int compare_races(const void *left, const void *right) {
     return a->witness < b->witness ? -1 : a->witness > b->witness;
 }
 
-bool rests_on_caller(const Kernel *kernel, const Event *event) {
-    return !kernel->trace->function->is_kernel && !term_object(event->address) && event->access < ACCESS_ATOMIC;
-}
-
 RaceList races_in(const Kernel *kernel, Space space) {
     RaceList races = {0};
     FOR_EACH (conflict, kernel->seen.conflicts) {
         const Event *first = conflict->first, *second = conflict->second;
-        if (second->space != space || kernel->is_explained[first->index] || kernel->is_explained[second->index] ||
-            is_benign(kernel, first, second) || (rests_on_caller(kernel, first) && rests_on_caller(kernel, second)))
+        if (second->space != space || kernel->is_explained[first->index] || kernel->is_explained[second->index])
             continue;
         Race race = {first, second};
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
             const Witness *witness = &conflict->at[distance];
-            if (witness->certainty && (!race.witness || witness->certainty >= race.witness->certainty) &&
-                !is_protected(kernel, conflict, (Distance)distance)) {
+            if (verdict_of_witness(witness) &&
+                (!race.witness || verdict_of_witness(witness) >= verdict_of_witness(race.witness))) {
                 race.witness = witness;
                 race.distance = (Distance)distance;
             }
@@ -89,7 +46,7 @@ static void explain_uses_of(Kernel *kernel, const Event *read) {
 }
 
 void explain_uses_of_reads(Kernel *kernel, const Race *race) {
-    if (race->witness->certainty == CERTAIN && (only_reads(race->first) || only_reads(race->second)))
+    if (witness_is_sure(race->witness) && (only_reads(race->first) || only_reads(race->second)))
         explain_uses_of(kernel, only_reads(race->first) ? race->first : race->second);
 }
 

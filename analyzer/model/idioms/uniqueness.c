@@ -1,5 +1,5 @@
 // Recognises stores that a search guards. Made-up data lets many threads find what real data holds only once.
-#include "analyzer/model/machine/simulator.h"
+#include "analyzer/model/idioms/idioms.h"
 
 enum { DEEPEST_TEST = 6, MOST_BOUNDS = 8 };
 
@@ -47,11 +47,6 @@ static bool brackets_a_value(const Guard *guard) {
     return false;
 }
 
-bool is_guarded_by_search(const Simulator *simulator, const Event *store) {
-    if (!store->guard)
-        return false;
-    FOR_EACH (setting, simulator->settings)
-        if (setting->is_partial && !setting->is_forced && store->guard->condition->latest == setting->term)
-            return true;
-    return rests_on_match(store->guard->condition, DEEPEST_TEST) || brackets_a_value(store->guard);
+bool is_guarded_by_search(const Event *store) {
+    return store->guard && (rests_on_match(store->guard->condition, DEEPEST_TEST) || brackets_a_value(store->guard));
 }

@@ -1,7 +1,7 @@
 // Tells which word an access means when its address goes through loads, as `table->locks[keys[i]]` does. Each such
 // load has a result of its own, so the addresses of a lock and of its unlock would otherwise differ.
+#include "analyzer/model/idioms/idioms.h"
 #include "analyzer/model/symbolic/substitute.h"
-#include "analyzer/model/sync/sync.h"
 
 static bool is_lookup(const Term *term) {
     return term->kind == TERM_RESULT && term->event->kind == EVENT_LOAD && term->event->access < ACCESS_VOLATILE;

@@ -2,6 +2,11 @@
 #pragma once
 
 #include "analyzer/model/sync/sync.h"
+#include "analyzer/model/verdict/table.h"
+
+static inline Verdict verdict_of_witness(const Witness *witness) {
+    return witness->is_seen ? verdict_of(witness->doubts) : VERDICT_SILENT;
+}
 
 // The strongest sighting of a conflict that no lock or flag protects.
 typedef struct Race {

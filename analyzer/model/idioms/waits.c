@@ -1,5 +1,5 @@
 // Recognises waits, locks and observations in one trace.
-#include "analyzer/model/sync/sync.h"
+#include "analyzer/model/idioms/idioms.h"
 
 bool only_reads(const Event *event) {
     if (event->kind != EVENT_ATOMIC)
@@ -8,6 +8,17 @@ bool only_reads(const Event *event) {
         return event->expected == event->value;
     return event->action != ATOMIC_EXCHANGE && event->action != ATOMIC_AND && term_is_constant(event->value) &&
            event->value->value == 0;
+}
+
+bool event_releases(const Trace *trace, const Event *arrival) {
+    for (uint32_t i = arrival->index; !(arrival->order & ORDER_RELEASE) && i-- > 0;) {
+        const Event *event = trace->events.items[i];
+        if (event->kind == EVENT_FENCE && event->order & ORDER_RELEASE && event->action != FENCE_MBARRIER_INIT)
+            return true;
+        if (event_writes(event))
+            break;
+    }
+    return arrival->order & ORDER_RELEASE;
 }
 
 // Tries to take a word by putting a fixed mark in it. A retry loop differs in that its operands follow the word.

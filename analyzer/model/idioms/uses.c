@@ -1,6 +1,6 @@
 // Works out under which conditions each value is used. A load is often written ahead of the branch that needs it, and
 // what the other threads read then does no harm.
-#include "analyzer/model/sync/sync.h"
+#include "analyzer/model/idioms/idioms.h"
 
 typedef struct Uses {
     const Guard **guard; // by term id: what all its uses have in common
@@ -66,4 +66,41 @@ void find_users_of_loads(Trace *trace) {
                 !(used->condition->depends_on & ON_GUESS))
                 load->users = load->users ? term_and(&trace->terms, load->users, used->condition) : used->condition;
     }
+}
+
+// Taking a value apart, or giving it another type, needs no instruction, and so does not wait for the load.
+static bool only_renames(const Term *term) {
+    return term->kind == TERM_PART || term->kind == TERM_RECORD ||
+           (term_is(term, OP_CONVERT) && term->shape.size == term->operands[0]->shape.size);
+}
+
+bool is_unused_until(const Trace *trace, const Event *load, const Event *later) {
+    if (!load->result || load->index >= later->index)
+        return false;
+    // Terms are numbered as they are made, which is in the order of the program.
+    for (uint32_t id = load->result->id + 1; id < later->first_term; id++) {
+        Term *term = trace->terms.all.items[id];
+        if (!only_renames(term) && term_depends_on_event(trace->arena, term, load))
+            return false;
+    }
+    for (uint32_t i = load->index + 1; i <= later->index; i++)
+        if (term_depends_on_event(trace->arena, trace->events.items[i]->value, load))
+            return false;
+    return true;
+}
+
+bool awaits_loads_of_warp(const Trace *trace, const Event *store, const Event *load) {
+    if (store->kind != EVENT_STORE || load->kind != EVENT_LOAD || load->index > store->index)
+        return false;
+    for (uint32_t i = load->index + 1; i < store->index; i++) {
+        const Event *meeting = trace->events.items[i];
+        // One shuffle brings one lane's value. Only a loop of them, or a reduction, brings every lane's.
+        bool gathers = meeting->action >= VOTE_ALL || (meeting->loop && !loop_contains(meeting->loop, load));
+        if (meeting->kind == EVENT_COLLECTIVE && meeting->value && gathers &&
+            guard_implies(load->guard, meeting->loop == load->loop ? meeting->guard : NULL) &&
+            term_depends_on_event(trace->arena, meeting->value, load) &&
+            term_depends_on_event(trace->arena, store->value, meeting))
+            return true;
+    }
+    return false;
 }

@@ -1,0 +1,147 @@
+// Keeps what the plausible runs saw, and weighs what several of them saw together.
+#include "analyzer/model/search/explorer.h"
+
+// What the runs of one launch have shown of a pair of events.
+struct Evidence {
+    Conflict conflict;
+    Witness loose[DISTANCE_COUNT];
+    unsigned loose_styles;
+    bool is_in_small_block;
+};
+
+// Does the block stride over as many elements as a run-time count says that there are?
+static bool sweeps_to_a_count(const Machine *machine, const Event *access) {
+    if (!access->loop || loop_is_invariant(access->loop, access->address))
+        return false;
+    FOR_EACH (exit, machine->plan.nodes[access->loop->node->id].counted_exits)
+        if ((*exit)->depends_on & (ON_INPUT | ON_EVENT))
+            return true;
+    return false;
+}
+
+// Does the access that is not indexed by data reach every element that the other could?
+static bool covers_array(const Machine *machine, const Collision *collision, Distance distance) {
+    const Event *direct = collision->direct;
+    if (!direct)
+        return false;
+    // The bins of a histogram are all that its atomics can reach, however large the array around them.
+    const Event *scattered =
+        direct == collision->conflict.first ? collision->conflict.second : collision->conflict.first;
+    if (scattered->kind == EVENT_ATOMIC && distance != OTHER_BLOCK && sweeps_to_a_count(machine, direct))
+        return true;
+    const Object *object = term_object(direct->address);
+    if (!object || object->space != SPACE_SHARED)
+        return false;
+    const EventPlan *plan = &machine->plan.events[direct->index];
+    int64_t span = plan->highest - plan->lowest + direct->size, size = object->variable->type->size;
+    TermList bounds = term_collect(machine->run.arena, direct->address, TERM_BOUNDED);
+    if (bounds.count == 1 && term_is_constant(bounds.items[0]->operands[1]) &&
+        object->variable->type->kind == IR_RECORD)
+        size = bounds.items[0]->operands[1]->value * direct->size;
+    bool is_size_unknown = object->variable->storage == IR_DYNAMIC_SHARED || object->variable->type->count_expr;
+    return is_size_unknown ? direct->loop && span > direct->size : span >= size;
+}
+
+// An overrun that our own assumptions may have caused makes that array's conflicts meaningless.
+static bool is_overrun_ours(const Machine *machine) {
+    return machine->run.overrun_taint & TAINT_INPUTS || machine->is_axis_assumed[0] || machine->is_axis_assumed[1];
+}
+
+static void keep_collision(Explorer *explorer, const Collision *collision, bool is_small_block) {
+    Machine *machine = explorer->machine;
+    const Event *pair[] = {collision->conflict.first, collision->conflict.second};
+    if (map_get_pointer(&machine->run.overrun, pair[0]->address->base) && is_overrun_ours(machine))
+        return;
+    Evidence **slot = (Evidence **)map_slot(machine->arena, &explorer->evidence_of, (const void *)pair, sizeof pair);
+    if (!*slot) {
+        *slot = NEW(machine->arena, Evidence);
+        (*slot)->conflict = (Conflict){pair[0], pair[1]};
+        PUSH(machine->arena, explorer->evidence, *slot);
+    }
+    Evidence *evidence = *slot;
+    evidence->is_in_small_block |= is_small_block;
+    for (int distance = 0; distance < DISTANCE_COUNT && !is_small_block; distance++) {
+        Witness weak = collision->weak[distance];
+        keep_stronger(&evidence->conflict.at[distance], &collision->conflict.at[distance]);
+        if (weak.is_seen && !collision->is_data_indexed) {
+            keep_stronger(&evidence->loose[distance], &weak);
+            evidence->loose_styles |= 1U << machine->scenario->style;
+        } else if (weak.is_seen) {
+            weak.doubts |= doubt_if(!covers_array(machine, collision, (Distance)distance), DOUBT_INDEX_FROM_MEMORY);
+            keep_stronger(&evidence->conflict.at[distance], &weak);
+        }
+    }
+}
+
+static void keep_reach(Reach *known, const Reach *seen) {
+    known->is_reached |= seen->most_in_block > 0;
+    known->is_located |= seen->is_located;
+    // Which threads were forced into an arm says nothing of which would get there.
+    if (!seen->is_unforced)
+        return;
+    if (!known->is_unforced) {
+        known->first_thread = seen->first_thread;
+        known->first_block = seen->first_block;
+    }
+    known->is_unforced = true;
+    known->precedes_dependency_wait |= seen->precedes_dependency_wait;
+    known->most_in_block = seen->most_in_block > known->most_in_block ? seen->most_in_block : known->most_in_block;
+    known->most_in_warp = seen->most_in_warp > known->most_in_warp ? seen->most_in_warp : known->most_in_warp;
+    known->is_in_many_blocks |=
+        seen->is_in_many_blocks || (seen->most_in_block && seen->first_block != known->first_block);
+    known->shares_word_across_blocks |= seen->shares_word_across_blocks;
+    known->repeats_value |= seen->repeats_value;
+    keep_stronger(&known->lanes, &seen->lanes);
+    keep_stronger(&known->same_word, &seen->same_word);
+}
+
+void keep_run(Explorer *explorer, bool is_small_block) {
+    Machine *machine = explorer->machine;
+    Sightings *sightings = explorer->sightings;
+    Run *run = &machine->run;
+    FOR_EACH (collision, run->collisions)
+        keep_collision(explorer, *collision, is_small_block);
+    FOR_EACH (fault, run->faults) {
+        // The counts of arrivals are meant for one size of block, and nothing says that this is the one.
+        (*fault)->witness.doubts |=
+            doubt_if((*fault)->kind >= FAULT_DEADLOCK && machine->is_size_arbitrary, DOUBT_ASSUMED_BLOCK);
+        map_put_pointer(machine->arena, is_small_block ? &explorer->faults_in_small_block : &explorer->faulty_events,
+                        (*fault)->event, explorer);
+        if (!is_small_block)
+            PUSH(machine->arena, explorer->faults, **fault);
+    }
+    if (is_small_block)
+        return;
+    frontier_extend(machine, &explorer->frontier);
+    for (size_t i = 0; i < machine->trace->events.count; i++)
+        keep_reach(&sightings->reach[i], &run->reach[i]);
+    int64_t blocks = machine->grid_dim[0] * (machine->grid_dim[1] > 1 || machine->grid_dim[2] > 1 ? 2 : 1);
+    sightings->most_threads =
+        machine->thread_count > sightings->most_threads ? machine->thread_count : sightings->most_threads;
+    sightings->most_blocks = blocks > sightings->most_blocks ? blocks : sightings->most_blocks;
+}
+
+void publish_evidence(Explorer *explorer, bool needs_small_block) {
+    Arena *arena = explorer->machine->trace->arena;
+    FOR_EACH (at, explorer->evidence) {
+        Evidence *evidence = *at;
+        bool is_seen = false;
+        for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
+            if (__builtin_popcount(evidence->loose_styles) > 1)
+                keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
+            evidence->conflict.at[distance].doubts |=
+                doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
+            is_seen |= evidence->conflict.at[distance].is_seen;
+        }
+        if (is_seen)
+            PUSH(arena, explorer->sightings->conflicts, evidence->conflict);
+    }
+    FOR_EACH (fault, explorer->faults) {
+        bool is_in_small_block =
+            fault->witness.has_roles || map_get_pointer(&explorer->faults_in_small_block, fault->event);
+        fault->witness.doubts |= doubt_if(needs_small_block && !is_in_small_block, DOUBT_ASSUMED_BLOCK);
+        PUSH(arena, explorer->sightings->faults, *fault);
+    }
+    explorer->evidence.count = explorer->faults.count = 0;
+    explorer->evidence_of = (Map){0};
+}

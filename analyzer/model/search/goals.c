@@ -1,0 +1,115 @@
+// Goes after what the cheap guesses have not reached: events, arms that skip a barrier, and second rounds. Each goal is
+// shown to be dead, or gets an answer from the solver, and every answer is run.
+#include "analyzer/model/search/explorer.h"
+
+enum { MOST_QUESTIONS = 40, WORK_FOR_GOALS = 16000000 };
+
+bool is_goal(const Explorer *explorer, const Event *event) {
+    const Reach *reach = &explorer->sightings->reach[event->index];
+    return reach->needs_checking && !reach->is_reached && !explorer->is_dead[event->index];
+}
+
+static bool may_take_arm(const Explorer *explorer, const Node *branch, int arm) {
+    const BranchRecord *record = &explorer->branches[branch->id];
+    for (const Node *around = branch; around && branch->condition->latest; around = around->parent)
+        if (around->loop && explorer->machine->plan.nodes[around->id].has_left_rounds_out)
+            return true;
+    return !record->is_reached || record->is_possible[arm];
+}
+
+// Marks the events that only impossible arms lead to. Returns whether a thread can get to the end of the list.
+static bool mark_dead_events(Explorer *explorer, const Node *first, bool is_live, bool *is_left) {
+    for (const Node *node = first; node; node = node->next) {
+        if (node->event) {
+            explorer->is_dead[node->event->index] |= !is_live;
+            is_live &= node->event->kind != EVENT_STOP;
+        } else if (node->target) {
+            is_left[node->target->id] |= is_live;
+            is_live = false;
+        } else if (node->kind == NODE_BRANCH) {
+            bool goes_on =
+                mark_dead_events(explorer, node->body.first, is_live && may_take_arm(explorer, node, 0), is_left);
+            is_live = mark_dead_events(explorer, node->otherwise.first, is_live && may_take_arm(explorer, node, 1),
+                                       is_left) ||
+                      goes_on;
+        } else {
+            // A loop may be cut off in any round, so what follows it is never dead for that reason alone.
+            bool goes_on = mark_dead_events(explorer, node->body.first, is_live, is_left);
+            is_live = goes_on || is_left[node->id];
+        }
+    }
+    return is_live;
+}
+
+static bool lies_under(const Guard *guard, const Guard *outer) {
+    return guards_common(guard, outer) == outer;
+}
+
+static Answer ask(Explorer *explorer, Question *question) {
+    Machine *machine = explorer->machine;
+    Scenario scenario = explorer->first;
+    machine->scenario = &explorer->first;
+    settle_launch(machine);
+    Answer answer = solver_ask(explorer->solver, question, &scenario);
+    if (answer == ANSWER_PERHAPS)
+        take_detour(explorer, &scenario);
+    return answer;
+}
+
+static void pursue_event(Explorer *explorer, const Event *goal) {
+    Question question = {goal->guard};
+    if (ask(explorer, &question) != ANSWER_NEVER)
+        return;
+    FOR_EACH (event, explorer->machine->trace->events)
+        explorer->is_dead[(*event)->index] |= lies_under((*event)->guard, question.impossible);
+}
+
+// A race across the back edge shows only in the second round.
+static bool wants_second_round(const Explorer *explorer, const Loop *loop) {
+    const Machine *machine = explorer->machine;
+    const NodePlan *plan = &machine->plan.nodes[loop->node->id];
+    Taint taint = 0;
+    FOR_EACH (exit, loop->exits)
+        taint |= machine->plan.nodes[(*exit)->parent->id].seen_taint;
+    if (plan->has_come_round || !(taint & (TAINT_INPUTS | TAINT_DATA | TAINT_CHOSEN)))
+        return false;
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = machine->trace->events.items[i];
+        // What a round writes to global memory at a place that moves on with it, the next round leaves alone.
+        bool may_be_touched_again = event->space == SPACE_SHARED || plan->has_sync;
+        if (event_writes(event) && may_be_touched_again && explorer->sightings->reach[i].is_unforced)
+            return true;
+    }
+    return false;
+}
+
+void pursue_goals(Explorer *explorer) {
+    Machine *machine = explorer->machine;
+    const Trace *trace = machine->trace;
+    int64_t until = machine->work + WORK_FOR_GOALS;
+    int questions = 0;
+    Map is_asked = {0};
+    mark_dead_events(explorer, trace->root, true, NEW_ARRAY(machine->arena, bool, trace->nodes.count));
+    FOR_EACH (at, trace->events) {
+        const Event *event = *at;
+        if (!is_goal(explorer, event) || !event->guard || map_get_pointer(&is_asked, event->guard) ||
+            questions == MOST_QUESTIONS || machine->work > until)
+            continue;
+        map_put_pointer(machine->arena, &is_asked, event->guard, event);
+        questions++;
+        pursue_event(explorer, event);
+    }
+    FOR_EACH (at, trace->nodes)
+        for (int arm = 0; arm < 2; arm++) {
+            const Node *branch = *at;
+            if (!explorer->branches[branch->id].skips_sync[arm] || machine->plan.nodes[branch->id].was_taken[arm] ||
+                !may_take_arm(explorer, branch, arm) || questions++ >= MOST_QUESTIONS || machine->work > until)
+                continue;
+            Guard guard = {branch->guard,
+                           arm ? term_not(&machine->trace->terms, branch->condition) : branch->condition};
+            ask(explorer, &(Question){&guard});
+        }
+    FOR_EACH (loop, trace->loops)
+        if (wants_second_round(explorer, *loop) && questions++ < MOST_QUESTIONS && machine->work <= until)
+            ask(explorer, &(Question){(*loop)->guard, *loop});
+}

@@ -1,0 +1,48 @@
+#include "analyzer/model/verdict/causes.h"
+
+#include "analyzer/model/kernel.h"
+
+static bool is_busy_memory(const Fault *fault) {
+    return fault->kind == FAULT_COPY_PENDING || fault->kind == FAULT_COPY_UNPUBLISHED;
+}
+
+bool is_racing(const Kernel *kernel, const Event *access, Verdict verdict) {
+    FOR_EACH (fault, kernel->seen.faults)
+        if (is_busy_memory(fault) && (!access || fault->event == access) &&
+            verdict_of_witness(&fault->witness) >= verdict)
+            return true;
+    FOR_EACH (conflict, kernel->seen.conflicts) {
+        bool is_about_it = access ? conflict->first == access || conflict->second == access
+                                  : conflict->second->space == SPACE_SHARED &&
+                                        (event_is_async(conflict->second) || conflict->first->kind == EVENT_MBARRIER);
+        for (int distance = 0; distance < DISTANCE_COUNT && is_about_it; distance++)
+            if (verdict_of_witness(&conflict->at[distance]) >= verdict)
+                return true;
+    }
+    return false;
+}
+
+static int badness(const Fault *fault) {
+    return fault->kind < FAULT_DEADLOCK
+               ? 0
+               : 4 * (int)verdict_of_witness(&fault->witness) + FAULT_WRONG_PHASE - (int)fault->kind;
+}
+
+const Fault *worst_protocol_fault(const Kernel *kernel) {
+    const Fault *worst = NULL;
+    FOR_EACH (fault, kernel->seen.faults)
+        if (badness(fault) >= 4 && (!worst || badness(fault) > badness(worst)))
+            worst = fault;
+    // A missing wait lets phases slip too, and is told better by the memory that it exposes.
+    return worst && worst->kind != FAULT_DEADLOCK && is_racing(kernel, NULL, verdict_of_witness(&worst->witness))
+               ? NULL
+               : worst;
+}
+
+const void *cause_of_busy_memory(const Fault *fault) {
+    const Event *agent = fault->other;
+    // The operands of one matrix instruction, and the copies that count on one mbarrier, share their wait.
+    if (agent->engine == ENGINE_WGMMA || agent->engine == ENGINE_TCGEN)
+        return agent->site.frame->function;
+    return agent->barrier && agent->barrier->base ? agent->barrier->base : fault->event->address->base;
+}

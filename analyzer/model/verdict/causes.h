@@ -1,0 +1,11 @@
+// One cause gives one finding. These tell which faults of asynchronous code follow from which.
+#pragma once
+
+#include "analyzer/model/verdict/races.h"
+
+// The deadlock or slip of phases to report, if any. A kernel has at most one, since each upsets all that comes after.
+const Fault *worst_protocol_fault(const Kernel *kernel);
+// The same for all faults that one missing wait would mend.
+const void *cause_of_busy_memory(const Fault *fault);
+// Is the access in a race, or does it touch memory that is still in use, with at least this verdict?
+bool is_racing(const Kernel *kernel, const Event *access, Verdict verdict);
