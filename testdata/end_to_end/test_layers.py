@@ -5,18 +5,19 @@ import unittest
 
 from support import SOURCE_ROOT
 
-BASE, IR, MODEL, FINDING = "analyzer/base/", "analyzer/ir/", "analyzer/model/", "reports/finding.h"
+BASE, IR, MODEL = "analyzer/base/", "analyzer/ir/", "analyzer/model/"
+FINDING_TYPE = ["reports/finding.h", "reports/mark.h"]
 
 # What each layer may include, besides itself.
 LAYERS = {
     BASE: [],
     IR: [BASE],
-    FINDING: [BASE],
+    **{header: [BASE, *FINDING_TYPE] for header in FINDING_TYPE},
     "analyzer/frontend/": [BASE, IR],
     MODEL: [BASE, IR],
-    "rules/": [BASE, IR, MODEL, FINDING],
-    "reports/": [BASE, FINDING],
-    "analyzer/cli/": [BASE, IR, MODEL, FINDING, "analyzer/frontend/", "rules/", "reports/"],
+    "rules/": [BASE, IR, MODEL, *FINDING_TYPE],
+    "reports/": [BASE, *FINDING_TYPE],
+    "analyzer/cli/": [BASE, IR, MODEL, *FINDING_TYPE, "analyzer/frontend/", "rules/", "reports/"],
     "analyzer/packaging/": [BASE, "analyzer/cli/", "rules/"],
 }
 
