@@ -57,7 +57,7 @@ static void add_coverage(Arena *arena, Results *results, const char *name, IrPos
 }
 
 void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *settings, Results *results) {
-    Program *program = program_build(module, settings->block_dim, settings->grid_dim);
+    Program *program = program_build(module, &settings->selection);
     Reporter reporter = {arena};
     // Rules that are switched off still run, so that their causes do not come back under another name.
     for (size_t i = 0; i < COUNT_OF(rules); i++) {

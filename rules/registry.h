@@ -1,7 +1,7 @@
 // The rules, as the command line sees them.
 #pragma once
 
-#include "analyzer/ir/ir.h"
+#include "analyzer/model/select/selection.h"
 #include "reports/finding.h"
 
 // Every rule, sorted by id.
@@ -9,8 +9,7 @@ RuleCatalogue rules_catalogue(Arena *arena);
 
 typedef struct CheckSettings {
     StringList rules; // the ids to report
-    // The launch shape of kernels whose launch is not visible; all zero if not given.
-    int64_t block_dim[3], grid_dim[3];
+    Selection selection;
 } CheckSettings;
 
 // Models the module and appends its findings and the coverage of its kernels. They live in `arena`, and outlive the

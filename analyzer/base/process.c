@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -134,4 +135,15 @@ const char *process_find_program(Arena *arena, const char *name) {
             return path;
     }
     return NULL;
+}
+
+double process_time_left(void) {
+    struct itimerval timer;
+    getitimer(ITIMER_PROF, &timer);
+    return (double)timer.it_value.tv_sec + (double)timer.it_value.tv_usec / 1e6;
+}
+
+void process_set_time_left(double seconds) {
+    int64_t microseconds = (int64_t)(seconds * 1e6);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
 }

@@ -29,3 +29,7 @@ const char *process_find_program(Arena *arena, const char *name);
 
 // Seconds on a clock that never goes back.
 double process_clock(void);
+
+// The processor time after which SIGPROF ends this process, in seconds; 0 for no limit.
+double process_time_left(void);
+void process_set_time_left(double seconds);

@@ -3,6 +3,7 @@
 #include "analyzer/frontend/frontend.h"
 
 #include "analyzer/base/path.h"
+#include "analyzer/frontend/link.h"
 #include "analyzer/frontend/lower/lower.h"
 #include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/parse/lost_kernels.h"
@@ -24,6 +25,7 @@ struct ParsedUnit {
     StringList arguments;
     Reading reading;
     IrModule *module;
+    Linker *linker; // NULL in a unit that only lends its functions
 };
 
 // The made-up declarations must come before the first file that needs them, and so before its layer.
@@ -170,7 +172,7 @@ static void lower(ParsedUnit *parsed, const ParseRequest *request) {
         parsed->module->per_thread_stream |= strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM") != NULL;
 }
 
-ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
+static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
     Sources *sources = sources_load(arena, request, error);
     if (!sources)
         return NULL;
@@ -185,7 +187,22 @@ ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseRepor
     }
     fill_report(parsed, report);
     lower(parsed, request);
-    const char *remark = find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading, parsed->module);
+    return parsed;
+}
+
+ParsedUnit *frontend_parse_other(Arena *arena, const ParseRequest *request, ParseReport *report) {
+    return parse_and_lower(arena, request, report, &(const char *){NULL});
+}
+
+ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
+    ParsedUnit *parsed = parse_and_lower(arena, request, report, error);
+    if (!parsed)
+        return NULL;
+    OtherTargets *targets = NEW(arena, OtherTargets);
+    *targets = (OtherTargets){{&parsed->compiler}, {request->architecture, request->variant}, request->other_targets};
+    parsed->linker = linker_create(arena, request, parsed->module, targets, report);
+    const char *remark =
+        find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading, targets, parsed->module);
     if (remark)
         PUSH(arena, report->remarks, remark);
     return parsed;
@@ -195,7 +212,13 @@ IrModule *frontend_module(ParsedUnit *unit) {
     return unit->module;
 }
 
+void frontend_finish_report(ParsedUnit *unit) {
+    linker_finish_report(unit->linker);
+}
+
 void frontend_close(ParsedUnit *unit) {
+    if (unit->linker)
+        linker_close(unit->linker);
     clang_disposeTranslationUnit(unit->unit);
     compiler_destroy(&unit->compiler);
 }

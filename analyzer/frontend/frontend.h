@@ -16,6 +16,8 @@ typedef struct ParseRequest {
     StringList flags; // already in clang's spelling, with absolute paths: -I, -isystem, -D, -U, -include, -std
     int architecture; // 90 for sm_90
     TargetVariant variant;
+    TargetList other_targets;    // for which the file is checked too
+    bool may_change_target;      // none was given, so a kernel may be checked under another
     const char *toolkit;         // the toolkit's root, or NULL for the built-in declarations
     const char *project_root;    // searched for headers that the flags do not find
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
@@ -31,15 +33,21 @@ typedef struct ParseReport {
     StringList missing_headers; // as spelled in the #include
     StringList remarks;         // lines for the summary, such as "all kernels are under #if USE_FAST_PATH"
     StringList searched_names;  // spellings for which project_index_digest must stay the same
-    size_t trouble;             // grows with each error that is left, and each declaration that had to be made up
+    StringList searched_words;  // names that were looked for in nearby files
+    uint64_t neighbours_stamp, neighbours_digest; // of those files, as neighbours.h gives them
+    size_t trouble; // grows with each error that is left, and each declaration that had to be made up
 } ParseReport;
 
 typedef struct ParsedUnit ParsedUnit;
 
 // Returns NULL and sets *error to the cause (without the path) if the file is refused.
 ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error);
+// For a file that only lends its functions to another's module. Returns NULL if it is refused.
+ParsedUnit *frontend_parse_other(Arena *arena, const ParseRequest *request, ParseReport *report);
 // The module is valid until frontend_close.
 IrModule *frontend_module(ParsedUnit *unit);
+// Analysing the module may read other files. This comes after, and completes the report.
+void frontend_finish_report(ParsedUnit *unit);
 void frontend_close(ParsedUnit *unit);
 
 // The version of the libclang in use.

@@ -17,6 +17,7 @@ typedef struct IrExpr IrExpr;
 typedef struct IrStmt IrStmt;
 typedef struct IrFunction IrFunction;
 typedef struct IrModule IrModule;
+typedef struct IrSurroundings IrSurroundings; // see surroundings.h
 
 typedef enum IrOrigin {
     IR_PROJECT,  // the user's code: findings are reported here
@@ -256,6 +257,7 @@ struct IrFunction {
     IrFunction *pattern;                           // the template that this instantiates
     VECTOR(IrTemplateArgument) template_arguments; // its own, then its class as one; empty if they are not known
     const IrType *result;
+    IrModule *module; // that declares it; NULL for one that is only a name
 
     // The rest is filled by ir_function_body.
     bool is_lowered;
@@ -265,6 +267,7 @@ struct IrFunction {
     const IrExpr *cluster_dims[3]; // the arguments of __cluster_dims__; NULL where absent
     IrFunctionList referenced;     // what the body calls, launches or takes the address of, each once
     Gap incomplete;                // why some of the body is missing, unless its cause is CAUSE_NONE
+    IrFunction *definition;        // in another module, if the body is borrowed from there
     void *frontend_declaration;    // the front end's own
 };
 
@@ -277,7 +280,8 @@ typedef struct IrLostKernel {
     const char *name;
     IrPosition position;
     const char *reason;
-    Cause cause; // CAUSE_NONE stands for CAUSE_PARSE_ERROR
+    Cause cause;        // CAUSE_NONE stands for CAUSE_PARSE_ERROR
+    const char *target; // one that compiles it, for CAUSE_OTHER_TARGET
 } IrLostKernel;
 
 struct IrModule {
@@ -292,17 +296,12 @@ struct IrModule {
     // Bodies are lowered on demand, because most of a unit never matters.
     void (*lower)(IrModule *module, IrFunction *function);
     void *frontend;
+    IrSurroundings *surroundings;
     int64_t lowering_steps; // taken for all bodies so far
 };
 
-// Returns NULL for a function with no definition.
-static inline const IrStmt *ir_function_body(IrModule *module, IrFunction *function) {
-    if (!function->is_lowered) {
-        function->is_lowered = true;
-        module->lower(module, function);
-    }
-    return function->body;
-}
+// Returns NULL for a function with no definition, in this module or another.
+const IrStmt *ir_function_body(IrModule *module, IrFunction *function);
 
 // Prints the project's functions, and the project's instantiations and lambdas that they reach.
 void ir_print_module(IrModule *module, FILE *out);

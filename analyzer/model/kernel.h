@@ -3,6 +3,7 @@
 
 #include "analyzer/model/machine/sightings.h"
 #include "analyzer/model/select/launch.h"
+#include "analyzer/model/select/selection.h"
 #include "analyzer/model/sync/sync.h"
 #include "analyzer/model/verdict/causes.h"
 
@@ -39,8 +40,7 @@ struct Program {
     Map launches_of;   // a kernel's IrFunction to the EventList of its launches
 };
 
-// `block` and `grid` are the shape of launches that are not visible; zero where unknown.
-Program *program_build(IrModule *module, const int64_t block[3], const int64_t grid[3]);
+Program *program_build(IrModule *module, const Selection *selection);
 void program_destroy(Program *program);
 
 // Runs the kernel under its launches, and enters what that leaves unchecked in its definition's ledger.

@@ -9,6 +9,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/cli/run/cache_folder.h"
 #include "analyzer/cli/run/codec.h"
+#include "analyzer/frontend/sources/neighbours.h"
 #include "analyzer/frontend/sources/project_index.h"
 
 #include <fcntl.h>
@@ -40,6 +41,7 @@ struct Cache {
     Map states; // a path -> its FileState, with the digest left 0 until it is needed
     struct timespec storing_since;
     ProjectIndex index;
+    Neighbours neighbours;
 };
 
 static uint64_t digest_of(const char *path) {
@@ -122,14 +124,20 @@ Cache *cache_open(Arena *arena, const Options *options) {
 }
 
 // The file's content is in the name so that going back to another branch finds that branch's entries.
-static const char *entry_path(Cache *cache, ParseRequest request) {
+static const char *entry_path(Cache *cache, const Unit *unit) {
+    ParseRequest request = unit->request;
     Codec key = codec_writer(cache->arena);
     uint64_t content = known_digest(cache, request.path);
     CODEC_VALUE(&key, cache->settings);
     CODEC_VALUE(&key, content);
     CODEC_VALUE(&key, request.architecture);
     CODEC_VALUE(&key, request.variant);
-    CODEC_VALUE(&key, request.recovery_bytes);
+    CODEC_VALUE(&key, request.may_change_target);
+    FOR_EACH (target, request.other_targets)
+        CODEC_VALUE(&key, *target);
+    FOR_EACH (kernel, unit->only)
+        codec_kernel_place(&key, kernel);
+    CODEC_VALUE(&key, request.recovery_bytes); // which stands for the time limit
     codec_string(&key, &request.path);
     codec_strings(&key, &request.flags);
     codec_string(&key, &request.toolkit);
@@ -176,6 +184,15 @@ static bool searches_hold(Cache *cache, Codec *codec, const char *root, StringLi
     return then == now;
 }
 
+// Any nearby file may come to call or define a function that was looked for.
+static bool neighbours_hold(Cache *cache, const ParseRequest *request, const ParseReport *report) {
+    if (!string_equals(cache->neighbours.root, request->project_root))
+        cache->neighbours = (Neighbours){cache->arena, request->project_root};
+    return !report->searched_words.count ||
+           neighbours_stamp(&cache->neighbours, request->path) == report->neighbours_stamp ||
+           neighbours_digest(&cache->neighbours, request->path, &report->searched_words) == report->neighbours_digest;
+}
+
 static bool read_entry(Arena *scratch, Cache *cache, const char *path, Unit *unit) {
     Text bytes;
     if (!file_is_regular(path) || file_read(scratch, path, &bytes))
@@ -186,13 +203,14 @@ static bool read_entry(Arena *scratch, Cache *cache, const char *path, Unit *uni
         return false;
     UnitResult result = {0};
     codec_result(&reader, &result);
-    if (!reader.is_damaged)
-        unit->result = codec_compact_copy(cache->arena, result);
-    return !reader.is_damaged;
+    if (reader.is_damaged || !neighbours_hold(cache, &unit->request, &result.report))
+        return false;
+    unit->result = codec_compact_copy(cache->arena, result);
+    return true;
 }
 
 bool cache_load(Cache *cache, Unit *unit) {
-    const char *path = entry_path(cache, unit->request);
+    const char *path = entry_path(cache, unit);
     Arena *scratch = arena_create();
     bool is_found = read_entry(scratch, cache, path, unit);
     arena_destroy(scratch);
@@ -245,11 +263,11 @@ static bool write_dependencies(Cache *cache, Codec *writer, const Unit *unit) {
 void cache_store(Cache *cache, const Unit *unit) {
     Arena *scratch = arena_create();
     Codec writer = codec_writer(scratch);
-    if (!unit->result.failure && write_dependencies(cache, &writer, unit)) {
+    if (!unit->result.failure && !unit->result.is_cut_short && write_dependencies(cache, &writer, unit)) {
         UnitResult result = codec_compact_copy(scratch, unit->result);
         codec_result(&writer, &result);
         Text bytes = codec_seal(&writer);
-        const char *path = entry_path(cache, unit->request);
+        const char *path = entry_path(cache, unit);
         if (!file_is_regular(path))
             file_remove_tree(path);
         file_write_atomic(path, bytes.bytes, bytes.length);

@@ -6,6 +6,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/cli/run/cache.h"
 #include "analyzer/cli/run/cache_folder.h"
+#include "analyzer/cli/run/deferrals.h"
 #include "analyzer/cli/run/inputs.h"
 #include "analyzer/cli/run/merge.h"
 #include "analyzer/cli/run/workers.h"
@@ -38,7 +39,8 @@ static void plan_units(Arena *arena, const CheckRequest *request, const char *pa
             flags = flags_relocate(arena, &flags, options->project_root, request->root);
         TargetList architectures =
             options->compiler.architectures.count ? options->compiler.architectures : command->flags.architectures;
-        if (!architectures.count)
+        bool is_open = !architectures.count;
+        if (is_open)
             PUSH(arena, architectures, (Target){DEFAULT_ARCHITECTURE});
         FOR_EACH (architecture, architectures)
             PUSH(arena, *units,
@@ -46,6 +48,8 @@ static void plan_units(Arena *arena, const CheckRequest *request, const char *pa
                                     .flags = flags,
                                     .architecture = architecture->number,
                                     .variant = architecture->variant,
+                                    .other_targets = architectures,
+                                    .may_change_target = is_open,
                                     .recovery_bytes = (size_t)options->time_limit * BYTES_PARSED_PER_SECOND,
                                     .toolkit = options->toolkit.root,
                                     .project_root = request->root},
@@ -119,9 +123,26 @@ static void load_or_analyse(Arena *arena, const Options *options, UnitList *unit
         analyse(arena, options, queue, cache);
 }
 
+// Each round checks the kernels that the one before left to other targets.
+static void check_under_needed_targets(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
+    load_or_analyse(arena, options, units, cache);
+    UnitList later = {0};
+    for (size_t i = 0; i < units->count; i++)
+        deferrals_plan(arena, &units->items[i], i, &later);
+    while (later.count) {
+        UnitList round = later;
+        later = (UnitList){0};
+        load_or_analyse(arena, options, &round, cache);
+        FOR_EACH (unit, round) {
+            deferrals_fold(arena, &units->items[unit->origin], unit);
+            deferrals_plan(arena, unit, unit->origin, &later);
+        }
+    }
+}
+
 void check_units(Arena *arena, const Options *options, UnitList *units) {
     if (units->count)
-        load_or_analyse(arena, options, units, options->no_cache ? NULL : cache_open(arena, options));
+        check_under_needed_targets(arena, options, units, options->no_cache ? NULL : cache_open(arena, options));
 }
 
 typedef struct Exclusions {
@@ -184,7 +205,7 @@ CheckOutcome check_files(Arena *arena, const CheckRequest *request) {
         plan_units(arena, request, *path, &outcome.units);
     // A copy is gone after the run, so its results could never be used again.
     Cache *cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
-    load_or_analyse(arena, options, &outcome.units, cache);
+    check_under_needed_targets(arena, options, &outcome.units, cache);
     Exclusions exclusions = {arena, request};
     if (options->excludes.count)
         FOR_EACH (unit, outcome.units)

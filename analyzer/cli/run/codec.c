@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 560,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 600,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -151,6 +151,16 @@ static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
     codec_string(codec, &kernel->reason);
 }
 
+void codec_kernel_place(Codec *codec, KernelPlace *place) {
+    CODEC_VALUE(codec, place->line);
+    codec_string(codec, &place->path);
+}
+
+static void codec_deferral(Codec *codec, Deferral *deferral) {
+    CODEC_VALUE(codec, deferral->target);
+    codec_kernel_place(codec, &deferral->kernel);
+}
+
 void codec_result(Codec *codec, UnitResult *result) {
     codec_string(codec, &result->failure);
     CODEC_VECTOR(codec, result->results.findings, codec_finding);
@@ -161,7 +171,12 @@ void codec_result(Codec *codec, UnitResult *result) {
     codec_strings(codec, &result->report.missing_headers);
     codec_strings(codec, &result->report.remarks);
     codec_strings(codec, &result->report.searched_names);
+    codec_strings(codec, &result->report.searched_words);
+    CODEC_VALUE(codec, result->report.neighbours_stamp);
+    CODEC_VALUE(codec, result->report.neighbours_digest);
     CODEC_VALUE(codec, result->report.trouble);
+    CODEC_VECTOR(codec, result->deferrals, codec_deferral);
+    CODEC_VALUE(codec, result->is_cut_short);
     codec_string(codec, &result->ir);
     CODEC_VALUE(codec, result->parse_microseconds);
     CODEC_VALUE(codec, result->analysis_microseconds);

@@ -22,6 +22,7 @@ void codec_bytes(Codec *codec, void *bytes, size_t size);
 // Keeps NULL apart from "".
 void codec_string(Codec *codec, const char **string);
 void codec_strings(Codec *codec, StringList *list);
+void codec_kernel_place(Codec *codec, KernelPlace *place);
 void codec_result(Codec *codec, UnitResult *result);
 // A deep copy without the paths that only the cache needs, which are most of a result's size.
 UnitResult codec_compact_copy(Arena *arena, UnitResult result);

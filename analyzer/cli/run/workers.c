@@ -41,6 +41,8 @@ typedef struct Worker {
     struct timespec processor_time;
     double idle_seconds;
     const char *killed_for;
+    bool is_standing_still;
+    Limits limits;
 } Worker;
 
 typedef struct Pool {
@@ -48,13 +50,14 @@ typedef struct Pool {
     const WorkOrder *order;
     Worker *workers;
     struct pollfd *pipes;
+    size_t *begun; // for each worker's Limits
     size_t size, started, finished;
     double watched_at;
 } Pool;
 
 typedef struct Assignment {
-    const Options *options;
-    const ParseRequest *request;
+    const Unit *unit;
+    Limits limits;
     int pipe;
 } Assignment;
 
@@ -88,7 +91,7 @@ static void *carry_out(void *argument) {
     const Assignment *assignment = argument;
     Arena *arena = arena_create();
     UnitResult result = {0};
-    unit_analyse(arena, assignment->options, assignment->request, &result);
+    unit_analyse(arena, assignment->limits.options, assignment->unit, &assignment->limits, &result);
     Codec writer = codec_writer(arena);
     codec_result(&writer, &result);
     Text bytes = codec_seal(&writer);
@@ -112,9 +115,8 @@ static void prepare_heap(void) {
 
 static void become_worker(Assignment *assignment) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    rlim_t seconds = (rlim_t)assignment->options->time_limit;
-    // libclang 19 may swallow the first SIGXCPU. The next, a second later, must come before the hard limit's SIGKILL.
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 2});
+    (void)signal(SIGPROF, SIG_DFL);
+    limits_start(&assignment->limits);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // Standard output carries the findings and nothing else.
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -137,20 +139,22 @@ static void deliver(Pool *pool, Unit *unit) {
 }
 
 // Returns false, with errno set, if the system has no process or pipe to give.
-static bool start_worker(Pool *pool, Worker *worker, Unit *unit) {
+static bool start_worker(Pool *pool, Worker *worker, Unit *unit, size_t stop_at) {
+    Limits limits = {pool->order->options, &pool->begun[worker - pool->workers], stop_at};
+    *limits.begun = 0;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
     (void)fflush(NULL);
     pid_t process = fork();
     if (process == 0)
-        become_worker(&(Assignment){pool->order->options, &unit->request, ends[1]});
+        become_worker(&(Assignment){unit, limits, ends[1]});
     int cause = errno;
     close(ends[1]);
     if (process < 0)
         close(ends[0]);
     else
-        *worker = (Worker){unit, process, ends[0], {.arena = arena_create()}};
+        *worker = (Worker){unit, process, ends[0], {.arena = arena_create()}, .limits = limits};
     errno = cause;
     return process > 0;
 }
@@ -160,7 +164,7 @@ static void fill_free_slots(Pool *pool) {
         Unit *unit = pool->order->units.items[pool->started];
         if (pool->workers[i].unit)
             continue;
-        if (!start_worker(pool, &pool->workers[i], unit)) {
+        if (!start_worker(pool, &pool->workers[i], unit, 0)) {
             if (pool->started > pool->finished)
                 return;
             unit->result.failure = arena_format(pool->arena, "cannot start a worker: %s", strerror(errno));
@@ -175,7 +179,7 @@ static const char *describe_end(Pool *pool, const Worker *worker, int status) {
         return worker->killed_for;
     if (!WIFSIGNALED(status))
         return arena_format(pool->arena, "the analysis ended with status %d and no result", WEXITSTATUS(status));
-    if (WTERMSIG(status) == SIGXCPU)
+    if (WTERMSIG(status) == SIGPROF)
         return arena_format(pool->arena, "the analysis needs more than %d s of processor time (see --time-limit)",
                             pool->order->options->time_limit);
     if (WTERMSIG(status) == SIGKILL)
@@ -191,14 +195,21 @@ static int reap(Worker *worker) {
     return status;
 }
 
-// libclang aborts when it cannot write a precompiled header, as on a full disk. The file can do without one.
-static bool restart_without_cache(Pool *pool, Worker *worker, int status) {
+// libclang aborts when it cannot write a precompiled header, as on a full disk, and the file can do without one. A
+// worker that ran out of time or memory in some kernel is run again up to that kernel, for the results before it.
+static bool restart(Pool *pool, Worker *worker, int status) {
     Unit *unit = worker->unit;
     Arena *received = worker->received.arena;
-    if (!WIFSIGNALED(status) || WTERMSIG(status) != SIGABRT || !unit->request.cache_directory)
+    int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    size_t stop_at = worker->limits.stop_at;
+    bool ran_out = cause == SIGPROF || (cause == SIGKILL && worker->killed_for && !worker->is_standing_still);
+    if (cause == SIGABRT && unit->request.cache_directory)
+        unit->request.cache_directory = NULL;
+    else if (ran_out && !stop_at && *worker->limits.begun)
+        stop_at = *worker->limits.begun;
+    else
         return false;
-    unit->request.cache_directory = NULL;
-    if (!start_worker(pool, worker, unit))
+    if (!start_worker(pool, worker, unit, stop_at))
         return false;
     arena_destroy(received);
     return true;
@@ -212,7 +223,7 @@ static void receive(Pool *pool, Worker *worker) {
     if (size > 0 || (size < 0 && errno == EINTR))
         return;
     int status = reap(worker);
-    if (restart_without_cache(pool, worker, status))
+    if (restart(pool, worker, status))
         return;
     Unit *unit = worker->unit;
     Codec reader = codec_reader(worker->received.arena, &worker->received);
@@ -264,6 +275,7 @@ static void watch(Pool *pool, Worker *worker, double elapsed) {
     else if (worker->idle_seconds > options->time_limit)
         worker->killed_for =
             arena_format(pool->arena, "the analysis stood still for %d s (see --time-limit)", options->time_limit);
+    worker->is_standing_still = worker->idle_seconds > options->time_limit;
     if (worker->killed_for)
         kill(worker->process, SIGKILL);
     arena_destroy(scratch);
@@ -296,7 +308,7 @@ static void run_in_process(Pool *pool) {
     sigemptyset(&none);
     signals_release(&none);
     FOR_EACH (unit, pool->order->units) {
-        ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, &(*unit)->request, &(*unit)->result);
+        ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, *unit, NULL, &(*unit)->result);
         if (parsed)
             frontend_close(parsed);
         deliver(pool, *unit);
@@ -305,7 +317,13 @@ static void run_in_process(Pool *pool) {
 
 void workers_run(Arena *arena, const WorkOrder *order) {
     size_t total = order->units.count, jobs = (size_t)order->options->jobs, size = jobs < total ? jobs : total;
-    Pool pool = {arena, order, NEW_ARRAY(arena, Worker, size), NEW_ARRAY(arena, struct pollfd, size), size};
+    size_t *begun = mmap(NULL, size * sizeof *begun, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    Pool pool = {arena,
+                 order,
+                 NEW_ARRAY(arena, Worker, size),
+                 NEW_ARRAY(arena, struct pollfd, size),
+                 begun == MAP_FAILED ? NEW_ARRAY(arena, size_t, size) : begun,
+                 size};
     if (getenv("CUSYNCCHECK_IN_PROCESS"))
         run_in_process(&pool);
     // A parent that ignores SIGCHLD would hand that down, and the workers' exit statuses would be lost.
@@ -324,4 +342,6 @@ void workers_run(Arena *arena, const WorkOrder *order) {
             arena_destroy(worker->received.arena);
         }
     }
+    if (begun != MAP_FAILED)
+        munmap(begun, size * sizeof *begun);
 }

@@ -282,6 +282,7 @@ IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *bin
     info->declaration = info->signature = ast_definition(declaration);
     info->binding = binding;
     info->ir.result = lw->unit->void_type;
+    info->ir.module = &lw->unit->module;
     describe(lw, info);
     return &info->ir;
 }

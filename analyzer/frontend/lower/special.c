@@ -93,6 +93,7 @@ static IrFunction *synthesise(Lowerer *lw, const IrType *type, IrRole role) {
                            .is_synthesised = true,
                            .knows_parameter_types = true};
     info->ir = (IrFunction){.name = name,
+                            .module = &lw->unit->module,
                             .qualified_name = arena_format(lw->arena, "%s::%s", record->name, name),
                             .position = ast_name_position(lw, type_info(record)->declaration),
                             .role = role,

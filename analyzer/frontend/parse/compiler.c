@@ -68,16 +68,17 @@ static void add_cuda_switches(Arena *arena, StringList *arguments, const Tokens 
     }
 }
 
-Compiler compiler_create(Sources *sources, const ParseRequest *request) {
+StringList compiler_arguments(const Compiler *compiler, Target target) {
+    Sources *sources = compiler->sources;
     Arena *arena = sources->arena;
     const SearchPath *search = &sources->search;
     StringList arguments = {0};
     for (size_t i = 0; i < COUNT_OF(fixed_arguments); i++)
         PUSH(arena, arguments, fixed_arguments[i]);
-    add_target(arena, &arguments, (Target){request->architecture, request->variant});
+    add_target(arena, &arguments, target);
     if (search->resource_directory)
         add_option(arena, &arguments, "-resource-dir", search->resource_directory);
-    if (request->toolkit)
+    if (compiler->toolkit)
         PUSH(arena, arguments, "-DCUSYNCCHECK_TOOLKIT");
     add_folders(arena, &arguments, "-iquote", &search->quoted);
     add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
@@ -97,7 +98,13 @@ Compiler compiler_create(Sources *sources, const ParseRequest *request) {
         bool is_too_old = string_starts_with(*flag, "-std=") && (strstr(*flag, "98") || strstr(*flag, "03"));
         PUSH(arena, arguments, is_too_old ? "-std=c++11" : *flag);
     }
-    return (Compiler){sources, clang_createIndex(0, 0), arguments};
+    return arguments;
+}
+
+Compiler compiler_create(Sources *sources, const ParseRequest *request) {
+    Compiler compiler = {sources, clang_createIndex(0, 0), request->toolkit};
+    compiler.arguments = compiler_arguments(&compiler, (Target){request->architecture, request->variant});
+    return compiler;
 }
 
 void compiler_destroy(Compiler *compiler) {

@@ -6,6 +6,7 @@
 typedef struct Compiler {
     Sources *sources;
     CXIndex index;
+    const char *toolkit;
     StringList arguments;
 } Compiler;
 
@@ -29,6 +30,8 @@ typedef struct Reading {
 } Reading;
 
 Compiler compiler_create(Sources *sources, const ParseRequest *request);
+// Its arguments as they would be for any target.
+StringList compiler_arguments(const Compiler *compiler, Target target);
 void compiler_destroy(Compiler *compiler);
 
 // Returns NULL if there is no unit, or if a precompiled header among `extra_arguments` could not be used.

@@ -105,7 +105,8 @@ static const Problem *likely_cause(const Search *search, const Source *source, c
     return cause;
 }
 
-static void add_lost(Search *search, Source *source, Written kernel) {
+// `target` is one that compiles it, or NULL if an error is to blame.
+static void add_lost(Search *search, Source *source, Written kernel, const char *target) {
     Arena *arena = search->module->arena;
     const Token *name = kernel.name;
 
@@ -122,14 +123,40 @@ static void add_lost(Search *search, Source *source, Written kernel) {
                            column + name->length,
                            offset,
                            offset + name->length};
+    const char *reason = target  ? arena_format(arena, "it is compiled only for other targets, such as %s", target)
+                         : cause ? arena_format(arena, "line %u: %s", line, cause->message)
+                                 : "its definition could not be parsed";
     PUSH(arena, search->module->lost_kernels,
-         (IrLostKernel){token_string(arena, name), position,
-                        cause ? arena_format(arena, "line %u: %s", line, cause->message)
-                              : "its definition could not be parsed"});
+         (IrLostKernel){token_string(arena, name), position, reason, target ? CAUSE_OTHER_TARGET : CAUSE_PARSE_ERROR,
+                        target});
+}
+
+// The #if, #elif or #else that opens the innermost arm around a place, or NULL.
+static const Token *enclosing_arm(const Tokens *tokens, const char *place) {
+    const Token *arm = enclosing_branch(tokens, place), *end = tokens->directives.items + tokens->directives.count;
+    int depth = 0;
+    for (const Token *at = arm; at && at < end && (at->kind == TOKEN_END || at->text < place); at++) {
+        depth += token_is_directive(at, "if ifdef ifndef") - token_is_directive(at, "endif");
+        arm = depth == 1 && token_is_directive(at, "elif else") ? at : arm;
+    }
+    return arm;
+}
+
+static bool add_those_of_other_targets(Search *search, OtherTargets *targets) {
+    Source *source = search->compiler->sources->main;
+    size_t count = search->module->lost_kernels.count;
+    WrittenList kernels = source->may_have_kernels ? unlisted_kernels(search, source) : (WrittenList){0};
+    FOR_EACH (kernel, kernels) {
+        const Token *arm = enclosing_arm(source->tokens, kernel->name->text);
+        const char *target = arm ? other_target_of_arm(targets, source, arm) : NULL;
+        if (target)
+            add_lost(search, source, *kernel, target);
+    }
+    return search->module->lost_kernels.count > count;
 }
 
 const char *find_lost_kernels(const Compiler *compiler, const StringList *arguments, const Reading *reading,
-                              IrModule *module) {
+                              OtherTargets *targets, IrModule *module) {
     Sources *sources = compiler->sources;
     Search search = {compiler, arguments, reading, module, sources->arena};
     bool main_has_kernels = false;
@@ -141,6 +168,7 @@ const char *find_lost_kernels(const Compiler *compiler, const StringList *argume
             main_has_kernels |= string_equals(position->file->path, sources->main->path);
         }
     }
+    main_has_kernels |= add_those_of_other_targets(&search, targets);
     const Token *inactive = NULL;
     FOR_EACH (path, reading->user_files) {
         Source *source = sources_project_file(sources, *path);
@@ -151,7 +179,7 @@ const char *find_lost_kernels(const Compiler *compiler, const StringList *argume
         FOR_EACH (kernel, kernels) {
             const Token *branch = skipping_branch(&search, source, kernel->name);
             if (!branch)
-                add_lost(&search, source, *kernel);
+                add_lost(&search, source, *kernel, NULL);
             if (source == sources->main)
                 main_has_kernels |= !branch, inactive = inactive ? inactive : branch;
         }

@@ -7,6 +7,7 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
+#include "analyzer/base/process.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -236,7 +237,10 @@ static bool obtain(Entry *entry) {
         return false;
     bool is_loaded = load(entry);
     if (!is_loaded) {
+        // Building is not held against the file's time limit, or a cold cache could give a weaker result.
+        double seconds = process_time_left();
         build(entry, true);
+        process_set_time_left(seconds);
         is_loaded = load(entry);
     }
     file_unlock(lock);

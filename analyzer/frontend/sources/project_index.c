@@ -29,7 +29,7 @@ static void index_file(Arena *arena, ProjectIndex *index, const char *file) {
 
 // The last holds our own package's headers, when that is unpacked in the project or installed in its virtual
 // environment.
-static bool holds_installed_software(const char *folder) {
+bool holds_installed_software(const char *folder) {
     return string_ends_with(folder, "/node_modules") || string_ends_with(folder, "/site-packages") ||
            string_ends_with(folder, "/lib/cusynccheck");
 }

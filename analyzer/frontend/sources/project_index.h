@@ -16,3 +16,5 @@ typedef struct ProjectIndex {
 const char *project_index_find(Arena *arena, ProjectIndex *index, const char *directory, const char *spelling);
 // Changes whenever a file that `spelling` could mean comes or goes.
 uint64_t project_index_digest(Arena *arena, ProjectIndex *index, const char *spelling);
+// Whether the folder is a package manager's, and so no part of the project.
+bool holds_installed_software(const char *folder);

@@ -1,5 +1,6 @@
 #include "analyzer/frontend/sources/toolkit.h"
 
+#include "analyzer/base/embedded.h"
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
@@ -61,12 +62,17 @@ bool toolkit_find(Arena *arena, const char *wanted, Toolkit *toolkit) {
     return true;
 }
 
-const char *toolkit_version(Arena *arena, const char *root) {
+long toolkit_version_number(Arena *arena, const char *root) {
     static const char definition[] = "#define CUDART_VERSION";
     Text header;
-    if (file_read(arena, path_join(arena, root, "include/cuda_runtime_api.h"), &header))
-        return NULL;
-    const char *found = strstr(header.bytes, definition);
-    long version = found ? strtol(found + strlen(definition), NULL, 10) : 0;
+    if (root && file_read(arena, path_join(arena, root, "include/cuda_runtime_api.h"), &header))
+        return 0;
+    const char *text = root ? header.bytes : embedded_file("analyzer/frontend/headers/builtin/cuda_runtime.h")->bytes;
+    const char *found = strstr(text, definition);
+    return found ? strtol(found + strlen(definition), NULL, 10) : 0;
+}
+
+const char *toolkit_version(Arena *arena, const char *root) {
+    long version = toolkit_version_number(arena, root);
     return version ? arena_format(arena, "%ld.%ld", version / 1000, version % 1000 / 10) : NULL;
 }

@@ -114,5 +114,6 @@ typedef struct Sightings {
     Reach *reach; // by event index
     int most_threads;
     int64_t most_blocks;
+    int64_t work;      // of all runs
     bool is_cut_short; // the budget ran out before some launch had one block run to its end
 } Sightings;

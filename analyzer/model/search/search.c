@@ -103,6 +103,7 @@ Sightings search_kernel(Trace *trace, const LaunchList *launches, const Sync *sy
         for (const Explorer *explorer = explorers; explorer < end; explorer++)
             sightings.reach[i].is_dead &= explorer->is_dead[i];
     }
+    sightings.work = machine->work;
     solver_destroy(solver);
     arena_destroy(machine->run.arena);
     arena_destroy(arena);

@@ -2,9 +2,6 @@
 
 #include "analyzer/base/text.h"
 
-// Launches beyond these differ from an earlier one in their arguments or conditions at most, or there are too many.
-enum { MOST_LAUNCHES = 6, MOST_LAUNCHES_OF_ONE_SHAPE = 2, MOST_CONDITIONS = 32 };
-
 static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
     for (int axis = 0; axis < 3; axis++) {
         if (given->shape.form == FORM_BYTES || given->kind == TERM_RECORD)
@@ -12,12 +9,41 @@ static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
         else
             axes[axis] = axis ? term_constant(terms, SHAPE_UNSIGNED, 1) : term_convert(terms, SHAPE_UNSIGNED, given);
     }
-    // A dim3 that a wrapper only passes on says nothing.
-    bool is_passed_on = true;
-    for (int axis = 0; axis < 3; axis++)
-        is_passed_on &= axes[axis]->kind == TERM_INPUT && axes[axis]->source == axes[0]->source;
-    if (is_passed_on)
-        axes[0] = axes[1] = axes[2] = NULL;
+}
+
+static bool is_used_by(Arena *arena, const TermList *terms, const Term *input) {
+    FOR_EACH (term, *terms) {
+        TermList inputs = term_collect(arena, *term, TERM_INPUT);
+        FOR_EACH (used, inputs)
+            if ((*used)->source == input->source)
+                return true;
+    }
+    return false;
+}
+
+// A shape that the host only passes on says nothing, unless the host tests it first:
+//
+//     void blur(dim3 grid, dim3 block) { if (block.x == 16) blur_kernel<16><<<grid, block>>>(); }
+static void settle_unknown_shape(Trace *kernel, Launch *launch, Term *axes[3], const int64_t given[3]) {
+    Terms *terms = &kernel->terms;
+    const Term *first = axes[0] ? term_without_conversions(axes[0]) : NULL;
+    bool is_dim3 = true, is_count = true;
+    for (int axis = 1; first && axis < 3; axis++) {
+        is_dim3 &= axes[axis]->kind == TERM_INPUT && axes[axis]->source == first->source;
+        is_count &= term_is_constant(axes[axis]) && axes[axis]->value == 1;
+    }
+    if (first && (first->kind != TERM_INPUT || first->is_compile_time || !(is_dim3 || (is_count && given[0])) ||
+                  is_used_by(kernel->arena, &launch->conditions, first)))
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        Term *size = given[0] ? term_constant(terms, SHAPE_LONG, given[axis] ? given[axis] : 1) : NULL;
+        // The same number may be one of the kernel's arguments.
+        Term *unknown = axes[axis] ? term_without_conversions(axes[axis]) : NULL;
+        if (size && unknown && !term_is_constant(unknown))
+            PUSH(kernel->arena, launch->conditions,
+                 term_binary(terms, OP_EQUAL, SHAPE_BOOL, unknown, term_convert(terms, unknown->shape, size)));
+        axes[axis] = size;
+    }
 }
 
 static bool find_occupancy(TermWalk *walk, Term *term) {
@@ -46,67 +72,23 @@ static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
     if (event->arguments.count == IR_LAUNCH_ARGUMENTS + kernel->function->parameters.count)
         for (size_t i = IR_LAUNCH_ARGUMENTS; i < event->arguments.count; i++)
             PUSH(kernel->arena, launch.arguments, import_argument(terms, imported, &given[i]));
-    for (const Guard *guard = event->guard; guard && launch.conditions.count < MOST_CONDITIONS; guard = guard->outer)
+    for (const Guard *guard = event->guard; guard; guard = guard->outer)
         PUSH(kernel->arena, launch.conditions, term_import(terms, imported, guard->condition));
     term_walk(&(TermWalk){kernel->arena, find_occupancy, &launch.keeps_blocks_resident}, given[IR_LAUNCH_GRID]);
     return launch;
 }
 
-// Sizes that are worked out at run time count as alike.
-static bool are_alike(const Term *first, const Term *second) {
-    return first == second || (!term_is_constant(first) && !term_is_constant(second));
-}
-
-static bool have_same_shape(const Launch *first, const Launch *second) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!are_alike(first->block[axis], second->block[axis]) || !are_alike(first->grid[axis], second->grid[axis]))
-            return false;
-    return first->keeps_blocks_resident == second->keeps_blocks_resident;
-}
-
-static bool have_same_arguments(const Launch *first, const Launch *second) {
-    Term **a = first->arguments.items, **b = second->arguments.items;
-    if (first->arguments.count != second->arguments.count)
-        return false;
-    for (size_t i = 0; i < first->arguments.count; i++) {
-        if (!are_alike(a[i], b[i]))
-            return false;
-        for (size_t j = 0; j < i && a[i]->base && b[i]->base; j++)
-            if ((a[i]->base == a[j]->base) != (b[i]->base == b[j]->base))
-                return false;
-    }
-    return true;
-}
-
-static bool adds_something(const LaunchList *known, const Launch *launch) {
-    int of_this_shape = 0;
-    FOR_EACH (other, *known) {
-        if (!have_same_shape(other, launch))
-            continue;
-        if (have_same_arguments(other, launch) || ++of_this_shape == MOST_LAUNCHES_OF_ONE_SHAPE)
-            return false;
-    }
-    return known->count < MOST_LAUNCHES;
-}
-
 LaunchList launches_of_kernel(Trace *kernel, const EventList *events, const int64_t block[3], const int64_t grid[3]) {
     LaunchList launches = {0};
     Map imported = {0};
-    for (size_t i = 0; events && i < events->count; i++) {
-        Launch launch = import_launch(kernel, &imported, events->items[i]);
-        if (adds_something(&launches, &launch))
-            PUSH(kernel->arena, launches, launch);
+    for (size_t i = 0; events && i < events->count; i++)
+        PUSH(kernel->arena, launches, import_launch(kernel, &imported, events->items[i]));
+    if (!launches.count)
+        PUSH(kernel->arena, launches, (Launch){0});
+    FOR_EACH (launch, launches) {
+        settle_unknown_shape(kernel, launch, launch->block, block);
+        settle_unknown_shape(kernel, launch, launch->grid, grid);
     }
-    if (launches.count)
-        return launches;
-    Launch assumed = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        if (block[0])
-            assumed.block[axis] = term_constant(&kernel->terms, SHAPE_LONG, block[axis] ? block[axis] : 1);
-        if (grid[0])
-            assumed.grid[axis] = term_constant(&kernel->terms, SHAPE_LONG, grid[axis] ? grid[axis] : 1);
-    }
-    PUSH(kernel->arena, launches, assumed);
     return launches;
 }
 

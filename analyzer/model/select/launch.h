@@ -11,12 +11,13 @@ typedef struct Launch {
     TermList arguments;         // one per parameter, or none
     TermList conditions;        // that hold whenever the host gets there
     bool keeps_blocks_resident; // cooperative, or sized by occupancy
+    bool is_launcher_unseen; // of a functor given to an unknown function: that many threads run it at once is a guess
 } Launch;
 
 typedef VECTOR(Launch) LaunchList;
 
-// The launches of the kernel among `events`, without repeats. With none, one launch that has the given shape, where a
-// size of 0 is unknown.
+// The kernel's launches, one for each of `events`, or one of unknown shape if there are none. `block` and `grid`,
+// unless they are 0, stand in for a shape that is unknown or only passed on.
 LaunchList launches_of_kernel(Trace *kernel, const EventList *events, const int64_t block[3], const int64_t grid[3]);
 // The number of blocks, or 0 if that is not a constant.
 int64_t launch_block_count(const Launch *launch);

@@ -1,0 +1,57 @@
+"""Which instantiations and launches of a kernel are run, and what is said of the rest."""
+
+from support import ProjectTest
+
+# Only a tile of 96 is read before it is whole.
+TILED = """template <int Size> __global__ void tiled(int *out) {
+    __shared__ int tile[Size];
+    tile[threadIdx.x] = threadIdx.x;
+    if (Size != 96) __syncthreads();
+    out[threadIdx.x] = tile[Size - 1 - threadIdx.x];
+}
+template <int Size> void launch(int *out) { tiled<Size><<<1, Size>>>(out); }
+"""
+
+
+def dispatch(sizes):
+    return "void run(int *out, int n) {\n" + "".join(f"if (n == {n}) launch<{n}>(out);\n" for n in sizes) + "}\n"
+
+
+class InstanceTest(ProjectTest):
+    def check(self, source, *options):
+        self.write("k.cu", source)
+        return self.report("k.cu", "--cuda-path=builtin", *options)
+
+    def assert_outcome(self, report, rules, coverage="full"):
+        self.assertEqual([f["rule"] for f in report["findings"] if f["severity"] != "note"], rules)
+        self.assertEqual([kernel["coverage"] for kernel in report["kernels"]], [coverage])
+
+    def test_one_size_among_many(self):
+        self.assert_outcome(self.check(TILED + dispatch(range(64, 129, 4))), ["shared-race"])
+
+    def test_instantiations_that_are_left_enter_the_ledger(self):
+        report = self.check(TILED + dispatch(range(100, 900)), "--time-limit=3")
+        self.assert_outcome(report, [], "partial")
+        self.assertIn("instantiations", report["kernels"][0]["reason"])
+
+    def test_instantiations_that_differ_only_in_arithmetic_are_run_once(self):
+        source = ("template <int N> __global__ void scale(const float *in, float *out) {\n"
+                  "out[threadIdx.x] = in[threadIdx.x + N] * N; }\n"
+                  "void run(float *in, float *out) {\n"
+                  + "".join(f"scale<{n}><<<1, 64>>>(in, out);\n" for n in range(2, 30)) + "}")
+        self.write("k.cu", source)
+        traces = self.run_checker("k.cu", "--cuda-path=builtin", "--dump-trace", status=0).stdout
+        self.assertEqual(traces.count("kernel scale"), 1, traces)
+
+    def test_the_last_of_many_launches(self):
+        launches = "".join(f"fill<<<1, 64>>>(out, {step});\n" for step in (*range(1, 12), 0))
+        source = "__global__ void fill(int *out, int step) { out[threadIdx.x * step] = threadIdx.x; }\n"
+        self.assert_outcome(self.check(source + f"void run(int *out) {{\n{launches}}}"), ["global-race"])
+
+    def test_the_options_reach_a_shape_that_is_passed_on(self):
+        for shape in ("dim3", "int"):
+            source = ("__global__ void count(int *sum) { if (threadIdx.x == 0) sum[blockIdx.x / 2] += 1; }\n"
+                      f"void run({shape} grid, {shape} block, int *sum) {{ count<<<grid, block>>>(sum); }}")
+            with self.subTest(shape):
+                self.assert_outcome(self.check(source, "--grid-dim=1"), [])
+                self.assert_outcome(self.check(source, "--grid-dim=4"), ["non-atomic-update"])
