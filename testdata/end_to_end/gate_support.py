@@ -34,3 +34,36 @@ class RepositoryTest(ProjectTest):
         functions = [finding["function"] for finding in json.loads(done.stdout)["findings"]]
         self.assertEqual(done.returncode, int(bool(functions)), done.stderr)
         return functions
+
+
+class GateTest(RepositoryTest):
+    """Compares a change with what was there before, both as a revision and as a baseline."""
+
+    def setUp(self):
+        super().setUp()
+        self.write(".cusynccheck.ini", "cuda-path = builtin\n")
+
+    def accept(self):
+        self.run_checker("--no-db", "--write-baseline", "known", ".", status=0)
+        self.commit()
+
+    def assert_new(self, functions):
+        for way in (["--base", "HEAD"], ["--baseline", "known"]):
+            self.assertEqual(self.shown(*way, "."), functions, way)
+
+
+def kernel(name, *statements):
+    """A kernel for 64 threads, in which `t` is the thread and `tile` is shared."""
+    lines = ["__shared__ int tile[64];", "int t = threadIdx.x, v = out[t];", *statements, "out[t] = v;"]
+    return f"__global__ void {name}(int *out) {{\n" + "".join(f"    {line}\n" for line in lines) + "}\n"
+
+
+WRITE, READ, BARRIER = "tile[t] = v;", "v += tile[63 - t];", "__syncthreads();"
+
+
+def racy(name):
+    return kernel(name, WRITE, READ)
+
+
+def safe(name):
+    return kernel(name, WRITE, BARRIER, READ)

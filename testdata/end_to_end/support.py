@@ -21,6 +21,7 @@ class ProjectTest(unittest.TestCase):
         self.root = self.scratch / "project"
         self.root.mkdir()
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self.environment.pop("GITHUB_STEP_SUMMARY", None)
         self.environment.update(GIT_CONFIG_GLOBAL="/dev/null", GIT_CONFIG_NOSYSTEM="1",
                                 XDG_CACHE_HOME=str(self.scratch / "cache"))
         # A sanitizer would otherwise exit with 1, which a test takes for findings.

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from gate_support import RULE, RepositoryTest, buggy
+from gate_support import RULE, RepositoryTest, buggy, racy
 from support import SOURCE_ROOT
 
 SARIF_SCHEMA = SOURCE_ROOT / "build" / "sarif-schema.json"
@@ -44,6 +44,36 @@ class FormatTest(RepositoryTest):
         self.assertIn(4, [place["physicalLocation"]["region"]["startLine"] for place in result["relatedLocations"]])
         self.assertEqual(result["partialFingerprints"]["cusynccheckId/v1"], self.report("src")["findings"][0]["id"])
         self.assertIn("unread", run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"])
+
+    def test_sarif_has_the_fingerprint_and_the_links_that_github_reads(self):
+        results = json.loads(self.output("sarif"))["runs"][0]["results"]
+        self.assertEqual(len({result["partialFingerprints"]["primaryLocationLineHash"] for result in results}), 3)
+        for place in results[0]["relatedLocations"]:
+            line = place["physicalLocation"]["region"]["startLine"]
+            self.assertIn(f"[src/{NAME}:{line}]({place['id']})", results[0]["message"]["text"])
+
+    def test_sarif_has_the_edits_as_fixes(self):
+        self.write("a.cu", racy("k"))
+        [result] = json.loads(self.run_checker("--no-db", "--format", "sarif", "a.cu").stdout)["runs"][0]["results"]
+        [change] = result["fixes"][0]["artifactChanges"]
+        self.assertEqual(change["replacements"], [
+            {"deletedRegion": {"startLine": 5, "startColumn": 1, "endLine": 5, "endColumn": 1},
+             "insertedContent": {"text": "    __syncthreads();\n"}}])
+
+    def test_the_job_summary_has_what_github_does_not_annotate(self):
+        summary = self.scratch / "summary.md"
+        summary.write_text("earlier\n")
+        self.environment["GITHUB_STEP_SUMMARY"] = str(summary)
+        self.write("a|<b>.cu", "".join(buggy(f"k{i}") for i in range(12)))
+        lines = self.run_checker("--no-db", "--format", "github", ".", status=1).stdout.splitlines()
+        self.assertRegex(lines[0], "^::notice .*12 findings.*job summary")
+        self.assertEqual(len(lines), 13)
+        text = summary.read_text()
+        self.assertTrue(text.startswith("earlier\n## cusynccheck: 12 findings\n"))
+        self.assertEqual(text.count("\n| error | a\\|\\<b\\>.cu:"), 12)
+        self.run_checker("--job-summary", "own.md", ".", status=1)
+        self.assertEqual("earlier\n" + (self.root / "own.md").read_text(), text)
+        self.assertEqual(self.run_checker("findings", "--format", "markdown").stdout.count("\n| error |"), 12)
 
     def test_sarif_says_when_a_file_could_not_be_checked(self):
         self.write("a.cu", buggy("k"))

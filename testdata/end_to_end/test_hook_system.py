@@ -28,6 +28,16 @@ class SystemHookTest(HookTest):
         self.write("include/lib/target.h", "#define TARGET &n\n")
         self.assertIn("src/a.cu:4:5: error", self.commit(status=1))
 
+    def test_included_files_of_every_kind_are_followed(self):
+        suffixes = ["ipp", "tpp", "tcc", "cuinl", "def"]
+        for suffix in suffixes:
+            self.write(f"target.{suffix}", "#define TARGET out\n")
+            self.write(f"{suffix}.cu", f'#include "target.{suffix}"\n' + clean("k").replace("(out,", "(TARGET,"))
+        self.commit()
+        for suffix in suffixes:
+            self.write(f"target.{suffix}", "#define TARGET &n\n")
+        self.assertEqual(self.commit(status=1).count(".cu:4:5: error"), len(suffixes))
+
     def test_unrelated_headers_and_known_findings_pass(self):
         self.write("gui/window.h", "#include <QtWidgets>\nclass Window { Q_OBJECT };\n")
         self.assertIn("Passed", self.commit())

@@ -19,6 +19,18 @@ class SuppressionTest(RepositoryTest):
         self.assertEqual(self.complaints("a.cu"), [])
         self.assertIn("2 suppressed", self.run_checker("--no-db", "a.cu").stderr)
 
+    def test_a_comment_stays_with_its_statement_when_a_formatter_breaks_either(self):
+        call = "    atomicAdd(&n, 1); \n"
+        layouts = [f"    atomicAdd(&n,\n              1); {IGNORE}\n",
+                   f"    {IGNORE}, and\n    // for more reasons\n    atomicAdd(&n, 1);\n",
+                   f"    atomicAdd(&n, 1); // cusynccheck:\n{' ' * 22}// ignore[{RULE}]\n{' ' * 22}// on purpose\n",
+                   f"    {IGNORE}\n    if (*out)\n        atomicAdd(&n, 1);\n",
+                   f"    if (*out) {{\n        atomicAdd(&n, 1);\n    }} {IGNORE}\n"]
+        self.write("a.cu", "".join(buggy(f"k{i}").replace(call, layout) for i, layout in enumerate(layouts))
+                   + buggy("block").replace("{", f"{{ {IGNORE}"))
+        self.assertEqual(self.shown("a.cu"), ["block"])
+        self.assertEqual(len(self.complaints("a.cu")), 1)
+
     def test_suppressed_findings_are_in_no_format(self):
         self.write("a.cu", buggy("k", IGNORE))
         for name in ("text", "sarif", "github", "gitlab"):

@@ -1,0 +1,33 @@
+"""A finding in a function that only names some PTX stands at its call."""
+
+from gate_support import WRITE, GateTest, kernel
+
+LOAD = ('int value; asm volatile("ld.shared.b32 %0, [%1];" : "=r"(value) : "r"((unsigned)__cvta_generic_to_shared(p)));'
+        " return value;")
+HEADER = (f"__device__ inline int load(int *p) {{ {LOAD} }}\n"
+          "__device__ inline float load_float(int *p) { return __int_as_float(load(p)); }\n"
+          "__device__ inline int load_mirrored(int *p) { return load(p + 63 - threadIdx.x); }\n"
+          '__device__ inline void wait_for_all() { asm volatile("bar.sync 0;"); }\n')
+DIVERGENT = '__device__ inline void wait_for_half() { if (threadIdx.x < 32) asm volatile("bar.sync 0;"); }\n'
+
+
+class WrapperTest(GateTest):
+    def places(self, *kernels, header=HEADER):
+        self.write("ptx.h", header)
+        self.write("a.cu", '#include "ptx.h"\n' + "".join(kernels))
+        return [(each["path"], each["line"], each["function"]) for each in self.report(".")["findings"]]
+
+    def test_each_call_has_its_own_finding_and_its_own_comment(self):
+        first, second = kernel("first", WRITE, "v = load(&tile[63 - t]);"), kernel("second", WRITE, "v = load_float(tile);")
+        self.assertEqual(self.places(first, second), [("a.cu", 6, "first"), ("a.cu", 13, "second")])
+        annotations = self.run_checker("--no-db", "--format", "github", ".").stdout
+        self.assertIn("::warning file=a.cu,line=13,", annotations)
+        self.assertNotIn("ptx.h", annotations)
+        commented = first.replace("t]);", "t]); // cusynccheck: ignore[shared-race] any value will do")
+        self.assertEqual(self.places(commented, second), [("a.cu", 13, "second")])
+
+    def test_a_function_that_may_hold_the_fault_keeps_its_finding(self):
+        self.assertEqual(self.places(kernel("mirror", WRITE, "v = load_mirrored(tile);"),
+                                     kernel("half", "wait_for_half();"), kernel("some", "if (t < 32) wait_for_all();"),
+                                     header=HEADER + DIVERGENT),
+                         [("a.cu", 18, "some"), ("ptx.h", 3, "load_mirrored"), ("ptx.h", 5, "wait_for_half")])
