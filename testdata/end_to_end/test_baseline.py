@@ -66,6 +66,12 @@ class BaselineTest(RepositoryTest):
         bad.write_text(caller("count.h"))
         self.assertEqual(self.accept("--exclude", "good.cu", "."), [])
 
+    def test_a_baseline_that_an_editor_saved_another_way_is_read(self):
+        self.write("a.cu", buggy("a"))
+        self.accept(".")
+        self.write("known", (self.root / "known").read_text().replace("\n", "\r\n").encode("utf-16"))
+        self.assertEqual(self.shown("--baseline", "known", "."), [])
+
     def test_two_branches_merge(self):
         self.write(".gitattributes", "known merge=union\n")
         self.write("a.cu", buggy("a"))

@@ -1,6 +1,7 @@
 """A compile database that was made at another path, as in a container."""
 
 import json
+import os
 
 from gate_support import GateTest, racy
 
@@ -18,8 +19,9 @@ class MovedCompileDatabaseTest(GateTest):
             self.write(f"src/{name}.cu", f"#include <choice.h>\n#if CHOICE && defined IN_{name}\n{racy(name)}#endif\n")
         self.write("build/flags.rsp", "-I/container/work/include -DIN_b")
         for build in ("/container/work/build", "/container/elsewhere"):
+            relative = os.path.relpath("/container/work/src/b.cu", build)
             self.write_database((build, "/container/work/src/a.cu", "-I/container/work/include -DIN_a"),
-                                (build, "../work/src/b.cu" if "else" in build else "../src/b.cu", f"@{build}/flags.rsp"))
+                                (build, relative, f"@{build}/flags.rsp"))
             self.assertEqual(self.shown("src"), ["a", "b"])
         self.assertIn("was made for /container/work", self.run_checker("--no-db", "src").stderr)
 

@@ -34,7 +34,8 @@ class ChangeUnderTestTest(UntrustedTest):
     def test_settings_that_loosen_the_gate_are_named(self):
         self.configure("strict = true\nignore = stale-poll, warp-mask\ntime-limit = 50")
         self.git("commit", "-m", "Configure", ".cusynccheck.ini")
-        self.configure("quiet = true\nignore = stale-poll\ntime-limit = 50\nfail-on = never\nexclude = a.cu\ndefine = X")
+        self.configure("quiet = true\nignore = stale-poll\ntime-limit = 50\n"
+                       "fail-on = never\nexclude = a.cu\ndefine = X")
         done = self.run_checker("--no-db", "--base", "HEAD", "--format", "github", ".", status=0)
         self.assertEqual([line.split("`")[1] for line in done.stderr.splitlines()],
                          ["define-macro = X", "exclude = a.cu", "fail-on = never", "strict"])

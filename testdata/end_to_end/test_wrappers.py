@@ -18,7 +18,8 @@ class WrapperTest(GateTest):
         return [(each["path"], each["line"], each["function"]) for each in self.report(".")["findings"]]
 
     def test_each_call_has_its_own_finding_and_its_own_comment(self):
-        first, second = kernel("first", WRITE, "v = load(&tile[63 - t]);"), kernel("second", WRITE, "v = load_float(tile);")
+        first = kernel("first", WRITE, "v = load(&tile[63 - t]);")
+        second = kernel("second", WRITE, "v = load_float(tile);")
         self.assertEqual(self.places(first, second), [("a.cu", 6, "first"), ("a.cu", 13, "second")])
         annotations = self.run_checker("--no-db", "--format", "github", ".").stdout
         self.assertIn("::warning file=a.cu,line=13,", annotations)

@@ -4,6 +4,7 @@
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
+#include "analyzer/base/source_text.h"
 #include "reports/baseline.h"
 
 #include <fcntl.h>
@@ -17,8 +18,12 @@ static bool read_baseline(const Gate *gate, const char *path, Baseline *baseline
     if (error)
         return gate_fail(gate, "%s: cannot read the baseline: %s%s", gate_shown_path(gate, path), error,
                          file_exists(path) ? "" : "; --write-baseline creates one");
+    // The parser names what is wrong with bytes that are no text.
+    SourceText text;
+    if (source_text_decode(gate->arena, content.bytes, content.length, &text))
+        text = (SourceText){content.bytes, content.length};
     int line;
-    error = baseline_parse(gate->arena, content.bytes, content.length, baseline, &line);
+    error = baseline_parse(gate->arena, text.bytes, text.length, baseline, &line);
     return !error || gate_fail(gate, "%s:%d: %s", gate_shown_path(gate, path), line, error);
 }
 
