@@ -116,6 +116,14 @@ static RecordedRun describe_run(const CheckRun *run, const Gate *gate, const Res
     return recorded;
 }
 
+static void offer_edits(const CheckRun *run, RecordedRun *recorded, FindingList *shown) {
+    DatabaseSettings settings = database_settings(run->options);
+    FindingList open = run->options->no_database ? *shown : database_unjudged(run->arena, &settings, recorded, shown);
+    FindingList verified = fix_verify(run->arena, run->options, &run->outcome, &open);
+    fix_hand_on(run->arena, &verified, shown);
+    fix_hand_on(run->arena, &verified, &recorded->findings);
+}
+
 // Leaves what is to be shown in summary->shown.
 static void filter_findings(CheckRun *run, Gate *gate, Summary *summary) {
     const Options *options = run->options;
@@ -124,8 +132,8 @@ static void filter_findings(CheckRun *run, Gate *gate, Summary *summary) {
     RecordedRun recorded = describe_run(run, gate, &summary->shown);
     run->has_error |= !gate_hide_known(gate, &summary->shown);
     summary->hidden = gate_summary(gate);
-    if (!options->no_edits && !options->fix && !options->diff)
-        fix_offer_edits(run->arena, options, &run->outcome, &summary->shown.findings, &recorded.findings);
+    if (!options->no_edits && !options->fix && !options->diff && summary->shown.findings.count)
+        offer_edits(run, &recorded, &summary->shown.findings);
     // A run that only met bad paths leaves no database behind.
     if (!options->no_database && (run->outcome.units.count || !run->has_error)) {
         DatabaseSettings settings = database_settings(options);

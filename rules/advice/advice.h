@@ -9,6 +9,8 @@ void advise_lost_update(Reporter *reporter, Finding *finding, const Kernel *kern
 void advise_divergent_barrier(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
 void advise_mask(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
 void advise_async_wait(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
+void advise_proxy_fence(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
+void advise_cluster_lifetime(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
 
 void advise_poll(Reporter *reporter, Finding *finding, const Kernel *kernel, const Wait *wait);
 void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,

@@ -29,7 +29,7 @@ typedef struct Planner {
     const Adviser *adviser;
     Arena *arena;
     const DemandList *demands, *wishes;
-    const char *fence;
+    Addition prelude;
     CutList possible;
 } Planner;
 
@@ -62,7 +62,7 @@ static void add_cuts_at(Planner *planner, const Slot *slot, bool is_of_warp) {
     if (!divergence.node) {
         PUSH(planner->arena, planner->possible, cut);
         cut.kind = CUT_EARLY_READ;
-        if (!slot->is_after && !planner->fence)
+        if (!slot->is_after && !planner->prelude.code)
             PUSH(planner->arena, planner->possible, cut);
         return;
     }
@@ -176,12 +176,13 @@ static CutList plan_from(const Planner *planner, Cut first, bool allows_warp) {
 static const char *make_cut(const Planner *planner, Rewrite *rewrite, const Cut *cut) {
     const Adviser *adviser = planner->adviser;
     Reporter *reporter = adviser->reporter;
-    const char *text = planner->fence ? say(reporter, "%s;\n%s", planner->fence, cut->barrier) : cut->barrier;
+    const char *text =
+        planner->prelude.code ? say(reporter, "%s\n%s", planner->prelude.code, cut->barrier) : cut->barrier;
     bool is_named = cut->kind == CUT_NAMED || cut->kind == CUT_NAMED_IN_ROLE;
     const char *name = is_named          ? "a named barrier for only the warps of this branch"
                        : cut->is_of_warp ? "__syncwarp()"
                                          : "__syncthreads()";
-    name = planner->fence ? say(reporter, "%s and %s", planner->fence, name) : name;
+    name = planner->prelude.code ? say(reporter, "%s and then %s", planner->prelude.name, name) : name;
     const char *where = name_slot(adviser, &cut->slot);
     if (cut->kind == CUT_INTERRUPT) {
         rewrite_interrupt(rewrite, cut->outermost, cut->slot.statement, text);
@@ -230,8 +231,8 @@ static bool differs_from_all(const Cut *cut, const CutList *tried, bool by_much)
     return true;
 }
 
-void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes, const char *fence) {
-    Planner planner = {adviser, adviser->kernel->trace->arena, demands, wishes, fence};
+static void propose_plans(Planner planner) {
+    const DemandList *demands = planner.demands;
     find_possible_cuts(&planner);
     CutList ranked = ranked_cuts(&planner, &(CutList){0}, demands->items), tried = {0};
     size_t ways = 0;
@@ -245,4 +246,14 @@ void propose_barriers(const Adviser *adviser, const DemandList *demands, const D
             }
         }
     }
+}
+
+void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes) {
+    propose_plans((Planner){adviser, adviser->kernel->trace->arena, demands, wishes});
+}
+
+void propose_barrier_between(const Adviser *adviser, const Event *first, const Event *second, Addition prelude) {
+    Demand demand = {first, second, first->index < second->index ? NULL : events_common_loop(first, second)};
+    propose_plans(
+        (Planner){adviser, adviser->kernel->trace->arena, &(DemandList){&demand, 1}, &(DemandList){0}, prelude});
 }

@@ -13,9 +13,10 @@ typedef struct Demand {
 
 typedef VECTOR(Demand) DemandList;
 
-// Proposes a few ways to meet all the demands. Those in `wishes` only decide between places that are as good. `fence`,
-// if not NULL, is a call that goes before each barrier.
-void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes, const char *fence);
+// Proposes a few ways to meet all the demands. Those in `wishes` only decide between places that are as good.
+void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes);
+// The same for one pair, with `prelude` before the barrier if it has any code.
+void propose_barrier_between(const Adviser *adviser, const Event *first, const Event *second, Addition prelude);
 
 // named_barriers.c
 
@@ -29,9 +30,3 @@ bool has_warp_roles(const Kernel *kernel);
 // Can the read be made into a new local before the statement, whose own part then uses that local?
 bool can_read_early(const Adviser *adviser, const Event *read, const Statement *statement);
 void rewrite_early_read(const Adviser *adviser, Rewrite *rewrite, const Event *read, const Statement *statement);
-
-// signals.c
-
-// Proposes a few places between the two events for the call `fence`, those nearest to `near` first.
-void propose_fence(const Adviser *adviser, const Event *first, const Event *second, const Event *near,
-                   const char *fence);

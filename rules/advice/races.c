@@ -77,5 +77,5 @@ void advise_race(Reporter *reporter, Finding *finding, const Kernel *kernel, con
     add_demands(kernel, &group->races, &demands);
     add_demands(kernel, &all, &wishes);
     if (demands.count)
-        propose_barriers(&adviser, &demands, &wishes, NULL);
+        propose_barriers(&adviser, &demands, &wishes);
 }

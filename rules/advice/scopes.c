@@ -1,5 +1,5 @@
 // Widens atomics and fences, however their scope is spelled.
-#include "rules/advice/barriers.h"
+#include "rules/advice/slots.h"
 
 #include "analyzer/base/text.h"
 
@@ -97,7 +97,7 @@ void advise_narrow_fence(Reporter *reporter, Finding *finding, const Kernel *ker
         finding->fix =
             say(reporter, "also call %s, between the barrier and %s", call, name_line(&adviser, word->site.position));
         bool is_before = fence->index < word->index;
-        propose_fence(&adviser, is_before ? fence : word, is_before ? word : fence, word, call);
+        propose_addition(&adviser, is_before ? fence : word, is_before ? word : fence, word, call_of(reporter, call));
         return;
     }
     finding->fix =

@@ -1,27 +1,11 @@
 // Advice for flags and locks: fences, and the barrier before a signal.
 #include "rules/advice/barriers.h"
 
-enum { MOST_PLACES = 3 };
-
 // A fence must reach as far as the signal does. A volatile access has no scope of its own to go by.
 static const char *fence_for(const Event *signal, bool is_seen_by_host) {
     if (is_seen_by_host || (signal->access == ACCESS_ATOMIC && signal->scope == SCOPE_SYSTEM))
         return "__threadfence_system()";
     return signal->space == SPACE_SHARED ? "__threadfence_block()" : "__threadfence()";
-}
-
-static const char *insert_fence(const Adviser *adviser, Rewrite *rewrite, const Slot *slot, const char *fence) {
-    slot_insert(rewrite, slot, say(adviser->reporter, "%s;", fence));
-    return say(adviser->reporter, "call %s %s", fence, name_slot(adviser, slot));
-}
-
-void propose_fence(const Adviser *adviser, const Event *first, const Event *second, const Event *near,
-                   const char *fence) {
-    SlotList slots = wants_proposals(adviser) ? slots_between(adviser, first, second, near) : (SlotList){0};
-    for (size_t i = 0; i < slots.count && i < MOST_PLACES; i++) {
-        Rewrite rewrite = {adviser->reporter->arena};
-        propose(adviser, &rewrite, insert_fence(adviser, &rewrite, &slots.items[i], fence));
-    }
 }
 
 void advise_release(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
@@ -31,7 +15,7 @@ void advise_release(Reporter *reporter, Finding *finding, const Kernel *kernel, 
     const char *fence = fence_for(signal, !handoff->observer);
     finding->fix = say(reporter, "call %s between the write and %s, or give that access release order", fence,
                        name_line(&adviser, signal->site.position));
-    propose_fence(&adviser, write, signal, signal, fence);
+    propose_addition(&adviser, write, signal, signal, call_of(reporter, fence));
 }
 
 void advise_acquire(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
@@ -40,7 +24,7 @@ void advise_acquire(Reporter *reporter, Finding *finding, const Kernel *kernel, 
     const char *fence = fence_for(acquire, false);
     finding->fix = say(reporter, "call %s after '%s' is seen on %s, or read it with acquire order", fence,
                        event_subject(acquire), name_line(&adviser, acquire->site.position));
-    propose_fence(&adviser, acquire, access, acquire, fence);
+    propose_addition(&adviser, acquire, access, acquire, call_of(reporter, fence));
 }
 
 void advise_acquire_too(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
@@ -54,10 +38,10 @@ void advise_acquire_too(Reporter *reporter, Finding *finding, const Kernel *kern
     if (!slots.count)
         return;
     Rewrite rewrite = {reporter->arena};
-    const char *also = insert_fence(&adviser, &rewrite, slots.items, fence);
+    slot_insert(&rewrite, slots.items, call_of(reporter, fence).code);
     EditList edits = rewrite_edits(&rewrite);
     FOR_EACH (proposal, finding->proposals) {
-        proposal->fix = say(reporter, "%s; also %s", proposal->fix, also);
+        proposal->fix = say(reporter, "%s, and %s %s", proposal->fix, fence, name_slot(&adviser, slots.items));
         proposal->is_confined &= !slots.items->frame->caller;
         FOR_EACH (edit, edits)
             PUSH(reporter->arena, proposal->edits, *edit);
@@ -75,9 +59,8 @@ void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *ker
             "have the writers %smeet the signalling thread at a barrier before %s; a __syncthreads() must "
             "stand outside every branch that only some threads take",
             fence ? say(reporter, "call %s and then ", fence) : "", name_line(&adviser, signal->site.position));
-    Demand demand = {write, signal, write->index < signal->index ? NULL : events_common_loop(write, signal)};
     if (wants_proposals(&adviser))
-        propose_barriers(&adviser, &(DemandList){&demand, 1}, &(DemandList){0}, fence);
+        propose_barrier_between(&adviser, write, signal, fence ? call_of(reporter, fence) : (Addition){0});
 }
 
 void advise_local_atomic(Finding *finding) {

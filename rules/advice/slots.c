@@ -133,3 +133,15 @@ const char *name_slot(const Adviser *adviser, const Slot *slot) {
     return say(adviser->reporter, "%s %s", slot->is_after ? "after" : "before",
                name_line_of(adviser, statement, slot->is_after ? statement->last : statement->first));
 }
+
+void propose_addition(const Adviser *adviser, const Event *first, const Event *second, const Event *near,
+                      Addition addition) {
+    enum { MOST_PLACES = 3 };
+    SlotList slots = wants_proposals(adviser) ? slots_between(adviser, first, second, near) : (SlotList){0};
+    for (size_t i = 0; i < slots.count && i < MOST_PLACES; i++) {
+        Rewrite rewrite = {adviser->reporter->arena};
+        slot_insert(&rewrite, &slots.items[i], addition.code);
+        propose(adviser, &rewrite,
+                say(adviser->reporter, "add %s %s", addition.name, name_slot(adviser, &slots.items[i])));
+    }
+}

@@ -40,6 +40,19 @@ void slot_insert(Rewrite *rewrite, const Slot *slot, const char *text);
 // "before line 12".
 const char *name_slot(const Adviser *adviser, const Slot *slot);
 
+// Statements to add, and what the advice calls them.
+typedef struct Addition {
+    const char *code, *name;
+} Addition;
+
+static inline Addition call_of(Reporter *reporter, const char *call) {
+    return (Addition){say(reporter, "%s;", call), call};
+}
+
+// Proposes a few places for it between the two events, those nearest to `near` first.
+void propose_addition(const Adviser *adviser, const Event *first, const Event *second, const Event *near,
+                      Addition addition);
+
 static inline bool node_holds(const Node *node, const Event *event) {
     return node->id <= event->node->id && event->node->id < node->end_id;
 }

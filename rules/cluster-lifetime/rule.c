@@ -1,8 +1,8 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 #include <inttypes.h>
 
-static Finding *report_fault(Reporter *reporter, const Fault *fault) {
+static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fault *fault) {
     const Witness *witness = &fault->witness;
     const Event *access = fault->event;
     bool is_early = fault->kind == FAULT_PEER_NOT_STARTED;
@@ -19,8 +19,7 @@ static Finding *report_fault(Reporter *reporter, const Fault *fault) {
     add_step(reporter, finding, 0, &access->site, "%s '%s' of %s", verb_of(access), name, peer);
     if (is_early)
         add_step(reporter, finding, 1, NULL, "only now starts");
-    finding->fix = is_early ? "synchronize the cluster before the first access to another block"
-                            : "synchronize the cluster after the last access to another block, before any block exits";
+    advise_cluster_lifetime(reporter, finding, kernel, fault);
     return finding;
 }
 
@@ -35,7 +34,7 @@ static void check(Reporter *reporter, Kernel *kernel) {
                 if (finding)
                     point_at(reporter, finding, fault->event->site, "and here");
                 else
-                    finding = report_fault(reporter, fault);
+                    finding = report_fault(reporter, kernel, fault);
                 kernel->is_explained[fault->event->index] |=
                     kind == FAULT_PEER_NOT_STARTED && verdict == VERDICT_WARNING;
             }

@@ -1,4 +1,4 @@
-#include "rules/rule.h"
+#include "rules/advice/advice.h"
 
 static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fault *fault) {
     const Event *engine = fault->event, *ordinary = fault->other;
@@ -26,9 +26,7 @@ static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fau
     add_step(reporter, finding, 0, &engine->site, "starts %s, which %s %s", what,
              is_write ? "reads the old" : "overwrites", element);
     add_step(reporter, finding, 1, NULL, is_write ? "the write lands" : "the load gets the new value");
-    finding->fix =
-        say(reporter, "have each thread run fence.proxy.async after its %s and before the barrier, on every path",
-            is_write ? "writes" : "reads");
+    advise_proxy_fence(reporter, finding, kernel, fault);
     return finding;
 }
 

@@ -137,6 +137,15 @@ static bool is_read_only_checkout(Arena *arena, const DatabaseSettings *settings
            (errno == EACCES || errno == EROFS || errno == EPERM);
 }
 
+FindingList database_unjudged(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run,
+                              const FindingList *shown) {
+    Store *store = store_open(arena, database_path(arena, settings), settings->root, STORE_READ);
+    Map ids = known_ids(arena, store, run);
+    FindingList kept = not_dismissed(arena, store, &ids, shown);
+    store_close(store);
+    return kept;
+}
+
 bool database_record(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run, Results *shown,
                      size_t *triaged) {
     if (is_read_only_checkout(arena, settings)) {
@@ -160,10 +169,7 @@ bool database_record(Arena *arena, const DatabaseSettings *settings, const Recor
     if (!is_stored) {
         database_tell(arena, "this run was not stored; --no-db checks without a database");
         // A database that cannot be written may still be read, and its verdicts hold.
-        store = store_open(arena, database_path(arena, settings), settings->root, STORE_READ);
-        Map ids = known_ids(arena, store, run);
-        kept = not_dismissed(arena, store, &ids, &shown->findings);
-        store_close(store);
+        kept = database_unjudged(arena, settings, run, &shown->findings);
     }
     *triaged = shown->findings.count - kept.count;
     shown->findings = kept;

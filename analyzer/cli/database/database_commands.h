@@ -33,6 +33,10 @@ typedef struct RecordedRun {
 bool database_record(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run, Results *shown,
                      size_t *triaged);
 
+// Those of `shown` that triage does not hide. Stores nothing, and says nothing of a database that cannot be read.
+FindingList database_unjudged(Arena *arena, const DatabaseSettings *settings, const RecordedRun *run,
+                              const FindingList *shown);
+
 // Empty lists do not filter.
 typedef struct FindingFilter {
     StringList rules, paths, statuses; // --rule R, --path GLOB, --status S; each may be repeated

@@ -22,26 +22,30 @@ static FindingList deserving(Arena *arena, const Options *options, const Finding
     return chosen;
 }
 
-static void take_edits(FindingList *findings, const Map *verified) {
-    FOR_EACH (finding, *findings) {
-        const Finding *copy = map_get_string(verified, finding->id);
-        if (copy)
-            finding->edits = copy->edits, finding->fix = copy->fix;
+FindingList fix_verify(Arena *arena, const Options *options, const CheckOutcome *outcome, const FindingList *shown) {
+    FindingList chosen = deserving(arena, options, shown);
+    if (chosen.count) {
+        Workspace workspace = workspace_create(arena, options, &outcome->units);
+        verify_proposals(&workspace, VERIFY_EACH, &chosen);
     }
+    return chosen;
 }
 
-void fix_offer_edits(Arena *arena, const Options *options, const CheckOutcome *outcome, FindingList *shown,
-                     FindingList *recorded) {
-    FindingList chosen = deserving(arena, options, shown);
-    if (!chosen.count)
-        return;
-    Workspace workspace = workspace_create(arena, options, &outcome->units);
-    verify_proposals(&workspace, VERIFY_EACH, &chosen);
-    Map verified = {0};
-    FOR_EACH (finding, chosen)
-        map_put_string(arena, &verified, finding->id, finding);
-    take_edits(shown, &verified);
-    take_edits(recorded, &verified);
+// Not the id: the database may give a finding the one under which it knows it.
+static const char *place_key(Arena *arena, const Finding *finding) {
+    return arena_format(arena, "%s:%d:%d:%s:%s", finding->place.path, finding->place.line, finding->place.column,
+                        finding->rule, finding->variant ? finding->variant : "");
+}
+
+void fix_hand_on(Arena *arena, const FindingList *verified, FindingList *copies) {
+    Map by_place = {0};
+    FOR_EACH (finding, *verified)
+        map_put_string(arena, &by_place, place_key(arena, finding), finding);
+    FOR_EACH (copy, *copies) {
+        const Finding *finding = map_get_string(&by_place, place_key(arena, copy));
+        if (finding)
+            copy->edits = finding->edits, copy->fix = finding->fix;
+    }
 }
 
 typedef struct Fixer {
@@ -129,6 +133,10 @@ static Fixing deliver(Fixer *fixer, struct timespec run_began) {
             files++, mended += *mended_in(fixer, path);
         has_error |= error != NULL;
     }
+    string_list_sort_unique(&fixer->workspace.outsiders);
+    FOR_EACH (path, fixer->workspace.outsiders)
+        console_problem(arena,
+                        arena_format(arena, "%s was not fixed: it lies outside the project, and was not named", *path));
     has_error |= options->diff && !console_deliver(&diff, options->output);
     if (files && !options->quiet)
         console_line(arena, "%s %zu finding%s in %zu file%s", options->diff ? "would fix" : "fixed", mended,

@@ -6,9 +6,10 @@
 
 #include <time.h>
 
-// Gives edits to the findings for which some could be verified, and to their copies in `recorded`.
-void fix_offer_edits(Arena *arena, const Options *options, const CheckOutcome *outcome, FindingList *shown,
-                     FindingList *recorded);
+// Copies of the findings that deserve edits, with those that could be verified.
+FindingList fix_verify(Arena *arena, const Options *options, const CheckOutcome *outcome, const FindingList *shown);
+// Gives their edits to other copies of the same findings.
+void fix_hand_on(Arena *arena, const FindingList *verified, FindingList *copies);
 
 typedef struct Fixing {
     size_t saved_files;

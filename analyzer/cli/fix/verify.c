@@ -60,7 +60,8 @@ static size_t position_of(const Subject *subject, const Finding *finding) {
     const FindingList *findings = &subject->unit->unit.result.results.findings;
     FOR_EACH (own, *findings)
         if (own->place.line == finding->place.line && own->place.column == finding->place.column &&
-            string_equals(own->rule, finding->rule) && string_equals(own->place.path, finding->place.path))
+            string_equals(own->rule, finding->rule) && string_equals(own->place.path, finding->place.path) &&
+            string_equals(own->variant, finding->variant))
             return (size_t)(own - findings->items);
     return findings->count;
 }

@@ -1,6 +1,7 @@
 #include "analyzer/cli/fix/workspace.h"
 
 #include "analyzer/base/file.h"
+#include "analyzer/base/path.h"
 #include "analyzer/cli/run/check.h"
 #include "analyzer/cli/run/inputs.h"
 
@@ -19,11 +20,23 @@ Workspace workspace_create(Arena *arena, const Options *options, const UnitList 
     return workspace;
 }
 
+// A path on the command line counts as it is typed, so that a link in the project does not lead edits out of it.
+static bool is_within_reach(Arena *arena, const Options *options, const char *path) {
+    FOR_EACH (typed, options->arguments)
+        if (path_is_under(path_absolute(arena, options->working_directory, *typed), path))
+            return true;
+    return path_is_under(options->project_root, path);
+}
+
 OpenFile *workspace_open(Workspace *workspace, const char *path) {
     Arena *arena = workspace->arena;
     FOR_EACH (file, workspace->files)
         if (string_equals((*file)->original.path, path))
             return *file;
+    if ((workspace->options.fix || workspace->options.diff) && !is_within_reach(arena, &workspace->options, path)) {
+        PUSH(arena, workspace->outsiders, path);
+        return NULL;
+    }
     OpenFile *file = NEW(arena, OpenFile);
     SourceText text;
     if (inputs_is_excluded(arena, &workspace->options, path) || !file_is_regular(path) ||

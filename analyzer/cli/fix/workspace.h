@@ -27,10 +27,11 @@ typedef struct Workspace {
     Options options; // with every rule on: an edit must not bring a bug that the user has chosen not to hear of
     WorkspaceUnits units;
     VECTOR(OpenFile *) files;
+    StringList outsiders; // files that were asked for, and lie outside the project
 } Workspace;
 
 Workspace workspace_create(Arena *arena, const Options *options, const UnitList *units);
-// NULL for a file that cannot be read, or is excluded.
+// NULL for a file that cannot be read, or is not to be edited.
 OpenFile *workspace_open(Workspace *workspace, const char *path);
 // Makes the edits in `drafts`, adding a draft of the current text for each file that has none. False if they do not
 // fit.
