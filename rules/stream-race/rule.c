@@ -7,48 +7,85 @@ static const char *const doing[] = {
     [DEED_READ] = "reading", [DEED_WRITE] = "writing", [DEED_ALLOCATE] = "allocating", [DEED_FREE] = "freeing"};
 
 static const char *name_party(Reporter *reporter, const Party *party) {
-    if (party->is_host)
-        return "the host";
+    if (party->is_host || party->is_callers)
+        return party->is_host ? "the host" : "the caller's last operator";
     const Event *event = party->event;
-    return event->kind == EVENT_LAUNCH ? say(reporter, "kernel '%s'", event->function->name)
-                                       : say(reporter, "%s", event->spelling);
+    if (event->kind == EVENT_LAUNCH)
+        return say(reporter, "kernel '%s'", event->function->name);
+    return strchr(event->spelling, '~') ? say(reporter, "the destructor %s", strchr(event->spelling, '~'))
+                                        : say(reporter, "%s", event->spelling);
 }
 
 static const char *name_stream(Reporter *reporter, const Party *party) {
-    if (party->stream == STREAM_LEGACY || party->stream == STREAM_PER_THREAD)
-        return party->stream == STREAM_LEGACY ? "the default stream" : "the per-thread default stream";
+    static const char *const fixed_names[STREAM_UNKNOWN + 1] = {[STREAM_LEGACY] = "the default stream",
+                                              [STREAM_PER_THREAD] = "the per-thread default stream",
+                                              [STREAM_CURRENT] = "PyTorch's current stream",
+                                              [STREAM_GRAPH] = "the graph"};
     const char *kind = party->stream == STREAM_NON_BLOCKING ? "non-blocking " : "";
-    return party->stream_name ? say(reporter, "%sstream '%s'", kind, party->stream_name)
-                              : say(reporter, "a %sstream", kind);
+    const char *name = fixed_names[party->stream];
+    if (!name)
+        name = party->stream_name ? say(reporter, "%sstream '%s'", kind, party->stream_name)
+                                  : say(reporter, "a %sstream", kind);
+    return party->device < 0 ? name : say(reporter, "%s of device %d", name, party->device);
+}
+
+static const char *fix_for(const StreamRace *race) {
+    const Party *first = &race->first, *second = &race->second;
+    if (first->deed == DEED_FREE)
+        return "free it after its last use, in a stream that is ordered after that use";
+    if (party_outside_current_stream(race))
+        return "pass at::cuda::getCurrentCUDAStream() as the stream";
+    if (second->is_host)
+        return "first call cudaStreamSynchronize on that stream, or wait for an event recorded after the work";
+    if (first->stream == STREAM_GRAPH && second->stream == STREAM_GRAPH && first->graph_launch == second->graph_launch)
+        return "make one node depend on the other; in a capture, record an event and wait for it";
+    if (second->deed == DEED_FREE && strstr(second->event->spelling, "Tensor"))
+        return "call record_stream on the tensor with the stream that uses it, or make its own stream wait for that one";
+    return "record an event after the earlier work and call cudaStreamWaitEvent before the later, or put both in one "
+           "stream";
+}
+
+static void point_at_parties(Reporter *reporter, Finding *finding, const StreamRace *race) {
+    const Party *first = &race->first, *second = &race->second;
+    point_at(reporter, finding, second->event->site, "%s %s it here", finding->actors[1], does[second->deed]);
+    if (!first->is_callers)
+        point_at(reporter, finding, first->event->site, "queued here, in %s", finding->actors[0]);
+    if (first->graph_launch)
+        point_at(reporter, finding, first->graph_launch->site, "the graph is launched here");
+    if (second->graph_launch && second->graph_launch != first->graph_launch)
+        point_at(reporter, finding, second->graph_launch->site, "the graph is launched here");
 }
 
 static void report_stream_race(Reporter *reporter, const StreamRace *race) {
-    const Party *first = &race->first, *second = &race->second;
+    const Party *first = &race->first, *second = &race->second, *outside = party_outside_current_stream(race);
     const char *earlier = name_party(reporter, first), *later = name_party(reporter, second);
     const char *stream = name_stream(reporter, first);
     const char *other = second->is_host ? "the host" : name_stream(reporter, second);
-    if (!strcmp(stream, other)) {
-        stream = "the first stream";
-        other = "the second stream";
+    bool is_freed = first->deed == DEED_FREE;
+    if (!strcmp(stream, other) && !is_freed) {
+        stream = first->stream == STREAM_GRAPH ? "one branch of the graph" : "the first stream";
+        other = first->stream == STREAM_GRAPH ? "another branch" : "the second stream";
     }
     const char *buffer = race->buffer ? say(reporter, "'%s'", race->buffer) : "a buffer";
-    Finding *finding =
-        report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, second->event->site,
-               say(reporter, "%s %s", does[second->deed], buffer), "%s %s %s while %s%s may still be %s it", later,
-               does[second->deed], buffer, earlier, second->is_host ? "" : ", in another stream,", doing[first->deed]);
-    point_at(reporter, finding, second->event->site, "%s %s it here", other, does[second->deed]);
-    point_at(reporter, finding, first->event->site, "queued here, in %s", stream);
-    finding->witness = say(reporter, "nothing makes %s wait for %s%s%s", other, stream, race->doubt ? "; but " : "",
-                           race->doubt ? race->doubt : "");
-    finding->fix = second->is_host
-                       ? "first call cudaStreamSynchronize on that stream, or wait for an event recorded after the work"
-                       : "record an event after the earlier work and call cudaStreamWaitEvent before the later, or "
-                         "put both in one stream";
+    const char *circumstance = is_freed ? say(reporter, "after %s has freed it", earlier)
+                                        : say(reporter, "while %s%s may still be %s it", earlier,
+                                              second->is_host ? "" : ", in another stream,", doing[first->deed]);
+    Finding *finding = report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING,
+                              (outside ? outside : second)->event->site, say(reporter, "%s %s", does[second->deed], buffer),
+                              "%s %s %s %s", later, does[second->deed], buffer, circumstance);
     finding->actors[0] = stream;
     finding->actors[1] = other;
+    point_at_parties(reporter, finding, race);
+    const char *witness = is_freed ? "the memory may have gone to another allocation by then"
+                                   : say(reporter, "nothing makes %s wait for %s%s", other, stream,
+                                         outside ? ", which differ under torch.cuda.stream() and in a graph capture" : "");
+    finding->witness = race->doubt ? say(reporter, "%s; but %s", witness, race->doubt) : witness;
+    finding->fix = fix_for(race);
     add_step(reporter, finding, 0, &first->event->site, "is given %s", earlier);
-    add_step(reporter, finding, 1, &second->event->site, "runs ahead and %s %s", does[second->deed], buffer);
-    add_step(reporter, finding, 0, &first->event->site, "only now %s %s", does[first->deed], buffer);
+    add_step(reporter, finding, 1, &second->event->site, "%s%s %s", is_freed ? "" : "runs ahead and ",
+             does[second->deed], buffer);
+    if (!is_freed)
+        add_step(reporter, finding, 0, &first->event->site, "only now %s %s", does[first->deed], buffer);
 }
 
 static void check(Reporter *reporter, Program *program) {

@@ -17,7 +17,7 @@ static Memory memory_of_variable(const IrVariable *variable) {
 }
 
 Buffer *buffer_at(HostRun *run, Term *address) {
-    const Term *base = address->base;
+    Term *base = address->base;
     if (!base || base->depends_on & ON_GUESS || base->kind == TERM_SELECT)
         return NULL;
     Buffer *buffer = map_get_pointer(&run->buffer_of, base);
@@ -26,6 +26,8 @@ Buffer *buffer_at(HostRun *run, Term *address) {
         map_put_pointer(run->arena, &run->buffer_of, base, buffer);
         if (base->kind == TERM_OBJECT)
             *buffer = (Buffer){memory_of_variable(base->object->variable), name_of_pointer(base)};
+        else
+            *buffer = (Buffer){fact_about(run, base).memory, .is_member = is_member(run, base)};
     }
     return buffer;
 }
@@ -34,17 +36,23 @@ static const char *doubt_about(HostRun *run, const Buffer *buffer, BufferUse *fi
     const Work *work = first->work;
     if (first->doubt || second->doubt)
         return first->doubt ? first->doubt : second->doubt;
+    if (run->purpose == RUN_LATER_CALL)
+        return "whoever calls the two methods may wait in between";
     if (work->doubt)
         return work->doubt;
     if (work->host_doubt && !second->work)
         return work->host_doubt;
+    const Clock *clock = second->work ? &second->work->stream->clock : &run->host;
+    if (clock->if_blocking[work->stream->index] >= work->tick)
+        return "that holds only if the stream that was passed in is a non-blocking one";
     if (second->work && clock_covers(&run->before_allocation, work))
         return "the runtime may finish earlier work when it allocates memory in between";
     if (run->survey->trace->has_lost_code)
         return "some of the host code could not be read";
-    if (!is_kernel_use(first) && buffer->memory == MEMORY_PAGEABLE)
+    bool is_copy = !is_kernel_use(first) && !first->extent.is_open_ended;
+    if (is_copy && buffer->memory == MEMORY_PAGEABLE)
         return "in practice, a copy to pageable memory is over when its call returns";
-    if (!is_kernel_use(first) && buffer->memory == MEMORY_UNKNOWN && !second->work)
+    if (is_copy && (buffer->memory == MEMORY_UNKNOWN || buffer->memory == MEMORY_CACHED) && !second->work)
         return "that holds only if the memory is pinned or managed";
     if (is_kernel_use(first) && is_kernel_use(second) && (work->polls || second->work->polls))
         return "the kernels may wait for each other through memory";
@@ -56,31 +64,65 @@ static const char *doubt_about(HostRun *run, const Buffer *buffer, BufferUse *fi
     return NULL;
 }
 
-static Party party_of(const BufferUse *use) {
+static Party party_of(const HostRun *run, const BufferUse *use, const BufferUse *other) {
     if (!use->work)
-        return (Party){use->event, use->deed, .is_host = true};
-    return (Party){use->event, use->deed, false, use->work->stream->kind, use->work->stream->name};
+        return (Party){use->event, use->deed, .is_host = true, .device = -1};
+    const Stream *stream = use->work->stream;
+    bool names_device = other->work && term_is_constant(stream->device) &&
+                        !may_be_same_device(stream->device, other->work->stream->device);
+    return (Party){use->event,
+                   use->deed,
+                   .is_callers = use->work == run->callers_work,
+                   .stream = stream->kind,
+                   .stream_name = stream->name,
+                   .device = names_device ? (int)stream->device->value : -1,
+                   .graph_launch = use->work->graph_launch};
+}
+
+const Party *party_outside_current_stream(const StreamRace *race) {
+    const Party *first = &race->first, *second = &race->second;
+    if (second->is_host || (first->stream != STREAM_CURRENT && second->stream != STREAM_CURRENT))
+        return NULL;
+    const Party *other = first->stream == STREAM_CURRENT ? second : first;
+    return other->stream == STREAM_LEGACY || other->stream == STREAM_PER_THREAD ? other : NULL;
+}
+
+// The call that has to change.
+static const Event *cause_of(const StreamRace *race) {
+    const Party *outside = party_outside_current_stream(race);
+    return outside ? outside->event : race->first.is_callers ? race->second.event : race->first.event;
+}
+
+static bool is_reportable(const HostRun *run, const Buffer *buffer, const BufferUse *first) {
+    return run->purpose == RUN_TO_CHECK ||
+           (run->purpose == RUN_LATER_CALL && buffer->is_member && first->work->is_from_earlier_call);
 }
 
 static void add_race(HostRun *run, const Buffer *buffer, const BufferUse *first, const BufferUse *second,
                      const char *doubt) {
-    Arena *arena = run->survey->program->arena;
-    StreamRace race = {party_of(first), party_of(second), buffer->name ? buffer->name : buffer->allocated_as,
-                       doubt ? arena_strdup(arena, doubt) : NULL};
-    FOR_EACH (known, *run->survey->races) {
-        if (known->first.event != first->event)
-            continue;
-        if (known->doubt && !doubt)
-            *known = race;
+    Program *program = run->survey->program;
+    if (!is_reportable(run, buffer, first))
         return;
-    }
-    PUSH(arena, *run->survey->races, race);
+    StreamRace race = {party_of(run, first, second), party_of(run, second, first),
+                       buffer->name ? buffer->name : buffer->allocated_as, doubt};
+    StreamRace *known = NULL;
+    FOR_EACH (other, program->host->races)
+        known = cause_of(other) == cause_of(&race) ? other : known;
+    if (known && known->doubt && !doubt)
+        *known = race;
+    if (known)
+        return;
+    race.doubt = doubt ? arena_strdup(program->arena, doubt) : NULL;
+    PUSH(program->arena, program->host->races, race);
 }
 
 static bool may_conflict(const Buffer *buffer, const BufferUse *first, const BufferUse *second) {
     // A copy from pageable memory takes its bytes before the call returns.
     if (first->deed == DEED_READ &&
         (second->deed == DEED_READ || (buffer->memory == MEMORY_PAGEABLE && !is_kernel_use(first))))
+        return false;
+    if ((first->needs_device_memory && (!second->work || second->needs_host_memory)) ||
+        (second->needs_device_memory && first->needs_host_memory))
         return false;
     return !(first->is_atomic && second->is_atomic) &&
            !(second->work && clock_covers(&second->work->stream->clock, first->work));
@@ -102,41 +144,69 @@ static void find_race(HostRun *run, const Buffer *buffer, BufferUse *use) {
         if (!may_conflict(buffer, earlier, use) || !uses_overlap(run, earlier, use))
             continue;
         if (doubt_about(run, buffer, earlier, use)) {
-            doubtful = doubtful ? doubtful : earlier;
+            doubtful = doubtful || !is_reportable(run, buffer, earlier) ? doubtful : earlier;
             continue;
         }
         add_race(run, buffer, earlier, use, NULL);
         if (use->work)
             clock_join(&use->work->stream->clock, &earlier->work->stream->clock);
         else
-            host_wait(run, device_clock(run));
+            host_wait(run, all_work(run));
         return;
     }
     if (doubtful)
         add_race(run, buffer, doubtful, use, doubt_about(run, buffer, doubtful, use));
 }
 
+// The memory is gone for all that comes after cudaFreeAsync in the host's order, in whichever stream.
+static void find_use_after_free(HostRun *run, Buffer *buffer, const BufferUse *use) {
+    const char *doubt = use->doubt;
+    if (!doubt && run->survey->trace->has_lost_code)
+        doubt = "some of the host code could not be read";
+    if (run->purpose == RUN_TO_CHECK)
+        add_race(run, buffer, buffer->freed_by, use, doubt);
+}
+
 void use_buffer(HostRun *run, BufferUse use, const Term *named) {
     Buffer *buffer = buffer_at(run, use.extent.address);
-    if (!buffer)
+    if (!buffer || run->purpose == RUN_TO_LEARN)
         return;
     if (!buffer->name && named)
         buffer->name = name_of_pointer(named);
-    drop_finished_uses(run, buffer);
-    find_race(run, buffer, &use);
-    if (use.work) {
-        buffer->is_split |= use.extent.address != use.extent.address->base;
-        buffer->generation += use.deed == DEED_WRITE;
-        PUSH(run->arena, buffer->uses, arena_copy(run->arena, &use, sizeof use));
+    if (use.work && use.work->node) {
+        capture_use(run, use);
+        return;
     }
+    drop_finished_uses(run, buffer);
+    if (buffer->freed_by) {
+        // A kernel is often handed a pointer that it uses only under some condition.
+        if (use.deed != DEED_FREE && uses_overlap(run, &(BufferUse){.extent = buffer->freed_by->extent}, &use))
+            find_use_after_free(run, buffer, &use);
+        return;
+    }
+    find_race(run, buffer, &use);
+    if (!use.work)
+        return;
+    if (use.kernel_access)
+        note_kernel_reach(run, buffer, &use);
+    run->has_used_member |= buffer->is_member;
+    buffer->is_split |= use.extent.address != use.extent.address->base;
+    buffer->generation += use.deed == DEED_WRITE;
+    PUSH(run->arena, buffer->uses, arena_copy(run->arena, &use, sizeof use));
 }
 
 // A host that polls what work writes has its own way to know how far that work has come.
-static void poll_buffer(HostRun *run, const Buffer *buffer) {
+void perform_atomic_read(HostRun *run, Term *address) {
+    const Buffer *buffer = buffer_at(run, address);
+    if (!buffer)
+        return;
+    note_host_poll(run, buffer);
     Clock polled = {0};
-    FOR_EACH (use, buffer->uses)
+    FOR_EACH (use, buffer->uses) {
+        int stream = (*use)->work->stream->index;
         if ((*use)->deed == DEED_WRITE)
-            polled.ticks[(*use)->work->stream->index] = (*use)->work->tick;
+            polled.ticks[stream] = polled.if_blocking[stream] = (*use)->work->tick;
+    }
     host_wait(run, polled);
 }
 
@@ -150,10 +220,11 @@ void perform_host_access(HostRun *run, const Event *access) {
     if (!buffer || !buffer->uses.count)
         return;
     if (access->access >= ACCESS_VOLATILE) {
+        note_host_poll(run, buffer);
         if (event_reads(access))
-            poll_buffer(run, buffer);
+            perform_atomic_read(run, address);
         else
-            doubt_work(run, device_clock(run), "the host may be signalling to it through memory", true);
+            doubt_work(run, all_work(run), "the host may be signalling to it through memory", true);
         return;
     }
     BufferUse use = {NULL, access, event_writes(access) ? DEED_WRITE : DEED_READ,

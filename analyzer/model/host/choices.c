@@ -111,3 +111,14 @@ bool decide(HostRun *run, Term *condition, bool wanted) {
         return !decide_below(run, right, left->value + 1, !wanted);
     return decide_outright(run, condition, wanted);
 }
+
+// In a ring of n devices or streams, `(i + 1) % n` is known once the loop over i has settled how large n is.
+Term *settled_remainder(HostRun *run, Term *dividend, Term *divisor) {
+    const Range *range = map_get_pointer(&run->ranges, term_without_conversions(divisor));
+    if (!range || range->least <= 0 || !is_small_constant(dividend) || dividend->value < 0)
+        return NULL;
+    if (dividend->value < range->least)
+        return dividend;
+    return range->least == range->most ? term_constant(&run->terms, dividend->shape, dividend->value % range->least)
+                                       : NULL;
+}

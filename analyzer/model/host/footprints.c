@@ -79,7 +79,7 @@ static bool awaits_flag(const Program *program, const Trace *trace) {
 
 static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
     Arena *arena = survey->program->arena;
-    Footprint *footprint = map_get_pointer(survey->footprints, kernel);
+    Footprint *footprint = map_get_pointer(&survey->program->host->footprints, kernel);
     if (!footprint) {
         footprint = NEW(arena, Footprint);
         footprint->trace = trace_of_kernel(survey->program, kernel);
@@ -88,7 +88,7 @@ static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
             collect_constants(arena, footprint);
             footprint->awaits_flag = awaits_flag(survey->program, footprint->trace);
         }
-        map_put_pointer(arena, survey->footprints, kernel, footprint);
+        map_put_pointer(arena, &survey->program->host->footprints, kernel, footprint);
     }
     return footprint;
 }
@@ -207,7 +207,7 @@ static Extent spread_access(Substitution *substitution, const Guard *outside) {
 }
 
 void complete_extent(HostRun *run, BufferUse *use) {
-    if (!use->kernel_access)
+    if (!use->kernel_access || use->is_complete)
         return;
     Spread spread = {run, use->kernel, use->kernel_access, use->work, .pointer = use->extent.address};
     use->extent = spread_access(&(Substitution){&run->terms, replace_in_kernel, &spread}, NULL);
@@ -215,7 +215,7 @@ void complete_extent(HostRun *run, BufferUse *use) {
         use->extent.counts[THREAD_AXES + axis] = launch_size(run, use->work, IR_LAUNCH_BLOCK, axis);
         use->extent.counts[BLOCK_AXES + axis] = launch_size(run, use->work, IR_LAUNCH_GRID, axis);
     }
-    use->kernel_access = NULL;
+    use->is_complete = true;
 }
 
 // The trace's term for the argument behind a kernel's pointer, which knows the host's name for the buffer.
@@ -243,9 +243,11 @@ static void use_arguments(HostRun *run, Work *work) {
 }
 
 void perform_launch(HostRun *run, const Event *launch) {
-    if (run->captures || !launch->function)
-        return;
     Work *work = enqueue(run, launch, stream_of(run, launch, launch->arguments.items[IR_LAUNCH_STREAM]));
+    if (!launch->function) {
+        host_give_up(run, launch->site.position, CAUSE_INDIRECT_CALL, "which kernel is launched is not known");
+        return;
+    }
     FOR_EACH (argument, launch->arguments)
         PUSH(run->arena, work->arguments, value_of(run, *argument));
     const Footprint *footprint = footprint_of(run->survey, launch->function);
@@ -259,7 +261,7 @@ void perform_launch(HostRun *run, const Event *launch) {
         Term *pointer = substitute(&(Substitution){&run->terms, replace_in_kernel, &spread}, access->address->base);
         use_buffer(run,
                    (BufferUse){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ,
-                               access->access >= ACCESS_VOLATILE, .extent = {pointer}, .kernel_access = access,
+                               .is_atomic = access->access >= ACCESS_VOLATILE, .extent = {pointer}, .kernel_access = access,
                                .kernel = footprint->trace},
                    named_argument(run, work, pointer));
     }

@@ -1,4 +1,4 @@
-// Questions about host code: who owns this memory, and is a stream still using it?
+// Questions about host code: who owns this memory, is a stream still using it, and who else can reach it?
 #pragma once
 
 #include "analyzer/model/kernel.h"
@@ -25,6 +25,8 @@ typedef enum StreamKind {
     STREAM_BLOCKING,
     STREAM_NON_BLOCKING,
     STREAM_GIVEN,   // a parameter, a global or a member, whose creation is out of sight
+    STREAM_CURRENT, // PyTorch's, as the caller left it
+    STREAM_GRAPH,   // a chain of nodes in a graph
     STREAM_UNKNOWN, // may be any of the others
 } StreamKind;
 
@@ -33,11 +35,14 @@ typedef struct Party {
     const Event *event;
     Deed deed;
     bool is_host;
+    bool is_callers; // work from before the function was called; the event is where it takes the buffer
     StreamKind stream;
-    const char *stream_name; // may be NULL
+    const char *stream_name;   // may be NULL
+    int device; // -1, unless the two sides are on different devices whose numbers are known
+    const Event *graph_launch; // NULL unless it is a node of a graph that is launched in sight
 } Party;
 
-// `second` uses bytes that the work of `first` may still be using.
+// `second` uses bytes that the work of `first` may still be using, or has freed.
 typedef struct StreamRace {
     Party first, second;
     const char *buffer; // its name, or NULL
@@ -46,5 +51,19 @@ typedef struct StreamRace {
 
 typedef VECTOR(StreamRace) StreamRaceList;
 
-// At most one race for each launch or call that is not waited for.
+// At most one race for each launch or call that is not waited for. Also fills the program's host_gaps.
 StreamRaceList find_stream_races(Program *program);
+// The side that went to the default stream where the other uses PyTorch's current one, if the race is of that kind.
+const Party *party_outside_current_stream(const StreamRace *race);
+
+// Who, beyond its own device, can reach what a kernel accesses.
+enum {
+    REACHED_BY_HOST = 1,  // it is pinned or managed memory
+    POLLED_BY_HOST = 2,   // and the host accesses it, as volatile or atomic, while the kernel may be running
+    REACHED_BY_PEER = 4,  // it was allocated on another device or in another process
+    USED_BY_PEER = 8,     // a kernel on another device uses it at the same time
+};
+
+// Those bits for the buffer behind an access's address, over the launches in sight; 0 if nothing is known.
+// Call it only once the program is built.
+unsigned outside_reach_of(Program *program, const Event *access);

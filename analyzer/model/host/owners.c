@@ -25,7 +25,7 @@ typedef struct Trial {
 
 static bool is_release(TraceContext *context, const Event *event) {
     const Api *api = event->kind == EVENT_CALL ? api_of(context, event) : NULL;
-    return api && api->effect == EFFECT_FREE && api->memory != MEMORY_PAGEABLE && event->arguments.count;
+    return api && api->effect == EFFECT_FREE && api->memory != MEMORY_PAGEABLE && api->memory != MEMORY_CACHED;
 }
 
 static const Owner *owner_of(Program *program, Map *owners, const IrType *type) {
@@ -69,7 +69,7 @@ static Term *replace(Substitution *substitution, Term *term) {
     }
     if (term->kind == TERM_CARRIED)
         return substitute(substitution, term->carried->initial);
-    if (term->kind == TERM_RESULT && term->event->kind == EVENT_CALL && !term->value && is_runtime_call(term->event))
+    if (term->kind == TERM_RESULT && term->event->kind == EVENT_CALL && !term->value && is_gpu_api(term->event->function))
         return term_constant(terms, term->shape, 0);
     trial->looks_elsewhere |= term->kind == TERM_INPUT || term->kind == TERM_RESULT || term->kind == TERM_OPAQUE ||
                               term->kind == TERM_GUESS || term->kind == TERM_OBJECT;

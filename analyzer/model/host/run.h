@@ -5,35 +5,9 @@
 // what the run cannot know is left symbolic.
 #pragma once
 
-#include "analyzer/model/host/host.h"
+#include "analyzer/model/host/order.h"
 #include "analyzer/model/knowledge/host_api.h"
 #include "analyzer/model/symbolic/substitute.h"
-
-enum { MOST_STREAMS = 80 };
-
-// How many pieces of work of each stream come before some point.
-typedef struct Clock {
-    uint32_t ticks[MOST_STREAMS];
-} Clock;
-
-typedef struct Stream {
-    int index;
-    StreamKind kind;
-    const char *name;
-    Term *handle;
-    Clock clock; // at its end
-} Stream;
-
-typedef struct Work {
-    const Event *event;
-    Stream *stream;
-    uint32_t tick;
-    const char *doubt;      // why it may be over after all
-    const char *host_doubt; // the same, but only where the host is the other side
-    TermList arguments;     // of a launch, as values
-    bool polls;             // a kernel that waits on memory, and so may keep an order of its own
-    bool awaits_flag;       // the same, where it is no lock, so that the host may be whom it waits for
-} Work;
 
 // The threads of a launch and the rounds of loops, along which the address of an access varies.
 enum { THREAD_AXES = 0, BLOCK_AXES = 3, ROUND_AXES = 6, AXIS_COUNT = 9 };
@@ -44,6 +18,7 @@ typedef struct Extent {
     Term *size;               // NULL for the whole buffer
     Term *counts[AXIS_COUNT]; // NULL where only the conditions end an axis
     TermList conditions;
+    bool is_open_ended; // it goes on past its size, to an end that is not known
 } Extent;
 
 typedef struct BufferUse {
@@ -51,9 +26,12 @@ typedef struct BufferUse {
     const Event *event;
     Deed deed;
     bool is_atomic;
+    bool needs_device_memory; // if the buffer turns out to be the host's, this use was over at once
+    bool needs_host_memory;   // the host's side of a copy
     const char *doubt;
     Extent extent;
-    const Event *kernel_access; // if set, the extent has only the pointer so far; see complete_extent
+    const Event *kernel_access;
+    bool is_complete; // until then, a kernel's extent has only the pointer; see complete_extent
     Trace *kernel;
     VECTOR(struct Span) spans; // by sample, as far as they were needed
 } BufferUse;
@@ -65,12 +43,24 @@ typedef struct Buffer {
     bool is_split;                   // some work was given a pointer into its middle
     uint32_t generation;             // how often work has written it
     VECTOR(BufferUse *) uses;        // by work that may be unfinished
+    Term *device;                    // on which it was allocated; NULL if unknown
+    Stream *cached_for;              // in whose order PyTorch would reuse it
+    const BufferUse *freed_by;       // in a stream's order
+    bool is_member, was_seen_from_caller;
 } Buffer;
 
 // What a stretch of the trace holds.
 typedef struct Tally {
     uint32_t work, waits;
 } Tally;
+
+// What the runs of all traces have found.
+typedef struct HostFindings {
+    StreamRaceList races;
+    Map outside_reach; // the base of a kernel's addresses to its bits
+    Map footprints;    // a kernel's IrFunction to what it accesses
+    Map member_facts;  // see members.c
+} HostFindings;
 
 // What the runs of one trace share.
 typedef struct Survey {
@@ -80,21 +70,31 @@ typedef struct Survey {
     Tally *tally_before; // by node id
     uint32_t *visits;    // by node id
     Map is_trace_term;
-    Map address_of;  // a variable to the trace's term for its address
-    Map *footprints; // a kernel's IrFunction to what it accesses
-    StreamRaceList *races;
+    Map address_of; // a variable to the trace's term for its address
+    const Event *first_from_caller;
+    unsigned causes;  // a bit for each kind of gap that was entered
+    bool leaves_work; // on a member, when it returns
 } Survey;
 
 // What one execution of a call gave.
 typedef struct Outcome {
     uint32_t serial;
     Term *returned, *handed_back; // NULL where that is unknown
+    int place;                    // of the argument through which it is handed back
 } Outcome;
 
-typedef struct HostRun {
+typedef enum RunPurpose {
+    RUN_TO_LEARN,     // what members hold; nothing is reported
+    RUN_TO_CHECK,
+    RUN_EARLIER_CALL, // the first of two methods that are run one after the other
+    RUN_LATER_CALL,
+} RunPurpose;
+
+struct HostRun {
     Survey *survey;
     Arena *arena;
     int number;
+    RunPurpose purpose;
     int64_t steps;
     bool is_over, has_chosen;
     struct Round *round; // of the innermost loop
@@ -103,32 +103,55 @@ typedef struct HostRun {
     Substitution values;
     Outcome *outcomes; // by event index
     uint32_t serial;
-    Map bindings, memory, storage_of, buffer_of;
+    Map bindings, memory, container_of, buffer_of;
+    Term *object; // in the later of two calls: what both are called on
+    Map home_of; // see members.c
     Map verdicts, ranges;
     Term *axes[AXIS_COUNT];
     VECTOR(struct Sampled) sampled;
     uint32_t sample_stamp;
     bool has_overflowed; // the sample's sizes are too large for what is made of them
+    bool has_used_member;
 
     VECTOR(Stream *) streams;
-    Map stream_of, clock_of_event;
+    Map stream_of, clock_of_event, handle_of;
+    Term *device;            // the current one; NULL if unknown
+    Term *current_stream;    // PyTorch's; NULL while it is the caller's
     Clock host;              // what the host has waited for
     Clock before_allocation; // what was queued before the latest allocation
+    Clock serialized;        // what all later work comes after
     Clock unknown_event;     // recorded into events that could not be told apart
+    Clock member_events;     // recorded into members that are known to differ, any of which a parameter may repeat
     VECTOR(Work *) pending;
-    int captures;
+    Work *latest_work, *callers_work;
+    int group_depth;
+    VECTOR(Stream *) group;
     // Streams were created into the elements of a range, and are told apart when they are used by index.
     bool has_unplaced_streams;
     StreamKind unplaced_kind;
-} HostRun;
+
+    VECTOR(Graph *) graphs;
+    Map graph_of, capture_of_event;
+    Stream *captured; // the stream in which a capture began
+};
+
+// survey.c
+// Runs all host traces, the first time that it is called.
+const HostFindings *host_findings(Program *program);
+// Enters the place in the program's host gaps, unless this trace has one of that cause already.
+void host_give_up(HostRun *run, IrPosition position, Cause cause, const char *format, ...) PRINTF_LIKE(4, 5);
 
 // walk.c
 // Returns whether the run made a choice, so that another could go differently.
-bool run_trace(Survey *survey, int number);
+bool run_trace(Survey *survey, int number, RunPurpose purpose);
+// Runs two methods on one object.
+void run_calls_in_turn(Survey *earlier, Survey *later);
 Tally tally_of(const Survey *survey, const Node *first, const Node *last);
 
 // values.c
 void values_begin(HostRun *run);
+// Goes on with another trace, a method of the same object.
+void values_begin_later_call(HostRun *run, Survey *later);
 Term *value_of(HostRun *run, Term *term);
 void bind_term(HostRun *run, const Term *term, Term *value);
 // A value that equals no other: made by a call, or lost track of.
@@ -138,31 +161,43 @@ void note_load(HostRun *run, const Event *load, Term *address);
 void note_store(HostRun *run, Term *address, Term *value);
 // What the host's memory holds at an address.
 Term *recall(HostRun *run, Term *address, Shape shape);
+// The same, or NULL unless this run put it there.
+Term *stored_at(HostRun *run, Term *address, Shape shape);
 // For a value that was in memory before the run began: its address. Otherwise NULL.
 Term *origin_in_memory(const Term *value);
 const char *name_of_pointer(const Term *term);
+// The root function's parameter that a term is, or is part of. Otherwise NULL.
+const IrVariable *parameter_of(const HostRun *run, const Term *term);
+
+// Is the value a parameter, or found through one?
+bool is_from_parameter(const HostRun *run, Term *value);
+
+// members.c
+typedef enum Thing { THING_UNKNOWN, THING_STREAM, THING_EVENT, THING_BUFFER } Thing;
+
+// What some function of the file puts in a member or a global.
+typedef struct MemberFact {
+    Thing thing;
+    StreamKind stream;
+    Memory memory;
+} MemberFact;
+
+// For a value that was in memory before the run began. Its thing is THING_UNKNOWN if nothing is known.
+MemberFact fact_about(HostRun *run, Term *value);
+void learn_member(HostRun *run, Term *address, Term *value);
+void learn_pinned(HostRun *run, Term *value);
+// Was the value in a member or a global before the run began?
+bool is_member(HostRun *run, Term *value);
+// Notes that a container keeps its elements there.
+void note_elements(HostRun *run, Term *container, Term *elements, const IrType *type);
+// The class of a method, as a number; 0 for other functions.
+uint64_t class_of(const IrFunction *function);
 
 // choices.c
 // The truth of a value on this path. What is still open is settled as `wanted`, for the rest of the run.
 bool decide(HostRun *run, Term *condition, bool wanted);
-
-// streams.c; handles are terms of the trace, and NULL is the default stream.
-Stream *stream_of(HostRun *run, const Event *event, Term *handle);
-void create_stream(HostRun *run, Term *value, StreamKind kind, const char *name);
-void create_event(HostRun *run, Term *value);
-Work *enqueue(HostRun *run, const Event *event, Stream *stream);
-// What work that is put in the stream now would come after.
-Clock stream_clock(HostRun *run, const Stream *stream);
-Clock device_clock(const HostRun *run);
-Clock event_clock(HostRun *run, Term *handle);
-void record_event(HostRun *run, Term *handle, const Stream *stream);
-void clock_join(Clock *clock, const Clock *other);
-void host_wait(HostRun *run, Clock clock);
-void doubt_work(HostRun *run, Clock clock, const char *doubt, bool only_for_host);
-
-static inline bool clock_covers(const Clock *clock, const Work *work) {
-    return clock->ticks[work->stream->index] >= work->tick;
-}
+// `dividend % divisor`, if the run's choices settle it; otherwise NULL.
+Term *settled_remainder(HostRun *run, Term *dividend, Term *divisor);
 
 static inline bool is_kernel_use(const BufferUse *use) {
     return use->work && use->work->event->kind == EVENT_LAUNCH;
@@ -181,7 +216,11 @@ void perform_host_call(HostRun *run, const Event *event);
 Buffer *buffer_at(HostRun *run, Term *address);
 // Reports the earlier use that this one races with, if any. `named` is the trace's term for the pointer.
 void use_buffer(HostRun *run, BufferUse use, const Term *named);
+void perform_atomic_read(HostRun *run, Term *address);
 void perform_host_access(HostRun *run, const Event *access);
+
+// graphs.c
+void capture_use(HostRun *run, BufferUse use);
 
 // footprints.c
 void perform_launch(HostRun *run, const Event *launch);
@@ -189,6 +228,11 @@ void complete_extent(HostRun *run, BufferUse *use);
 // What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
 // none.
 Extent extent_over_loops(HostRun *run, const Event *access);
+
+// outside_reach.c
+// A kernel's use is about to be added to the buffer's.
+void note_kernel_reach(HostRun *run, const Buffer *buffer, const BufferUse *use);
+void note_host_poll(HostRun *run, const Buffer *buffer);
 
 // spans.c
 // The number that a value has when the unknowns in it are given the made-up sizes of one of many samples.

@@ -236,6 +236,9 @@ bool covers_buffer(HostRun *run, BufferUse *use, const Buffer *buffer) {
 }
 
 static bool meet_in_all_samples(HostRun *run, BufferUse *first, BufferUse *second, bool is_anywhere) {
+    // Where all work starts at the buffer's first byte, one whose end is not known is taken to use all of it.
+    const Buffer *buffer = buffer_at(run, first->extent.address);
+    is_anywhere |= first->extent.is_open_ended && !second->work && buffer && !buffer->is_split;
     int met = 0;
     for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
         Span a = span_of(run, first, sample), b = span_of(run, second, sample);

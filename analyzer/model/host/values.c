@@ -24,6 +24,21 @@ const char *name_of_pointer(const Term *term) {
     return base && base->name && base->name[0] && base->kind != TERM_GUESS ? base->name : NULL;
 }
 
+const IrVariable *parameter_of(const HostRun *run, const Term *term) {
+    if (term->kind != TERM_INPUT)
+        return NULL;
+    FOR_EACH (parameter, run->survey->trace->function->parameters)
+        if (term->source == *parameter)
+            return *parameter;
+    return term == run->object ? run->survey->trace->function->parameters.items[0] : NULL;
+}
+
+bool is_from_parameter(const HostRun *run, Term *value) {
+    while (value && origin_in_memory(value))
+        value = origin_in_memory(value)->base;
+    return value && parameter_of(run, value);
+}
+
 static Term *numbered_result(HostRun *run, const Event *event, Shape shape, int64_t number) {
     return term_intern(&run->terms, (Term){TERM_RESULT, .shape = shape, .value = number, .event = (Event *)event});
 }
@@ -43,9 +58,14 @@ static uint32_t generation_at(HostRun *run, Term *address, Shape shape) {
     return buffer ? buffer->generation : 0;
 }
 
-static Term *stored_at(HostRun *run, Term *address, Shape shape) {
+Term *stored_at(HostRun *run, Term *address, Shape shape) {
     Term *stored = map_get_pointer(&run->memory, address);
-    return stored && shape_equals(stored->shape, shape) && !generation_at(run, address, shape) ? stored : NULL;
+    if (!stored || generation_at(run, address, shape))
+        return NULL;
+    // The driver's pointers and cuFFT's plans are integers.
+    if (stored->kind == TERM_RESULT && stored->shape.form == FORM_POINTER && shape_is_integer(shape))
+        return term_convert(&run->terms, shape, stored);
+    return shape_equals(stored->shape, shape) ? stored : NULL;
 }
 
 Term *recall(HostRun *run, Term *address, Shape shape) {
@@ -58,6 +78,7 @@ void note_store(HostRun *run, Term *address, Term *value) {
     enum { LARGEST_RECORD = 512, SMALLEST_MEMBER = 4 };
     if (value->shape.form != FORM_BYTES) {
         map_put_pointer(run->arena, &run->memory, address, value);
+        learn_member(run, address, value);
         return;
     }
     for (int64_t at = 0; at < value->shape.size && at < LARGEST_RECORD; at += SMALLEST_MEMBER) {
@@ -65,9 +86,11 @@ void note_store(HostRun *run, Term *address, Term *value) {
         if (old)
             map_put_pointer(run->arena, &run->memory, member, term_extract(&run->terms, value, at, old->shape));
     }
-    for (uint32_t i = 0; i < value->cell_count; i++)
-        map_put_pointer(run->arena, &run->memory, term_offset(&run->terms, address, value->cells[i].offset),
-                        value->cells[i].value);
+    for (uint32_t i = 0; i < value->cell_count; i++) {
+        Term *member = term_offset(&run->terms, address, value->cells[i].offset);
+        map_put_pointer(run->arena, &run->memory, member, value->cells[i].value);
+        learn_member(run, member, value->cells[i].value);
+    }
 }
 
 void bind_term(HostRun *run, const Term *term, Term *value) {
@@ -100,7 +123,7 @@ void note_load(HostRun *run, const Event *load, Term *address) {
 static Term *result_value(HostRun *run, const Term *term) {
     enum { MOST_ARGUMENTS = 256 };
     const Outcome *outcome = &run->outcomes[term->event->index];
-    Term *known = term->value == 0 ? outcome->returned : term->value == 1 ? outcome->handed_back : NULL;
+    Term *known = term->value == 0 ? outcome->returned : term->value == outcome->place ? outcome->handed_back : NULL;
     if (known && term->shape.form != FORM_BYTES)
         return term_convert(&run->terms, term->shape, known);
     return numbered_result(run, term->event, term->shape, (int64_t)outcome->serial * MOST_ARGUMENTS + term->value);
@@ -123,6 +146,13 @@ static Term *replace(Substitution *substitution, Term *term) {
     Term *bound = map_get_pointer(&run->bindings, term), *pointer = pointer_behind(run->survey, term);
     if (bound)
         return bound;
+    // A later call is on the same object, and nothing is known of the other pointers that it is given.
+    const IrVariable *parameter = run->purpose == RUN_LATER_CALL ? parameter_of(run, term) : NULL;
+    if (parameter && term->shape.form == FORM_POINTER)
+        return parameter == run->survey->trace->function->parameters.items[0] ? run->object
+                                                                              : lost_value(run, term->shape);
+    if (term_is(term, OP_REMAINDER))
+        return settled_remainder(run, value_of(run, term->operands[0]), value_of(run, term->operands[1]));
     if (pointer)
         return recall(run, term_offset(&run->terms, value_of(run, pointer), term->value), term->shape);
     // A pass over a loop that the trace threw away leaves terms whose events are gone.
@@ -144,4 +174,13 @@ void values_begin(HostRun *run) {
     run->outcomes = NEW_ARRAY(run->arena, Outcome, run->survey->trace->events.count);
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         run->axes[axis] = term_input(&run->terms, SHAPE_LONG, &run->axes[axis], NULL);
+}
+
+void values_begin_later_call(HostRun *run, Survey *later) {
+    const IrVariable *object = run->survey->trace->function->parameters.items[0];
+    run->object = term_input(&run->terms, SHAPE_POINTER, object, object->name);
+    run->survey = later;
+    run->bindings = (Map){0};
+    run->values = (Substitution){&run->terms, replace, run};
+    run->outcomes = NEW_ARRAY(run->arena, Outcome, later->trace->events.count);
 }

@@ -1,4 +1,5 @@
 // Steers one run through the branches and loops of a host trace.
+#include "analyzer/base/text.h"
 #include "analyzer/model/host/run.h"
 
 enum {
@@ -29,7 +30,7 @@ Tally tally_of(const Survey *survey, const Node *first, const Node *last) {
 
 static void run_event(HostRun *run, const Event *event) {
     if (event->kind == EVENT_CALL) {
-        bool has_status = is_runtime_call(event) && event->result && shape_is_integer(event->result->shape);
+        bool has_status = run->survey->apis[event->index]->returns_status && event->result && shape_is_integer(event->result->shape);
         run->outcomes[event->index] =
             (Outcome){++run->serial, has_status ? term_constant(&run->terms, SHAPE_INT, 0) : NULL};
     }
@@ -92,7 +93,7 @@ static bool choose_side(HostRun *run, const Node *branch) {
     NodeList skipped = is_taken ? branch->otherwise : branch->body;
     if (condition->depends_on & (ON_GUESS | ON_EVENT) && !is_exit_test && !stops(skipped) && !target_of(skipped) &&
         tally_of(run->survey, skipped.first, skipped.last).waits)
-        doubt_work(run, device_clock(run), "a wait is skipped on a condition that could not be followed", false);
+        doubt_work(run, all_work(run), "a wait is skipped on a condition that could not be followed", false);
     return is_taken;
 }
 
@@ -147,7 +148,7 @@ static const Node *run_loop(HostRun *run, const Node *node) {
     run->round = round.outer;
     // The rounds that were left out may have held the wait that matters.
     if (tally.waits && (round.is_cut || (!round.is_counted && waits_by_round(run, node->loop))))
-        host_wait(run, device_clock(run));
+        host_wait(run, all_work(run));
     return target;
 }
 
@@ -169,10 +170,33 @@ static const Node *run_nodes(HostRun *run, const Node *node) {
     return NULL;
 }
 
-bool run_trace(Survey *survey, int number) {
-    HostRun run = {survey, arena_create(), number};
-    values_begin(&run);
+static void begin_run(HostRun *run) {
+    values_begin(run);
+    if (string_equals(run->survey->trace->function->qualified_name, "main"))
+        run->device = term_constant(&run->terms, SHAPE_INT, 0);
+    if (run->survey->first_from_caller)
+        run->callers_work = enqueue(run, run->survey->first_from_caller, callers_stream(run));
+}
+
+bool run_trace(Survey *survey, int number, RunPurpose purpose) {
+    HostRun run = {survey, arena_create(), number, purpose};
+    begin_run(&run);
     run_nodes(&run, survey->trace->root);
+    if (run.steps > MOST_STEPS)
+        host_give_up(&run, survey->trace->function->position, CAUSE_TOO_LARGE, "'%s' is too long to follow to its end",
+                     survey->trace->function->name);
+    survey->leaves_work |= purpose == RUN_TO_CHECK && run.has_used_member && run.pending.count && !run.is_over;
+    launch_remaining_graphs(&run);
     arena_destroy(run.arena);
     return run.has_chosen;
+}
+
+void run_calls_in_turn(Survey *earlier, Survey *later) {
+    HostRun run = {earlier, arena_create(), .purpose = RUN_EARLIER_CALL};
+    begin_run(&run);
+    run_nodes(&run, earlier->trace->root);
+    values_begin_later_call(&run, later);
+    run.purpose = RUN_LATER_CALL;
+    run_nodes(&run, later->trace->root);
+    arena_destroy(run.arena);
 }

@@ -1,13 +1,12 @@
 // Calls in host code: which bodies are followed, and what is left of the others.
 #include "analyzer/base/text.h"
+#include "analyzer/model/knowledge/host_api.h"
 #include "analyzer/model/symbolic/substitute.h"
 #include "analyzer/model/trace/host.h"
 
 static bool is_runtime_function(const IrFunction *function) {
-    const char *name = function->name;
-    return function->position.file->origin != IR_PROJECT && function->role == IR_PLAIN_FUNCTION &&
-           (string_starts_with(name, "cuda") || string_starts_with(name, "cuMem") ||
-            string_starts_with(name, "cuLaunch") || string_starts_with(name, "__csc_atomic"));
+    return is_gpu_api(function) || string_starts_with(function->name, "__csc_atomic") ||
+           string_starts_with(function->name, "__csc_work") || string_equals(function->name, "__csc_set_current_stream");
 }
 
 // The class that a constructor or an assignment copies or moves, if it has a destructor.
@@ -15,7 +14,8 @@ static const IrType *type_copied_by(const IrFunction *function) {
     if (function->role < IR_COPY_CONSTRUCTOR || function->role > IR_MOVE_ASSIGNMENT || !function->parameters.count)
         return NULL;
     const IrType *type = function->parameters.items[0]->type->element;
-    return type && type->destructor ? type : NULL;
+    // Our own renderings copy as their libraries do.
+    return type && type->destructor && function->position.file->origin != IR_MODELLED ? type : NULL;
 }
 
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
@@ -40,8 +40,8 @@ bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
 
 bool host_follows(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HELPER = 12, MOST_HELPER_STEPS = 300000 };
-    bool builds_runtime_record = function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
-                                                                      string_starts_with(function->name, "CU"));
+    bool builds_runtime_record = string_starts_with(function->name, "make_cuda") || (function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
+                                                                      string_starts_with(function->name, "CU")));
     bool may_launch = function->may_call_project && host_function_uses_cuda(builder->context, function);
     if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record && !may_launch)
         return false;
@@ -56,20 +56,59 @@ static bool is_in_local(const Term *address) {
     return term_object(address) && term_object(address)->space == SPACE_LOCAL;
 }
 
-Term *call_on_host(Builder *builder, const Call *call) {
-    IrFunction *function = call->function;
-    Event *event = emit(
-        builder, (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
-    bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
-    // Two objects of which nothing is known may look alike, but do not own the same memory.
-    bool is_pointer = call->result.form == FORM_POINTER || call->result.form == FORM_ANY;
-    TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
-    if (is_getter && is_pointer && call->arguments.count)
-        PUSH(builder->arena, inputs, call->arguments.items[0]);
+// The type that an argument points at; NULL if that is not known.
+static const IrType *pointee_type(const Call *call, size_t index) {
+    const IrType *type = call->expr && call->expr->function ? call->expr->operands[index]->type : NULL;
+    return type && type->kind == IR_POINTER ? type->element : NULL;
+}
+
+// What one of our renderings of a library does goes by the name that the project called.
+static const char *name_as_called(const Builder *builder, const IrFunction *function) {
+    const char *name = function->name;
+    for (const Frame *frame = builder->frame; frame && frame->function->position.file->origin == IR_MODELLED;
+         frame = frame->caller)
+        name = frame->function->qualified_name;
+    return name;
+}
+
+// The host model sees no store to a local that the runtime has yet to be given. So a record that describes a copy or a
+// fill is passed by value, and a list of a graph's nodes is stored once more.
+static Term *show_argument(Builder *builder, const Call *call, size_t index) {
+    Term *argument = call->arguments.items[index];
+    const IrType *type = pointee_type(call, index);
+    if (!type || !is_gpu_api(call->function))
+        return argument;
+    if (type->kind == IR_RECORD &&
+        (string_equals(type->name, "cudaMemcpy3DParms") || string_equals(type->name, "cudaMemsetParams")))
+        return peek(builder, argument, shape_of_type(type));
+    Object *list = is_in_local(argument) ? term_object(argument) : NULL;
+    if (list && !list->is_exposed && !may_write_through(call, index) && strstr(call->function->name, "GraphAdd") &&
+        type->kind != IR_RECORD) {
+        Shape shape = shape_of_type(list->variable->type);
+        emit_access(builder, (Event){EVENT_STORE, .address = argument->base, .size = shape.size,
+                                     .value = peek(builder, argument->base, shape)});
+    }
+    return argument;
+}
+
+// Code that is not followed may keep a copy of a tensor, whose memory then outlives the variable.
+static void share_tensors(Builder *builder, const Call *call) {
+    for (size_t i = 0; i < call->arguments.count && call->function->position.file->origin != IR_MODELLED; i++) {
+        const IrType *type = pointee_type(call, i);
+        if (!type || type->kind != IR_RECORD || !is_in_local(call->arguments.items[i]))
+            continue;
+        FOR_EACH (field, type->fields)
+            if (string_equals((*field)->name, "__is_sole_owner"))
+                poke(builder, term_offset(builder->terms, call->arguments.items[i], (*field)->offset),
+                     term_constant(builder->terms, SHAPE_BOOL, false));
+    }
+}
+
+static void overwrite_outputs(Builder *builder, const Call *call, Event *event) {
     for (size_t i = 0; i < call->arguments.count && event->node; i++) {
         Term *argument = call->arguments.items[i];
         Shape shape;
-        if (is_in_local(argument) && host_function_uses_cuda(builder->context, function))
+        if (is_in_local(argument) && host_function_uses_cuda(builder->context, call->function))
             expose(builder, argument);
         if (!may_write_through(call, i) || !pointee_shape(call, i, &shape))
             continue;
@@ -77,10 +116,28 @@ Term *call_on_host(Builder *builder, const Call *call) {
                        .event = event, .name = argument->name, .field = argument->field};
         poke(builder, argument, term_intern(builder->terms, output));
     }
-    if (is_getter)
-        return term_unknown(builder->terms, TERM_OPAQUE, call->result, function->qualified_name, inputs.items,
-                            inputs.count);
-    return give_result(builder, event, call->result);
+}
+
+Term *call_on_host(Builder *builder, const Call *call) {
+    IrFunction *function = call->function;
+    TermList arguments = {0};
+    for (size_t i = 0; i < call->arguments.count; i++)
+        PUSH(builder->arena, arguments, show_argument(builder, call, i));
+    Event *event = emit(builder, (Event){EVENT_CALL, .spelling = name_as_called(builder, function), .function = function,
+                                         .arguments = arguments, .type = arguments.count ? pointee_type(call, 0) : NULL});
+    bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
+    // Two objects of which nothing is known may look alike, but do not own the same memory.
+    bool is_pointer = call->result.form == FORM_POINTER || call->result.form == FORM_ANY;
+    TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
+    if (is_getter && is_pointer && call->arguments.count)
+        PUSH(builder->arena, inputs, call->arguments.items[0]);
+    share_tensors(builder, call);
+    overwrite_outputs(builder, call, event);
+    if (!is_getter)
+        return give_result(builder, event, call->result);
+    // The host model may know better, and finds the term here.
+    return event->value = term_unknown(builder->terms, TERM_OPAQUE, call->result, function->qualified_name,
+                                       inputs.items, inputs.count);
 }
 
 // What a copy constructor or an assignment has made of its two objects shows whether the copy is deep.

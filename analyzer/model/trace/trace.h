@@ -55,7 +55,7 @@ typedef struct Trace {
 typedef struct TraceContext {
     IrModule *module;
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
-    Map host_relevance, is_table;
+    Map host_relevance, host_apis, is_table;
     Map is_passed_over;               // instantiations of host templates that others stand for
     int64_t host_steps, device_steps; // taken by all traces so far
 } TraceContext;

@@ -38,7 +38,7 @@ void source_refilled_in_the_next_round(int *device, int batches) {
 void source_freed_during_its_upload(int *device) {
     int *host = pinned_buffer();
     cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, independent_stream());
-    cudaFreeHost(host); // expect: stream-race
+    cudaFreeHost(host); // expect-note: stream-race
 }
 
 int waits_for_the_wrong_stream(const int *device) {

@@ -62,9 +62,9 @@ __CSC_NODE(MemcpyNode1D, void *, const void *, size_t, cudaMemcpyKind)
 __CSC_NODE(EmptyNode) __CSC_NODE(ChildGraphNode, cudaGraph_t)
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, cudaChannelFormatKind), cudaCreateChannelDescHalf();
-cudaExtent make_cudaExtent(size_t, size_t, size_t);
-cudaPos make_cudaPos(size_t, size_t, size_t);
-cudaPitchedPtr make_cudaPitchedPtr(void *, size_t, size_t, size_t);
+inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) { return {width, height, depth}; }
+inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+inline cudaPitchedPtr make_cudaPitchedPtr(void *data, size_t pitch, size_t x, size_t y) { return {data, pitch, x, y}; }
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *, unsigned flags);

@@ -1,0 +1,222 @@
+// Surveys each host trace, and runs those in which work could be left unordered.
+#include "analyzer/model/host/run.h"
+#include "analyzer/model/verdict/ledger.h"
+
+enum { MOST_RUNS = 8, FEW_RUNS = 2, MOST_METHODS = 16 };
+
+typedef VECTOR(Survey *) SurveyList;
+
+static bool has_effect(const Api *api, Effect effect) {
+    return api && api->effect == effect;
+}
+
+static bool creates(const Api *api) {
+    return api && api->memory != MEMORY_PAGEABLE && api->memory != MEMORY_CACHED &&
+           (api->effect == EFFECT_ALLOCATE || api->effect == EFFECT_PIN || api->effect == EFFECT_CREATE_STREAM ||
+            api->effect == EFFECT_CREATE_EVENT);
+}
+
+static bool queues_work(const Event *event, const Api *api) {
+    return event->kind == EVENT_LAUNCH || has_effect(api, EFFECT_LAUNCH_GRAPH) ||
+           (api && api->effect >= EFFECT_TRANSFER && api->effect <= EFFECT_REDUCTION);
+}
+
+static bool is_wait(const Api *api) {
+    return api && (api->effect >= EFFECT_STREAM_WAIT || api->effect == EFFECT_REDUCTION ||
+                   (api->effect == EFFECT_TRANSFER && !api->stream && !api->nodes) ||
+                   (api->effect == EFFECT_FREE && api->memory == MEMORY_DEVICE));
+}
+
+static void tally_nodes(Arena *arena, Survey *survey) {
+    const Trace *trace = survey->trace;
+    survey->tally_before = NEW_ARRAY(arena, Tally, trace->nodes.count + 1);
+    for (size_t i = 0; i < trace->nodes.count; i++) {
+        const Event *event = trace->nodes.items[i]->event;
+        Tally tally = survey->tally_before[i];
+        if (event) {
+            const Api *api = survey->apis[event->index];
+            tally.work += queues_work(event, api) || creates(api) || has_effect(api, EFFECT_RECORD) ||
+                          has_effect(api, EFFECT_ADD_NODE) || has_effect(api, EFFECT_ADD_EDGES);
+            tally.waits += is_wait(api);
+        }
+        survey->tally_before[i + 1] = tally;
+    }
+}
+
+static void note_pointers(Arena *arena, Map *passed, const Term *argument) {
+    if (argument->base)
+        map_put_pointer(arena, passed, argument->base, argument);
+    for (uint32_t i = 0; i < argument->cell_count; i++)
+        note_pointers(arena, passed, argument->cells[i].value);
+}
+
+static bool always_needs_run(const Api *api) {
+    switch (api->effect) {
+    case EFFECT_ALLOCATE:
+    case EFFECT_FREE:
+        return api->memory != MEMORY_DEVICE && api->memory != MEMORY_PAGEABLE && api->memory != MEMORY_CACHED;
+    case EFFECT_SET_DEVICE:
+        return api->device;
+    case EFFECT_WORK:
+        return api->handle;
+    case EFFECT_NOT_MODELLED:
+    case EFFECT_HOST_USE:
+    case EFFECT_POLL:
+    case EFFECT_TRANSFER:
+    case EFFECT_PEER_COPY:
+    case EFFECT_REDUCTION:
+    case EFFECT_CREATE_STREAM:
+    case EFFECT_SET_CURRENT_STREAM:
+    case EFFECT_BEGIN_CAPTURE:
+    case EFFECT_LAUNCH_GRAPH:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// Something that is the same for all work in one stream, or NULL if the event queues none.
+static const void *stream_key(const Survey *survey, const Event *event, const Api *api) {
+    if (has_effect(api, EFFECT_FROM_CALLER))
+        return survey;
+    if (!queues_work(event, api))
+        return NULL;
+    Term *stream = api ? argument_at(event, api->stream) : event->arguments.items[IR_LAUNCH_STREAM];
+    bool is_current = stream && stream->kind == TERM_RESULT && stream->event->index < survey->trace->events.count &&
+                      has_effect(survey->apis[stream->event->index], EFFECT_GET_CURRENT_STREAM);
+    return is_current ? (const void *)survey : stream;
+}
+
+// Most host functions only launch into one stream, and leave the memory alone.
+static bool could_race(Arena *arena, const Survey *survey) {
+    const void *only_stream = NULL;
+    Map passed = {0};
+    bool has_work = false, is_worth_running = false;
+    FOR_EACH (at, survey->trace->events) {
+        const Event *event = *at;
+        const Api *api = survey->apis[event->index];
+        const void *stream = stream_key(survey, event, api);
+        is_worth_running |= (api && always_needs_run(api)) || event->may_start_early ||
+                            (stream && only_stream && stream != only_stream) ||
+                            (event->address && event->address->base &&
+                             (event->space == SPACE_GLOBAL || map_get_pointer(&passed, event->address->base)));
+        only_stream = stream ? stream : only_stream;
+        has_work |= queues_work(event, api) || has_effect(api, EFFECT_NOT_MODELLED);
+        if (queues_work(event, api) || has_effect(api, EFFECT_WORK_USES))
+            FOR_EACH (argument, event->arguments)
+                note_pointers(arena, &passed, *argument);
+    }
+    return has_work && is_worth_running;
+}
+
+static Survey *begin_survey(Arena *arena, Program *program, Trace *trace) {
+    Survey *survey = NEW(arena, Survey);
+    *survey = (Survey){program, trace, NEW_ARRAY(arena, const Api *, trace->events.count)};
+    FOR_EACH (event, trace->events) {
+        if ((*event)->kind == EVENT_CALL)
+            survey->apis[(*event)->index] = api_of(&program->context, *event);
+        if (!survey->first_from_caller && has_effect(survey->apis[(*event)->index], EFFECT_FROM_CALLER))
+            survey->first_from_caller = *event;
+    }
+    return survey;
+}
+
+static void prepare_runs(Arena *arena, Survey *survey) {
+    const Trace *trace = survey->trace;
+    if (survey->visits)
+        return;
+    tally_nodes(arena, survey);
+    survey->visits = NEW_ARRAY(arena, uint32_t, trace->nodes.count + 1);
+    FOR_EACH (at, trace->terms.all) {
+        const Term *term = *at;
+        map_put_pointer(arena, &survey->is_trace_term, term, term);
+        if (term->kind == TERM_OBJECT)
+            map_put_pointer(arena, &survey->address_of, term->object->variable, term);
+    }
+}
+
+static void run_several(Arena *arena, Survey *survey, int most_runs, RunPurpose purpose) {
+    prepare_runs(arena, survey);
+    memset(survey->visits, 0, survey->trace->nodes.count * sizeof *survey->visits);
+    for (int number = 0; number < most_runs && run_trace(survey, number, purpose);)
+        number++;
+}
+
+static bool holds_call(const Survey *survey, bool (*test)(const Api *)) {
+    for (size_t i = 0; i < survey->trace->events.count; i++)
+        if (test(survey->apis[i]))
+            return true;
+    return false;
+}
+
+static void enter_gap(Survey *survey, Gap gap) {
+    if (survey->causes >> gap.cause & 1)
+        return;
+    survey->causes |= 1U << gap.cause;
+    ledger_enter(survey->program->arena, &survey->program->host_gaps, gap);
+}
+
+void host_give_up(HostRun *run, IrPosition position, Cause cause, const char *format, ...) {
+    if (run->purpose != RUN_TO_CHECK || run->survey->causes >> cause & 1)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    enter_gap(run->survey, (Gap){cause, position, arena_vformat(run->arena, format, arguments)});
+    va_end(arguments);
+}
+
+// A class that has such a method leaves it to its user to wait between the others.
+static bool only_waits(const Survey *survey) {
+    FOR_EACH (event, survey->trace->events)
+        if (queues_work(*event, survey->apis[(*event)->index]) ||
+            has_effect(survey->apis[(*event)->index], EFFECT_FREE))
+            return false;
+    return survey->trace->function->role == IR_METHOD && holds_call(survey, is_wait);
+}
+
+// Follows a method that returns with work in flight by each method of its class, itself included.
+static void run_later_calls(Arena *arena, const SurveyList *surveys, Survey *earlier) {
+    uint64_t class = class_of(earlier->trace->function);
+    SurveyList methods = {0};
+    FOR_EACH (at, *surveys) {
+        Survey *other = *at;
+        if (!class || class_of(other->trace->function) != class)
+            continue;
+        if (only_waits(other))
+            return;
+        if (other->trace->function->role == IR_METHOD && methods.count < MOST_METHODS)
+            PUSH(arena, methods, other);
+    }
+    FOR_EACH (later, methods) {
+        prepare_runs(arena, *later);
+        run_calls_in_turn(earlier, *later);
+    }
+}
+
+const HostFindings *host_findings(Program *program) {
+    if (program->host)
+        return program->host;
+    program->host = NEW(program->arena, HostFindings);
+    Arena *arena = arena_create();
+    SurveyList surveys = {0};
+    FOR_EACH (trace, program->hosts) {
+        Survey *survey = begin_survey(arena, program, *trace);
+        PUSH(arena, surveys, survey);
+        FOR_EACH (gap, (*trace)->gaps)
+            enter_gap(survey, *gap);
+        if (program->hosts.count > 1 && holds_call(survey, creates))
+            run_several(arena, survey, FEW_RUNS, RUN_TO_LEARN);
+    }
+    FOR_EACH (survey, surveys)
+        if (could_race(arena, *survey))
+            run_several(arena, *survey, MOST_RUNS, RUN_TO_CHECK);
+    FOR_EACH (survey, surveys)
+        if ((*survey)->leaves_work)
+            run_later_calls(arena, &surveys, *survey);
+    arena_destroy(arena);
+    return program->host;
+}
+
+StreamRaceList find_stream_races(Program *program) {
+    return host_findings(program)->races;
+}
