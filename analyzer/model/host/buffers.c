@@ -52,7 +52,8 @@ static const char *doubt_about(HostRun *run, const Buffer *buffer, BufferUse *fi
     bool is_copy = !is_kernel_use(first) && !first->extent.is_open_ended;
     if (is_copy && buffer->memory == MEMORY_PAGEABLE)
         return "in practice, a copy to pageable memory is over when its call returns";
-    if (is_copy && (buffer->memory == MEMORY_UNKNOWN || buffer->memory == MEMORY_CACHED) && !second->work)
+    bool may_be_pageable = buffer->memory == MEMORY_UNKNOWN || buffer->memory == MEMORY_CACHED;
+    if (!is_kernel_use(first) && may_be_pageable && !second->work)
         return "that holds only if the memory is pinned or managed";
     if (is_kernel_use(first) && is_kernel_use(second) && (work->polls || second->work->polls))
         return "the kernels may wait for each other through memory";

@@ -119,7 +119,7 @@ const ApiRow host_api_rows[] = {
     // cuBLAS's manual: calls run in the handle's stream, at first the default one. In host pointer mode, those that
     // give a scalar block until they have it. The Set and Get calls copy, and cublasDestroy waits for the device.
     {"cublasCreate cufftCreate cufftPlan[123]d cufftPlanMany curandCreateGenerator", EFFECT_CREATE_HANDLE, "result"},
-    {"cublasSetStream cufftSetStream curandSetStream", EFFECT_SET_HANDLE, "handle stream"},
+    {"cublasSetStream cufftSetStream curandSetStream __csc_set_handle_stream", EFFECT_SET_HANDLE, "handle stream"},
     {"cublasSetPointerMode", EFFECT_SET_HANDLE, "handle flags"},
     {"cublasGetStream", EFFECT_GET_HANDLE_STREAM, "handle result"},
     {"cublasDestroy", EFFECT_WAIT, ""},
@@ -177,6 +177,7 @@ const ApiRow host_api_rows[] = {
     {"__csc_current_stream", EFFECT_GET_CURRENT_STREAM, ""},
     {"__csc_set_current_stream", EFFECT_SET_CURRENT_STREAM, "stream"},
     {"__csc_cache_allocate", EFFECT_ALLOCATE, "stream", MEMORY_CACHED},
+    {"__csc_pinned_allocate", EFFECT_ALLOCATE, "", MEMORY_PINNED},
     {"__csc_cache_release", EFFECT_FREE, "target", MEMORY_CACHED},
     {"__csc_cache_keep", EFFECT_KEEP, "source"},
     {"__csc_from_caller", EFFECT_FROM_CALLER, "source"},

@@ -98,9 +98,9 @@ static void share_tensors(Builder *builder, const Call *call) {
         if (!type || type->kind != IR_RECORD || !is_in_local(call->arguments.items[i]))
             continue;
         FOR_EACH (field, type->fields)
-            if (string_equals((*field)->name, "__is_sole_owner"))
+            if (string_equals((*field)->name, "__owned"))
                 poke(builder, term_offset(builder->terms, call->arguments.items[i], (*field)->offset),
-                     term_constant(builder->terms, SHAPE_BOOL, false));
+                     term_constant(builder->terms, SHAPE_POINTER, 0));
     }
 }
 

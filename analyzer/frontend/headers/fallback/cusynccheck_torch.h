@@ -22,5 +22,6 @@
 // These are among the modelled headers, whose bodies are followed in host code too. Each needs those before it.
 #include <cusynccheck_torch_macros.h>
 #include <cusynccheck_torch_scalars.h>
+#include <cusynccheck_torch_streams.h>
 #include <cusynccheck_torch_tensor.h>
 #include <cusynccheck_torch_device.h>

@@ -7,12 +7,20 @@ namespace thrust {
 
 template <class T> struct device_ptr;
 
+// A blocking copy or fill in the default stream.
+inline void __read_now(const volatile void *address, size_t bytes = 0) {
+    __csc_work(0), __csc_work_reads(address, bytes), cudaStreamSynchronize(0);
+}
+inline void __write_now(const volatile void *address, size_t bytes = 0) {
+    __csc_work(0), __csc_work_writes(address, bytes), cudaStreamSynchronize(0);
+}
+
 template <class T> struct device_reference {
     typedef typename __csc_iterators::__value<T>::type value_type;
     __CSC_ANY device_ptr<T> operator&() const { return device_ptr<T>(__address); }
-    operator value_type() const { return cudaStreamSynchronize(0), __outcome<value_type>(); }
+    operator value_type() const { return __read_now(__address, 1), __outcome<value_type>(); }
 #define __CSC_ASSIGN(operation)                                                                                        \
-    const device_reference &operator operation(const value_type &) const { return cudaStreamSynchronize(0), *this; }
+    const device_reference &operator operation(const value_type &) const { return __write_now(__address, 1), *this; }
     __CSC_EACH(__CSC_ASSIGN, =, +=, -=, *=, /=)
     T *__address;
 };
@@ -21,6 +29,12 @@ template <class T> struct device_reference {
 
 namespace __csc_iterators {
 template <class T> struct __value<thrust::device_reference<T>> : __value<T> {};
+}
+
+namespace __csc_host {
+template <class T> struct __buffer<thrust::device_ptr<T>> {
+    static __CSC_ANY const volatile void *__of(const thrust::device_ptr<T> &pointer) { return pointer.__address; }
+};
 }
 
 namespace thrust {
@@ -66,9 +80,11 @@ template <class T> device_ptr<T> device_malloc(size_t count) {
 inline device_ptr<void> device_malloc(size_t bytes) { return device_malloc<char>(bytes); }
 inline void device_free(device_ptr<void> pointer) { cudaFree(pointer.get()); }
 
-// Copies are deep, so the destructor that frees the buffer is left out: it could never free one twice.
+// Every constructor that makes elements waits until they are filled. Copies are deep, so no buffer is freed twice, and
+// all that matters of the destructor is that cudaFree waits.
 template <class T, class Allocator = void> class device_vector {
     void __allocate(size_t count) { __data = device_malloc<T>(count).get(), __count = count; }
+    void __fill(size_t count) { __allocate(count), __write_now(__data); }
     T *__data;
     size_t __count;
 
@@ -79,15 +95,22 @@ public:
     typedef device_ptr<const T> const_iterator, const_pointer;
 
     device_vector() { __allocate(0); }
-    explicit device_vector(size_t count) { __allocate(count); }
-    device_vector(size_t count, const T &) { __allocate(count); }
-    device_vector(::std::initializer_list<T> values) { __allocate(values.size()); }
-    device_vector(const device_vector &other) { __allocate(other.size()); }
+    explicit device_vector(size_t count) { __fill(count); }
+    device_vector(size_t count, const T &) { __fill(count); }
+    device_vector(::std::initializer_list<T> values) { __fill(values.size()); }
+    device_vector(const device_vector &other) { __read_now(other.__data), __fill(other.size()); }
+    device_vector(device_vector &&other) : __data(other.__data), __count(other.__count) { other.__data = nullptr; }
+    ~device_vector() {
+        if (__data)
+            cudaDeviceSynchronize();
+    }
     template <class Vector, class = typename Vector::value_type, class = typename Vector::size_type>
-    device_vector(const Vector &other) { __allocate(other.size()); }
+    device_vector(const Vector &other) { __fill(other.size()); }
     template <class Iterator, class = decltype(*Iterator(__csc_declval<Iterator>()))>
-    device_vector(Iterator, Iterator) { __allocate(__outcome<size_t>()); }
-    device_vector &operator=(const device_vector &other) { return resize(other.size()), *this; }
+    device_vector(Iterator, Iterator) { __fill(__outcome<size_t>()); }
+    device_vector &operator=(const device_vector &other) {
+        return __read_now(other.__data), __write_now(__data), __count = other.__count, *this;
+    }
 
     size_t size() const { return __count; }
     size_t capacity() const { return __count; }
@@ -113,7 +136,7 @@ template <class T, class Allocator = void> struct host_vector : ::std::vector<T>
     host_vector() {}
     host_vector(const ::std::vector<T> &other) : ::std::vector<T>(other) {}
     template <class U, class A> host_vector(const device_vector<U, A> &other) : ::std::vector<T>(other.size()) {
-        cudaStreamSynchronize(0);
+        __read_now(other.data().get());
     }
 };
 

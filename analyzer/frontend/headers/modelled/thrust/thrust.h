@@ -1,16 +1,19 @@
 // Thrust's commonly used containers, pointers, functors, tuples and algorithms. Every <thrust/...> header resolves to
-// this one. An algorithm called on the host waits for its stream; what it reads and writes is not modelled.
+// this one. An algorithm called on the host is work in its policy's stream, which it then waits for.
 #pragma once
 #pragma clang system_header
 #define THRUST_VERSION 300000
 #define THRUST_MAJOR_VERSION 3
 #define THRUST_MINOR_VERSION 0
 
+#include <cusynccheck_host.h>
 #include <cusynccheck_iterators.h>
 
 namespace thrust {
 // What an algorithm or a copy from the device yields: input data, like any other.
 template <class T> __CSC_ANY T __outcome();
+inline __host__ void __wait_for(cudaStream_t stream) { cudaStreamSynchronize(stream); }
+inline __device__ void __wait_for(cudaStream_t) {}
 }
 
 #if __has_include(<vector>)
@@ -66,77 +69,11 @@ template <class T> __CSC_ANY void swap(T &a, T &b) {
 }
 template <class Iterator> __CSC_ANY ptrdiff_t distance(Iterator first, Iterator last) { return last - first; }
 
-// Execution policies
+} // namespace thrust
 
-struct __policy {
-    __CSC_ANY __policy on(cudaStream_t stream) const { return __policy{stream, waits}; }
-    template <class Allocator> __CSC_ANY __policy operator()(Allocator &&) const { return *this; }
-    cudaStream_t stream;
-    bool waits;
-};
-constexpr __policy device{nullptr, true}, host{nullptr, false}, seq{nullptr, false};
-namespace cuda { constexpr __policy par{nullptr, true}, par_nosync{nullptr, false}; }
-namespace system { namespace cuda = ::thrust::cuda; }
+#include "cusynccheck_algorithms.h"
 
-inline __host__ void __finish(const __policy &policy) {
-    if (policy.waits)
-        cudaStreamSynchronize(policy.stream);
-}
-// With no policy the iterators choose, and raw pointers choose the host.
-template <class Iterator> __host__ void __finish(const Iterator &) { cudaStreamSynchronize(0); }
-template <class T> __host__ void __finish(T *) {}
-template <class Any> __device__ void __finish(const Any &) {}
-
-// Algorithms. A result's type is that of one of the arguments, counted after the policy.
-
-template <int Index, class... Types> struct __nth;
-template <int Index, class First, class... Rest> struct __nth<Index, First, Rest...> : __nth<Index - 1, Rest...> {};
-template <class First, class... Rest> struct __nth<0, First, Rest...> { typedef First type; };
-template <int Index, class... Types> struct __argument : __nth<Index, Types...> {};
-template <int Index, class... Types> struct __argument<Index, __policy, Types...> : __nth<Index, Types...> {};
-#define __CSC_ARGUMENT(index) typename __argument<index, First, Rest...>::type
-#define __CSC_FROM_END(index) typename __nth<sizeof...(Rest) - index, First, Rest...>::type
-
-#define __CSC_ALGORITHM(name, ...)                                                                                     \
-    template <class First, class... Rest> __CSC_ANY __VA_ARGS__ name(First first, Rest...) {                           \
-        __finish(first);                                                                                               \
-        return __outcome<__VA_ARGS__>();                                                                           \
-    }
-#define __CSC_GIVES_NOTHING(name)                                                                                      \
-    template <class First, class... Rest> __CSC_ANY void name(First first, Rest...) { __finish(first); }
-#define __CSC_GIVES_BOOL(name) __CSC_ALGORITHM(name, bool)
-#define __CSC_GIVES_COUNT(name) __CSC_ALGORITHM(name, ptrdiff_t)
-#define __CSC_GIVES_INPUT(name) __CSC_ALGORITHM(name, __CSC_ARGUMENT(0))
-#define __CSC_GIVES_THIRD(name) __CSC_ALGORITHM(name, __CSC_ARGUMENT(2))
-#define __CSC_GIVES_FOURTH(name) __CSC_ALGORITHM(name, __CSC_ARGUMENT(3))
-#define __CSC_GIVES_FIFTH(name) __CSC_ALGORITHM(name, __CSC_ARGUMENT(4))
-#define __CSC_GIVES_LAST_BUT_ONE(name) __CSC_ALGORITHM(name, __CSC_FROM_END(1))
-__CSC_EACH(__CSC_GIVES_NOTHING, sort, stable_sort, sort_by_key, stable_sort_by_key, fill, uninitialized_fill, sequence,
-           generate, tabulate, replace, replace_if, reverse, scatter, scatter_if, shuffle, gather_if)
-__CSC_EACH(__CSC_GIVES_BOOL, equal, all_of, any_of, none_of, is_sorted, binary_search)
-__CSC_EACH(__CSC_GIVES_COUNT, count, count_if)
-__CSC_EACH(__CSC_GIVES_INPUT, for_each, for_each_n, fill_n, generate_n, find, find_if, find_if_not, min_element,
-           max_element, lower_bound, upper_bound, unique, remove, remove_if, partition, stable_partition)
-__CSC_EACH(__CSC_GIVES_THIRD, copy, copy_n, unique_copy, reverse_copy, remove_copy, inclusive_scan, exclusive_scan,
-           transform_inclusive_scan, transform_exclusive_scan, adjacent_difference, swap_ranges, uninitialized_copy)
-__CSC_EACH(__CSC_GIVES_FOURTH, gather, transform_reduce, inner_product, inclusive_scan_by_key, exclusive_scan_by_key)
-__CSC_EACH(__CSC_GIVES_FIFTH, merge, set_union, set_intersection, set_difference)
-__CSC_EACH(__CSC_GIVES_LAST_BUT_ONE, transform, copy_if, remove_copy_if)
-__CSC_GIVES_NOTHING(transform_if)
-
-// A reduction has the type of its initial value, if it is given one.
-template <class Iterator, class Last, class... More> struct __reduced : __nth<0, More...> {};
-template <class Iterator, class Last> struct __reduced<Iterator, Last> { typedef __element<Iterator> type; };
-template <class... Types> struct __reduction : __reduced<Types...> {};
-template <class... Types> struct __reduction<__policy, Types...> : __reduced<Types...> {};
-__CSC_ALGORITHM(reduce, typename __reduction<First, Rest...>::type)
-
-#if __has_include(<vector>)
-__CSC_ALGORITHM(minmax_element, pair<__CSC_ARGUMENT(0), __CSC_ARGUMENT(0)>)
-__CSC_ALGORITHM(unique_by_key, pair<__CSC_ARGUMENT(0), __CSC_ARGUMENT(2)>)
-__CSC_ALGORITHM(unique_by_key_copy, pair<__CSC_ARGUMENT(3), __CSC_ARGUMENT(4)>)
-__CSC_ALGORITHM(reduce_by_key, pair<__CSC_ARGUMENT(3), __CSC_ARGUMENT(4)>)
-#endif
+namespace thrust {
 
 // Random numbers
 
