@@ -37,8 +37,8 @@ struct Program {
     VECTOR(Kernel *) observers; // those that have observations
     VECTOR(Definition *) definitions;
     struct HostFindings *host; // see host/host.h; NULL until the host model is first asked
-    GapList host_gaps; // host code that was not followed to its end
-    Map launches_of;   // a kernel's IrFunction to the EventList of its launches
+    GapList host_gaps;         // host code that was not followed to its end
+    Map launches_of;           // a kernel's IrFunction to the EventList of its launches
 };
 
 Program *program_build(IrModule *module, const Selection *selection);

@@ -18,9 +18,9 @@ static const char *name_party(Reporter *reporter, const Party *party) {
 
 static const char *name_stream(Reporter *reporter, const Party *party) {
     static const char *const fixed_names[STREAM_UNKNOWN + 1] = {[STREAM_LEGACY] = "the default stream",
-                                              [STREAM_PER_THREAD] = "the per-thread default stream",
-                                              [STREAM_CURRENT] = "PyTorch's current stream",
-                                              [STREAM_GRAPH] = "the graph"};
+                                                                [STREAM_PER_THREAD] = "the per-thread default stream",
+                                                                [STREAM_CURRENT] = "PyTorch's current stream",
+                                                                [STREAM_GRAPH] = "the graph"};
     const char *kind = party->stream == STREAM_NON_BLOCKING ? "non-blocking " : "";
     const char *name = fixed_names[party->stream];
     if (!name)
@@ -40,7 +40,8 @@ static const char *fix_for(const StreamRace *race) {
     if (first->stream == STREAM_GRAPH && second->stream == STREAM_GRAPH && first->graph_launch == second->graph_launch)
         return "make one node depend on the other; in a capture, record an event and wait for it";
     if (second->deed == DEED_FREE && strstr(second->event->spelling, "Tensor"))
-        return "call record_stream on the tensor with the stream that uses it, or make its own stream wait for that one";
+        return "call record_stream on the tensor with the stream that uses it, or make its own stream wait for that "
+               "one";
     return "record an event after the earlier work and call cudaStreamWaitEvent before the later, or put both in one "
            "stream";
 }
@@ -70,15 +71,17 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
     const char *circumstance = is_freed ? say(reporter, "after %s has freed it", earlier)
                                         : say(reporter, "while %s%s may still be %s it", earlier,
                                               second->is_host ? "" : ", in another stream,", doing[first->deed]);
-    Finding *finding = report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING,
-                              (outside ? outside : second)->event->site, say(reporter, "%s %s", does[second->deed], buffer),
-                              "%s %s %s %s", later, does[second->deed], buffer, circumstance);
+    Finding *finding =
+        report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, (outside ? outside : second)->event->site,
+               say(reporter, "%s %s", does[second->deed], buffer), "%s %s %s %s", later, does[second->deed], buffer,
+               circumstance);
     finding->actors[0] = stream;
     finding->actors[1] = other;
     point_at_parties(reporter, finding, race);
-    const char *witness = is_freed ? "the memory may have gone to another allocation by then"
-                                   : say(reporter, "nothing makes %s wait for %s%s", other, stream,
-                                         outside ? ", which differ under torch.cuda.stream() and in a graph capture" : "");
+    const char *witness = is_freed
+                              ? "the memory may have gone to another allocation by then"
+                              : say(reporter, "nothing makes %s wait for %s%s", other, stream,
+                                    outside ? ", which differ under torch.cuda.stream() and in a graph capture" : "");
     finding->witness = race->doubt ? say(reporter, "%s; but %s", witness, race->doubt) : witness;
     finding->fix = fix_for(race);
     add_step(reporter, finding, 0, &first->event->site, "is given %s", earlier);

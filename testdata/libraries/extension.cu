@@ -25,7 +25,8 @@ torch::Tensor forward(torch::Tensor input) {
                                                                input.numel());
     });
     AT_DISPATCH_FLOATING_TYPES_AND2(at::kHalf, at::kBFloat16, input.scalar_type(), "rows", ([&] {
-        rows<scalar_t><<<2, 32>>>(input.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>());
+        rows<scalar_t><<<2, 32, 0, at::cuda::getCurrentCUDAStream()>>>(
+            input.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>());
     }));
     C10_CUDA_KERNEL_LAUNCH_CHECK();
     return sum.view({-1});

@@ -13,6 +13,7 @@
 // Any header of these libraries that we lack stands for the whole of our rendering.
 typedef struct Library {
     const char *prefix, *directory, *header;
+    bool yields_to_project; // its own headers are easy to read, so ours stands in only where there are none
 } Library;
 
 static const Library libraries[] = {
@@ -23,7 +24,17 @@ static const Library libraries[] = {
     {"ATen/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"c10/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"THC/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
+    {"rmm/", FALLBACK_DIRECTORY, "cusynccheck_rmm.h", true},
+    {"raft/", FALLBACK_DIRECTORY, "cusynccheck_raft.h", true},
+    {"nccl.h", FALLBACK_DIRECTORY, "cusynccheck_nccl.h", true},
 };
+
+static const Library *library_of(const char *directory, const char *spelling) {
+    for (const Library *library = libraries; library < libraries + COUNT_OF(libraries); library++)
+        if (string_equals(library->directory, directory) && string_starts_with(spelling, library->prefix))
+            return library;
+    return NULL;
+}
 
 void sources_add_virtual(Sources *sources, const char *path, const char *text) {
     if (map_get_string(&sources->virtual_text, path))
@@ -95,11 +106,8 @@ static Source *add_source(Sources *sources, const char *found_path, bool is_thir
 
 // Looks in one of the embedded folders, adding a forwarding header if the name belongs to one of its libraries.
 static const char *look_in_embedded(Sources *sources, const char *directory, const char *spelling) {
-    const Library *library = libraries;
-    while (library < libraries + COUNT_OF(libraries) &&
-           !(string_equals(library->directory, directory) && string_starts_with(spelling, library->prefix)))
-        library++;
-    if (library == libraries + COUNT_OF(libraries))
+    const Library *library = library_of(directory, spelling);
+    if (!library)
         return look_in(sources, directory, spelling);
     const char *path = path_join(sources->arena, directory, spelling);
     const char *whole = path_join(sources->arena, directory, library->header);
@@ -133,6 +141,12 @@ static void find_elsewhere(Sources *sources, const Source *includer, const char 
     bool may_search = spelling[0] != '/' && !includer->is_third_party;
     // In a library's own tree, a .cuh holds device code, while the other headers need files that a build generates.
     if (may_search && string_ends_with(spelling, ".cuh") && find_in_project(sources, directory, include))
+        return;
+    // What such a library's own header lacks is one that its build generates.
+    const Library *library = library_of(FALLBACK_DIRECTORY, spelling);
+    if (library && library->yields_to_project &&
+        ((may_search && find_in_project(sources, directory, include)) ||
+         strstr(includer->path, arena_format(sources->arena, "/include/%s", library->prefix))))
         return;
     include->system_file = look_in_embedded(sources, FALLBACK_DIRECTORY, spelling);
     if (!include->system_file && may_search && !find_in_project(sources, directory, include) &&

@@ -11,7 +11,12 @@ static const BufferUse *use_in_stream_order(const HostCall *call, Stream *stream
     HostRun *run = call->run;
     if (capturing_stream(run, stream)->capture.graph)
         return NULL;
-    BufferUse use = {enqueue(run, call->event, stream), call->event, deed, .doubt = doubt, .extent = {pointer}};
+    BufferUse use = {enqueue(run, call->event, stream),
+                     call->event,
+                     deed,
+                     .needs_device_memory = call->api->memory == MEMORY_CACHED,
+                     .doubt = doubt,
+                     .extent = {pointer}};
     use_buffer(run, use, argument_at(call->event, call->api->target));
     return arena_copy(run->arena, &use, sizeof use);
 }

@@ -58,7 +58,8 @@ static void access_element(const HostCall *call, Container *container, Term *ind
         note_elements(run, given(call, 1), container->elements, result->element);
         if (uses_standard_allocator(call->event->type, DEEPEST_BASE))
             buffer_at(run, container->elements)->memory = MEMORY_PAGEABLE;
-        for (size_t i = 0; container->is_listed && result->element->kind == IR_POINTER && i < container->listed.count; i++)
+        for (size_t i = 0; container->is_listed && result->element->kind == IR_POINTER && i < container->listed.count;
+             i++)
             note_store(run, term_offset(terms, container->elements, SHAPE_POINTER.size * (int64_t)i),
                        container->listed.items[i]);
     }
@@ -84,10 +85,9 @@ static void change_container(const HostCall *call, Container *container) {
     if (IS_NAMED(method, "push_back", "emplace_back") && count == 2 && container->is_listed) {
         // What was stored through the elements since they were listed stays.
         for (size_t i = 0; container->elements && i < container->listed.count; i++)
-            container->listed.items[i] =
-                recall(run, term_offset(&run->terms, container->elements, SHAPE_POINTER.size * (int64_t)i), SHAPE_POINTER);
-        Term *pushed = stored_at(run, argument, SHAPE_POINTER);
-        PUSH(run->arena, container->listed, pushed ? pushed : lost_value(run, SHAPE_POINTER));
+            container->listed.items[i] = recall(
+                run, term_offset(&run->terms, container->elements, SHAPE_POINTER.size * (int64_t)i), SHAPE_POINTER);
+        PUSH(run->arena, container->listed, argument);
         container->elements = NULL;
     } else if (IS_NAMED(method, "reserve") && container->is_listed && !container->elements)
         return;
@@ -95,8 +95,16 @@ static void change_container(const HostCall *call, Container *container) {
              argument->kind == TERM_RESULT)
         *container = (Container){argument};
     else
-        *container = (Container){.is_listed = is_vector && count == 1 &&
-                                              (method->role == IR_CONSTRUCTOR || IS_NAMED(method, "clear"))};
+        *container = (Container){.is_listed = is_vector && IS_NAMED(method, "clear")};
+}
+
+// A default constructor leaves no call. What it leaves in a local, which is the event's `expected`, rests on nothing.
+static bool is_new_vector(const HostCall *call) {
+    const IrFunction *method = call->event->function;
+    return call->event->expected && string_starts_with(method->qualified_name, "std::vector::") &&
+           IS_NAMED(method, "push_back", "emplace_back", "reserve") &&
+           !(call->event->expected->depends_on & (ON_EVENT | ON_INPUT)) &&
+           !(value_of(call->run, call->event->expected)->depends_on & (ON_EVENT | ON_INPUT | ON_GUESS));
 }
 
 void call_container(const HostCall *call) {
@@ -104,12 +112,15 @@ void call_container(const HostCall *call) {
     const IrFunction *method = call->event->function;
     Container *container = container_at(run, given(call, 1));
     Term *zero = term_constant(&run->terms, SHAPE_LONG, 0);
+    if (is_new_vector(call))
+        *container = (Container){.is_listed = true};
     if (IS_NAMED(method, "operator[]", "at"))
         access_element(call, container, given(call, 2));
     else if (IS_NAMED(method, "data", "get", "front", "operator->", "operator*"))
         access_element(call, container, zero);
     else if (IS_NAMED(method, "size"))
-        give(call, container->is_listed ? term_constant(&run->terms, SHAPE_LONG, (int64_t)container->listed.count) : NULL);
+        give(call,
+             container->is_listed ? term_constant(&run->terms, SHAPE_LONG, (int64_t)container->listed.count) : NULL);
     else if (!(method->read_only_parameters & 1) && !IS_NAMED(method, "begin", "end", "back")) {
         // A move or a swap changes its other argument too.
         bool is_listed = container->is_listed;

@@ -261,8 +261,8 @@ void perform_launch(HostRun *run, const Event *launch) {
         Term *pointer = substitute(&(Substitution){&run->terms, replace_in_kernel, &spread}, access->address->base);
         use_buffer(run,
                    (BufferUse){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ,
-                               .is_atomic = access->access >= ACCESS_VOLATILE, .extent = {pointer}, .kernel_access = access,
-                               .kernel = footprint->trace},
+                               .is_atomic = access->access >= ACCESS_VOLATILE, .extent = {pointer},
+                               .kernel_access = access, .kernel = footprint->trace},
                    named_argument(run, work, pointer));
     }
 }

@@ -38,7 +38,7 @@ typedef struct Party {
     bool is_callers; // work from before the function was called; the event is where it takes the buffer
     StreamKind stream;
     const char *stream_name;   // may be NULL
-    int device; // -1, unless the two sides are on different devices whose numbers are known
+    int device;                // -1, unless the two sides are on different devices whose numbers are known
     const Event *graph_launch; // NULL unless it is a node of a graph that is launched in sight
 } Party;
 
@@ -58,10 +58,10 @@ const Party *party_outside_current_stream(const StreamRace *race);
 
 // Who, beyond its own device, can reach what a kernel accesses.
 enum {
-    REACHED_BY_HOST = 1,  // it is pinned or managed memory
-    POLLED_BY_HOST = 2,   // and the host accesses it, as volatile or atomic, while the kernel may be running
-    REACHED_BY_PEER = 4,  // it was allocated on another device or in another process
-    USED_BY_PEER = 8,     // a kernel on another device uses it at the same time
+    REACHED_BY_HOST = 1, // it is pinned or managed memory
+    POLLED_BY_HOST = 2,  // and the host accesses it, as volatile or atomic, while the kernel may be running
+    REACHED_BY_PEER = 4, // it was allocated on another device or in another process
+    USED_BY_PEER = 8,    // a kernel on another device uses it at the same time
 };
 
 // Those bits for the buffer behind an access's address, over the launches in sight; 0 if nothing is known.

@@ -1,8 +1,8 @@
 // What the members of objects, and globals, hold when a function that nothing in sight calls finds them.
 //
-// A constructor that creates `stream_` as non-blocking and `staging_` as pinned memory is one trace, and the method that
-// uses them another. So the traces that create anything are run first, and what they store is kept by its *home*: a
-// number made from the class or the global, and the offset. See testdata/cases/stream-race/members.cu.
+// A constructor that creates `stream_` as non-blocking and `staging_` as pinned memory is one trace, and the method
+// that uses them another. So the traces that create anything are run first, and what they store is kept by its *home*:
+// a number made from the class or the global, and the offset. See testdata/cases/stream-race/members.cu.
 #include "analyzer/model/host/run.h"
 
 static uint64_t home_of_value(HostRun *run, Term *value, int depth);

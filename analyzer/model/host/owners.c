@@ -69,7 +69,8 @@ static Term *replace(Substitution *substitution, Term *term) {
     }
     if (term->kind == TERM_CARRIED)
         return substitute(substitution, term->carried->initial);
-    if (term->kind == TERM_RESULT && term->event->kind == EVENT_CALL && !term->value && is_gpu_api(term->event->function))
+    if (term->kind == TERM_RESULT && term->event->kind == EVENT_CALL && !term->value &&
+        is_gpu_api(term->event->function))
         return term_constant(terms, term->shape, 0);
     trial->looks_elsewhere |= term->kind == TERM_INPUT || term->kind == TERM_RESULT || term->kind == TERM_OPAQUE ||
                               term->kind == TERM_GUESS || term->kind == TERM_OBJECT;

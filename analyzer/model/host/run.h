@@ -84,7 +84,7 @@ typedef struct Outcome {
 } Outcome;
 
 typedef enum RunPurpose {
-    RUN_TO_LEARN,     // what members hold; nothing is reported
+    RUN_TO_LEARN, // what members hold; nothing is reported
     RUN_TO_CHECK,
     RUN_EARLIER_CALL, // the first of two methods that are run one after the other
     RUN_LATER_CALL,
@@ -105,7 +105,7 @@ struct HostRun {
     uint32_t serial;
     Map bindings, memory, container_of, buffer_of;
     Term *object; // in the later of two calls: what both are called on
-    Map home_of; // see members.c
+    Map home_of;  // see members.c
     Map verdicts, ranges;
     Term *axes[AXIS_COUNT];
     VECTOR(struct Sampled) sampled;
@@ -161,8 +161,6 @@ void note_load(HostRun *run, const Event *load, Term *address);
 void note_store(HostRun *run, Term *address, Term *value);
 // What the host's memory holds at an address.
 Term *recall(HostRun *run, Term *address, Shape shape);
-// The same, or NULL unless this run put it there.
-Term *stored_at(HostRun *run, Term *address, Shape shape);
 // For a value that was in memory before the run began: its address. Otherwise NULL.
 Term *origin_in_memory(const Term *value);
 const char *name_of_pointer(const Term *term);

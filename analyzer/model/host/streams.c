@@ -48,7 +48,8 @@ static bool is_given(HostRun *run, Term *value) {
         return value->kind == TERM_INPUT;
     int64_t offset;
     Term *root = term_split_offset(address, &offset);
-    return root->kind == TERM_OBJECT ? root->object->space != SPACE_LOCAL : is_member(run, value) || is_given(run, root);
+    return root->kind == TERM_OBJECT ? root->object->space != SPACE_LOCAL
+                                     : is_member(run, value) || is_given(run, root);
 }
 
 static bool is_element_of_container(const Term *value) {

@@ -61,11 +61,14 @@ static Side read_volume(const HostCall *call, int64_t at, Term *width) {
     HostRun *run = call->run;
     Terms *terms = &run->terms;
     Term *record = given(call, call->api->copy_parameters);
-    Term *slices = product(run, member_at(run, record, at + Z, SHAPE_LONG), member_at(run, record, at + HEIGHT, SHAPE_LONG));
+    Term *slices =
+        product(run, member_at(run, record, at + Z, SHAPE_LONG), member_at(run, record, at + HEIGHT, SHAPE_LONG));
     Term *row = term_binary(terms, OP_ADD, SHAPE_LONG, slices, member_at(run, record, at + Y, SHAPE_LONG));
-    Term *offset = term_binary(terms, OP_ADD, SHAPE_LONG, product(run, row, member_at(run, record, at + PITCH, SHAPE_LONG)),
-                               member_at(run, record, at + X, SHAPE_LONG));
-    Term *address = term_binary(terms, OP_ADD, SHAPE_POINTER, member_at(run, record, at + POINTER, SHAPE_POINTER), offset);
+    Term *offset =
+        term_binary(terms, OP_ADD, SHAPE_LONG, product(run, row, member_at(run, record, at + PITCH, SHAPE_LONG)),
+                    member_at(run, record, at + X, SHAPE_LONG));
+    Term *address =
+        term_binary(terms, OP_ADD, SHAPE_POINTER, member_at(run, record, at + POINTER, SHAPE_POINTER), offset);
     return make_side(run, argument_at(call->event, call->api->copy_parameters), address, width);
 }
 
@@ -181,9 +184,9 @@ void transfer(const HostCall *call) {
     Transfer transfer = read_transfer(call);
     transfer.direction = infer_direction(&transfer);
     bool has_stream = call->api->stream || call->api->nodes;
-    Blocking blocking = !has_stream                          ? blocking_without_stream(&transfer)
-                        : transfer.direction == HOST_TO_HOST ? BLOCKS
-                                                             : BLOCKS_NOT;
+    Blocking blocking = !has_stream && call->api->effect != EFFECT_PEER_COPY ? blocking_without_stream(&transfer)
+                        : transfer.direction == HOST_TO_HOST                 ? BLOCKS
+                                                                             : BLOCKS_NOT;
     // The programming guide, on peer-to-peer copies: one with no stream is ordered with the work of both devices.
     bool is_serialized =
         call->api->effect == EFFECT_PEER_COPY ||

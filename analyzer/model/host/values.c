@@ -58,7 +58,7 @@ static uint32_t generation_at(HostRun *run, Term *address, Shape shape) {
     return buffer ? buffer->generation : 0;
 }
 
-Term *stored_at(HostRun *run, Term *address, Shape shape) {
+static Term *stored_at(HostRun *run, Term *address, Shape shape) {
     Term *stored = map_get_pointer(&run->memory, address);
     if (!stored || generation_at(run, address, shape))
         return NULL;

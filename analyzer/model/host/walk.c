@@ -30,7 +30,8 @@ Tally tally_of(const Survey *survey, const Node *first, const Node *last) {
 
 static void run_event(HostRun *run, const Event *event) {
     if (event->kind == EVENT_CALL) {
-        bool has_status = run->survey->apis[event->index]->returns_status && event->result && shape_is_integer(event->result->shape);
+        bool has_status =
+            run->survey->apis[event->index]->returns_status && event->result && shape_is_integer(event->result->shape);
         run->outcomes[event->index] =
             (Outcome){++run->serial, has_status ? term_constant(&run->terms, SHAPE_INT, 0) : NULL};
     }

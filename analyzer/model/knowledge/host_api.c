@@ -54,15 +54,18 @@ static const ApiRow *find_row(const char *name) {
 }
 
 static void note_place(Api *api, const char *word, int place) {
-#define PLACE(member) {#member, offsetof(Api, member)}
+#define PLACE(member)                                                                                                  \
+    {                                                                                                                  \
+        #member, offsetof(Api, member)                                                                                 \
+    }
     static const struct {
         const char *word;
         size_t offset;
-    } members[] = {PLACE(result),        PLACE(target),        PLACE(source),       PLACE(size),
-                   PLACE(rows),          PLACE(target_pitch),  PLACE(source_pitch), PLACE(target_offset),
-                   PLACE(source_offset), PLACE(direction),     PLACE(copy_parameters), PLACE(fill_parameters),
-                   PLACE(stream),        PLACE(event),         PLACE(flags),        PLACE(device),
-                   PLACE(handle),        PLACE(graph),         PLACE(nodes),        PLACE(count)};
+    } members[] = {PLACE(result),        PLACE(target),       PLACE(source),          PLACE(size),
+                   PLACE(rows),          PLACE(target_pitch), PLACE(source_pitch),    PLACE(target_offset),
+                   PLACE(source_offset), PLACE(direction),    PLACE(copy_parameters), PLACE(fill_parameters),
+                   PLACE(stream),        PLACE(event),        PLACE(flags),           PLACE(device),
+                   PLACE(handle),        PLACE(graph),        PLACE(nodes),           PLACE(count)};
 #undef PLACE
     for (size_t i = 0; i < COUNT_OF(members); i++)
         if (string_equals(word, members[i].word))
@@ -128,7 +131,8 @@ const Api *api_of(TraceContext *context, const Event *call) {
     const Api *api = map_get_pointer(&context->host_apis, call->function);
     if (!api) {
         Api described = describe(context, call->function);
-        map_put_pointer(arena, &context->host_apis, call->function, api = arena_copy(arena, &described, sizeof described));
+        map_put_pointer(arena, &context->host_apis, call->function,
+                        api = arena_copy(arena, &described, sizeof described));
     }
     return call->arguments.count >= api->least_arguments ? api : &unseen;
 }

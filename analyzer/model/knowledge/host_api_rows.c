@@ -172,6 +172,7 @@ const ApiRow host_api_rows[] = {
     {"__csc_work", EFFECT_WORK, "stream"},
     {"__csc_work_reads", EFFECT_WORK_USES, "source size flags"},
     {"__csc_work_writes", EFFECT_WORK_USES, "target size flags"},
+    {"__csc_work_wait", EFFECT_WAIT, "stream"},
     {"__csc_host_reads", EFFECT_HOST_USE, "source"},
     {"__csc_host_writes", EFFECT_HOST_USE, "target"},
     {"__csc_current_stream", EFFECT_GET_CURRENT_STREAM, ""},
@@ -183,7 +184,7 @@ const ApiRow host_api_rows[] = {
     {"__csc_from_caller", EFFECT_FROM_CALLER, "source"},
     {"c10::DeviceGuard::DeviceGuard c10::cuda::set_device", EFFECT_SET_DEVICE, ""},
 
-    // The C and C++ standards, and GCC's manual.
+    // The C and C++ standards.
     {"malloc operator?new", EFFECT_ALLOCATE, "size", MEMORY_PAGEABLE},
     {"calloc", EFFECT_ALLOCATE, "", MEMORY_PAGEABLE},
     {"aligned_alloc", EFFECT_ALLOCATE, "- size", MEMORY_PAGEABLE},
@@ -199,6 +200,6 @@ const ApiRow host_api_rows[] = {
     {"fill fill_n iota generate sort", EFFECT_HOST_USE, "target"},
     {"copy copy_n", EFFECT_HOST_USE, "source - target"},
     {"accumulate equal min_element max_element", EFFECT_HOST_USE, "source"},
-    {"__atomic_load __atomic_load_n atomic::load __atomic_base::load", EFFECT_POLL, "source"},
+    {"atomic::load __atomic_base::load", EFFECT_POLL, "source"},
     {0},
 };

@@ -6,7 +6,8 @@
 
 static bool is_runtime_function(const IrFunction *function) {
     return is_gpu_api(function) || string_starts_with(function->name, "__csc_atomic") ||
-           string_starts_with(function->name, "__csc_work") || string_equals(function->name, "__csc_set_current_stream");
+           string_starts_with(function->name, "__csc_work") ||
+           string_equals(function->name, "__csc_set_current_stream");
 }
 
 // The class that a constructor or an assignment copies or moves, if it has a destructor.
@@ -40,8 +41,9 @@ bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
 
 bool host_follows(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HELPER = 12, MOST_HELPER_STEPS = 300000 };
-    bool builds_runtime_record = string_starts_with(function->name, "make_cuda") || (function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
-                                                                      string_starts_with(function->name, "CU")));
+    bool builds_runtime_record = string_starts_with(function->name, "make_cuda") ||
+                                 (function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
+                                                                       string_starts_with(function->name, "CU")));
     bool may_launch = function->may_call_project && host_function_uses_cuda(builder->context, function);
     if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record && !may_launch)
         return false;
@@ -72,10 +74,15 @@ static const char *name_as_called(const Builder *builder, const IrFunction *func
 }
 
 // The host model sees no store to a local that the runtime has yet to be given. So a record that describes a copy or a
-// fill is passed by value, and a list of a graph's nodes is stored once more.
+// fill is passed by value, as is a handle that is pushed onto a vector, and a list of a graph's nodes is stored once
+// more.
 static Term *show_argument(Builder *builder, const Call *call, size_t index) {
     Term *argument = call->arguments.items[index];
     const IrType *type = pointee_type(call, index);
+    bool is_pushed =
+        index == 1 && is_container_method(call->function) && string_ends_with(call->function->name, "_back");
+    if (type && type->kind == IR_POINTER && is_pushed)
+        return peek(builder, argument, SHAPE_POINTER);
     if (!type || !is_gpu_api(call->function))
         return argument;
     if (type->kind == IR_RECORD &&
@@ -123,14 +130,17 @@ Term *call_on_host(Builder *builder, const Call *call) {
     TermList arguments = {0};
     for (size_t i = 0; i < call->arguments.count; i++)
         PUSH(builder->arena, arguments, show_argument(builder, call, i));
-    Event *event = emit(builder, (Event){EVENT_CALL, .spelling = name_as_called(builder, function), .function = function,
-                                         .arguments = arguments, .type = arguments.count ? pointee_type(call, 0) : NULL});
+    Event *event =
+        emit(builder, (Event){EVENT_CALL, .spelling = name_as_called(builder, function), .function = function,
+                              .arguments = arguments, .type = arguments.count ? pointee_type(call, 0) : NULL});
     bool is_getter = function->role == IR_METHOD && !may_write_through(call, 0);
     // Two objects of which nothing is known may look alike, but do not own the same memory.
     bool is_pointer = call->result.form == FORM_POINTER || call->result.form == FORM_ANY;
     TermList inputs = is_getter ? inputs_of(builder, call) : (TermList){0};
     if (is_getter && is_pointer && call->arguments.count)
         PUSH(builder->arena, inputs, call->arguments.items[0]);
+    if (is_container_method(function) && arguments.count && is_in_local(arguments.items[0]) && event->type)
+        event->expected = peek(builder, arguments.items[0], shape_of_type(event->type));
     share_tensors(builder, call);
     overwrite_outputs(builder, call, event);
     if (!is_getter)

@@ -9,6 +9,8 @@
 __CSC_ANY void __csc_work(cudaStream_t stream);
 __CSC_ANY void __csc_work_reads(const volatile void *address, size_t bytes = 0, bool if_on_device = false);
 __CSC_ANY void __csc_work_writes(const volatile void *address, size_t bytes = 0, bool if_on_device = false);
+// cudaStreamSynchronize, for code that the device may run too.
+__CSC_ANY void __csc_work_wait(cudaStream_t stream);
 // Uses by the host itself.
 __CSC_ANY void __csc_host_reads(const volatile void *address);
 __CSC_ANY void __csc_host_writes(const volatile void *address);

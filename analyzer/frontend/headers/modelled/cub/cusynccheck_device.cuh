@@ -12,8 +12,7 @@ template <class T, bool = __is_convertible_to(T, cudaStream_t)> struct __stream_
     static __CSC_ANY void __take(cudaStream_t &, const T &) {}
 };
 template <class T> struct __stream_argument<T, true> {
-    static __host__ void __take(cudaStream_t &stream, const T &argument) { stream = argument; }
-    static __device__ void __take(cudaStream_t &, const T &) {}
+    static __CSC_ANY void __take(cudaStream_t &stream, const T &argument) { stream = argument; }
 };
 
 // Bit i of a mask stands for argument i.

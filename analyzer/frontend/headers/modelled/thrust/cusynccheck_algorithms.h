@@ -37,7 +37,7 @@ __CSC_ANY void __run_under(const __policy &policy, unsigned reads, unsigned writ
         __csc_work(policy.stream);
     __CSC_FOR_PACK(::__csc_host::__use(reads, writes, policy.is_on_host, arguments))
     if (!policy.is_on_host && (policy.waits || has_result))
-        __wait_for(policy.stream);
+        __csc_work_wait(policy.stream);
 }
 
 template <class First, bool = __is_base_of(__policy, First)> struct __runner {

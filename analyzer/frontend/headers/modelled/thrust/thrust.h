@@ -12,8 +12,6 @@
 namespace thrust {
 // What an algorithm or a copy from the device yields: input data, like any other.
 template <class T> __CSC_ANY T __outcome();
-inline __host__ void __wait_for(cudaStream_t stream) { cudaStreamSynchronize(stream); }
-inline __device__ void __wait_for(cudaStream_t) {}
 }
 
 #if __has_include(<vector>)
