@@ -161,6 +161,11 @@ StoredFindingList store_select(Store *store, const FindingQuery *query, size_t *
         store_choose_files(store, query->paths);
         text_append(&sql, " AND finding.file IN chosen_file");
     }
+    // Most findings of an old project are open. Their states rule them out far sooner than the view does.
+    if (query->statuses.count && !string_list_contains(&query->statuses, "open") && !query->paths.passes)
+        text_append(&sql, " AND id IN (SELECT finding FROM state WHERE kind = 'fixed' OR (run, last_scan) IN ("
+                          "  SELECT id, scan FROM run WHERE time = (SELECT max(time) FROM run AS same"
+                          "                                         WHERE same.scan = run.scan)))");
     SqlValue *values = NEW_ARRAY(store->arena, SqlValue, query->rules.count + query->statuses.count + 1);
     SqlValue *next_value = values;
     // The plus keeps SQLite from the index of rules, where that of files narrows more.
