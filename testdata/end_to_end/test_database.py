@@ -209,6 +209,12 @@ class CommandTest(DatabaseTest):
         self.write("src/a.cu", "replaced\n" * 9)
         self.assertIn("atomicAdd(&n, 1);", self.run_checker("show", known, status=0).stdout)
 
+    def test_show_draws_the_edit_that_the_check_drew(self):
+        checked = self.run_checker("lib", status=1).stdout
+        self.assertRegex(checked, r"\n 2 - +while \(\*flag == 0\) {}\n   \+ +while ")
+        self.write("lib/b.cu", "replaced\n")
+        self.assertIn(checked.rstrip(), self.run_checker("show", self.findings()[0]["id"], status=0).stdout)
+
     def test_runs_carry_their_commit_and_diff_compares_them(self):
         self.git("init", "-q")
         self.commit()

@@ -292,14 +292,13 @@ class PageTest(DatabaseTest):
                          [["a.cu:5", RACE.splitlines()[4].strip()], write])
         self.assertEqual(self.browser.each(".fix .quote", quote), [["a.cu:4", "put(tile, 7);"], write])
 
-    def test_edits_are_drawn_as_a_diff(self):
-        self.check_afresh({"a.cu": LOCAL})
-        self.sql("DELETE FROM edit")
-        self.sql("INSERT INTO edit SELECT id, 0, file, 3, 5, 3, 22, ? FROM finding", "n += 1;\n    n *= 1;")
+    def test_verified_edits_are_drawn_as_a_diff(self):
+        self.check_afresh({"a.cu": POLL})
         self.open()
-        self.assertEqual(self.browser.texts(".diff .line"), ["2     int n = 0;", "3-    atomicAdd(&n, 1);",
-                                                             "+    n += 1;", "+    n *= 1;",
-                                                             "4     out[threadIdx.x] = n;"])
+        self.run_checker("a.cu", "--fix", status=0)
+        heading, before, end = POLL.splitlines()
+        after = (self.root / "a.cu").read_text().splitlines()[1]
+        self.assertEqual(self.browser.texts(".diff .line"), [f"1 {heading}", f"2-{before}", f"+{after}", f"3 {end}"])
 
     def test_coverage_gives_the_reasons_and_hints_of_the_terminal(self):
         self.check_afresh({"a.cu": '#include "absent.h"\n__global__ void broken(int *out) { out[0] = = 1; }\n',

@@ -43,6 +43,12 @@ class SummaryTest(DatabaseTest):
         self.assertEqual(self.sql("SELECT name, path, line, coverage, reason, cause FROM kernels ORDER BY path, line"),
                          [tuple(each.values()) for each in report["kernels"]])
 
+    def test_the_hint_for_a_missing_body_works(self):
+        self.write("a.cu", calling("k", "helper"))
+        self.write("helper.cu", "__device__ void helper(int *tile) { tile[threadIdx.x % 32] = 0; }\n")
+        self.assertIn("`-- -include FILE`", self.report("a.cu")["causes"][0]["hint"])
+        self.assertEqual(self.report("a.cu", "--", "-include", "helper.cu")["causes"], [])
+
     def test_the_header_that_most_files_want_is_named_first(self):
         self.write("a.cu", '#include "once.h"\n#include "twice.h"\n')
         self.write("b.cu", '#include "twice.h"\n')
