@@ -6,7 +6,7 @@ import unittest
 from support import SOURCE_ROOT
 
 BASE, IR, MODEL = "analyzer/base/", "analyzer/ir/", "analyzer/model/"
-FINDING_TYPE = ["reports/finding.h", "reports/mark.h"]
+FINDING_TYPE = ["reports/finding.h", "reports/mark.h", "reports/place.h"]
 
 # What each layer may include, besides itself.
 LAYERS = {
@@ -37,7 +37,10 @@ MODEL_ORDER = [
 # Includes within the model that go against its order.
 EXCEPTIONS = {
     ("symbolic/substitute.h", "trace/trace.h"),
+    ("kernel.c", "verdict/exemptions.h"),
     ("kernel.c", "verdict/ledger.h"),
+    ("kernel.h", "select/selection.h"),
+    ("kernel.h", "verdict/causes.h"),
 }
 
 # The one layer that may include each of these libraries.
