@@ -75,5 +75,6 @@ const __device__ int warpSize = 32;
 #include "implicit/device_runtime.h"
 #include "implicit/intrinsics.h"
 #include "implicit/textures.h"
+#include "modelled/cusynccheck_builtin_atomics.h"
 
 }

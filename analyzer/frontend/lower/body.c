@@ -169,6 +169,18 @@ static const IrExpr *launch_bound(Lowerer *lw, CXCursor function) {
     return NULL;
 }
 
+// __cluster_dims__ is spelled likewise, with enough ones after its arguments to make three.
+static void read_cluster_dims(Lowerer *lw, CXCursor declaration, IrFunction *function) {
+    Cursors children = ast_children(lw, declaration);
+    FOR_EACH (child, children) {
+        if (child->kind != CXCursor_AnnotateAttr || !string_equals(ast_name(lw, *child), "cluster_dims"))
+            continue;
+        Cursors sizes = ast_expressions(lw, *child);
+        for (size_t axis = 0; axis < 3 && sizes.count >= 3; axis++)
+            function->cluster_dims[axis] = lower_constant_expression(lw, sizes.items[axis]);
+    }
+}
+
 void lower_body(Lowerer *outer, IrFunction *function) {
     FunctionInfo *info = function_info(function);
     Frame frame = {.function = info, .position = function->position};
@@ -194,6 +206,8 @@ void lower_body(Lowerer *outer, IrFunction *function) {
     settle_named_returns(&frame);
     if (info->has_deduced_result)
         function->result = lw->unit->void_type;
-    if (function->is_kernel)
+    if (function->is_kernel) {
         function->max_threads = launch_bound(lw, info->declaration);
+        read_cluster_dims(lw, info->declaration, function);
+    }
 }

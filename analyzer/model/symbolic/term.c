@@ -84,7 +84,7 @@ static void inherit(Term *term, const Term *part) {
 }
 
 static void summarise(Term *term) {
-    static const unsigned of_builtin[] = {ON_THREAD, ON_BLOCK, 0, ON_GRID_SIZE, ON_THREAD, ON_BLOCK};
+    static const unsigned of_builtin[] = {ON_THREAD, ON_BLOCK, 0, ON_GRID_SIZE, ON_THREAD, ON_BLOCK, ON_BLOCK, 0};
     for (int i = 0; i < 3 && term->operands[i]; i++)
         inherit(term, term->operands[i]);
     for (uint32_t i = 0; i < term->cell_count; i++)

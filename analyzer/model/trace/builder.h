@@ -9,6 +9,8 @@ enum { MOST_STEPS = 1500000, LEAST_STEPS = 100000 };
 // A persistent map from objects to their contents: copying a State is a snapshot.
 typedef struct Contents Contents;
 
+typedef struct PtxState PtxState;
+
 typedef struct State {
     Contents *contents;
     const Guard *guard;
@@ -42,6 +44,7 @@ typedef struct Builder {
     IrPosition position;
     int64_t steps, most_steps;
     bool is_result_unused; // of the call that is about to be evaluated
+    PtxState *ptx;         // NULL until the first inline PTX
     VECTOR(Object *) objects;
     Map object_of, frame_of, changed_by_loop, is_inlined;
 } Builder;
@@ -132,6 +135,16 @@ Term *call_primitive(Builder *builder, const Call *call);
 Term *emit_atomic(Builder *builder, Event event, Shape shape);
 Term *emit_collective(Builder *builder, Event event, Shape shape);
 Term *thread_rank(Builder *builder);
+// The name that the user wrote: that of the outermost library call, or else `name`.
+const char *spelling_of_call(const Builder *builder, const char *name);
+// Like emit_access, but keeps a space that the event already has.
+Event *emit_in_known_space(Builder *builder, Event event);
+// Gives an asynchronous access its size, or a pattern if that is no constant.
+void set_extent(Builder *builder, Event *event, Term *bytes);
 
-// assembly.c
+// ptx/
 void evaluate_assembly(Builder *builder, const IrExpr *expr);
+// Runs the text of an INTRINSIC_PTX on the call's arguments.
+Term *call_as_ptx(Builder *builder, const Call *call, const char *text);
+// To be called for each access to a local. Emits an event if wgmma takes that local as an operand.
+void note_register_use(Builder *builder, Term *address, Shape shape, bool writes);

@@ -246,6 +246,7 @@ Term *load(Builder *builder, Term *address, Shape shape, Access access) {
         branch_end(builder, &branch);
         return term_select(builder->terms, choice->operands[0], first, second);
     }
+    note_register_use(builder, address, shape, false);
     Location location = locate(builder, address);
     bool is_table = location.object && location.object->space == SPACE_CONSTANT && !location.is_exact &&
                     location.object->initial->kind == TERM_INPUT;
@@ -270,6 +271,7 @@ void store(Builder *builder, Term *address, Term *value, Shape shape, Access acc
         branch_end(builder, &branch);
         return;
     }
+    note_register_use(builder, address, shape, true);
     Location location = locate(builder, address);
     if (is_observable(builder, location.object))
         emit_access(builder,

@@ -174,7 +174,11 @@ static void write_term(Text *text, const Term *term, int depth) {
         write_term(text, term->operands[0], depth);
         break;
     case TERM_SHARED_AT:
-        write_application(text, "shared_at", term, depth);
+        text_append(text, "in(");
+        write_term(text, term->base, depth + 1);
+        text_append(text, ", ");
+        write_term(text, term->operands[0], depth + 1);
+        text_append_char(text, ')');
         break;
     case TERM_OPAQUE:
     case TERM_GUESS:
@@ -230,7 +234,7 @@ static void write_qualities(Text *text, const Event *event) {
         text_format(text, " %s", NAME_IN(order_names, event->order));
     if (is_ordered || kind == EVENT_BARRIER)
         text_format(text, " %s", NAME_IN(scope_names, event->scope));
-    if (event->address)
+    if (event->address || event->space)
         text_format(text, " %s", NAME_IN(space_names, event->space));
     if (event->size)
         text_format(text, " %" PRId64, event->size);

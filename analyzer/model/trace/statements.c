@@ -104,6 +104,19 @@ static Term *parameter_term(Builder *builder, const IrFunction *function, const 
     return term_unknown(builder->terms, TERM_GUESS, shape, parameter->name, &input, 1);
 }
 
+// The argument of an attribute such as __launch_bounds__, once the body has been executed.
+static Term *evaluate_attribute(Builder *builder, const IrExpr *expr) {
+    if (!expr)
+        return NULL;
+    builder->state.is_dead = false;
+    builder->frame = arena_copy(builder->arena, &(Frame){.function = builder->trace->function}, sizeof(Frame));
+    builder->list = NEW(builder->arena, NodeList);
+    size_t event_count = builder->trace->events.count;
+    Term *value = evaluate(builder, expr);
+    builder->trace->events.count = event_count;
+    return value;
+}
+
 static Trace *build(TraceContext *context, IrFunction *function, bool is_host, const Map *is_uniform) {
     Arena *arena = arena_create();
     Trace *trace = NEW(arena, Trace);
@@ -119,14 +132,9 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, c
     FOR_EACH (parameter, function->parameters)
         PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter, is_uniform));
     inline_call(&builder, &call);
-    if (function->max_threads) {
-        builder.state.is_dead = false;
-        builder.frame = &(Frame){.function = function};
-        builder.list = &(NodeList){0};
-        size_t event_count = trace->events.count;
-        trace->max_threads = evaluate(&builder, function->max_threads);
-        trace->events.count = event_count;
-    }
+    trace->max_threads = evaluate_attribute(&builder, function->max_threads);
+    for (int axis = 0; axis < 3; axis++)
+        trace->cluster_dims[axis] = evaluate_attribute(&builder, function->cluster_dims[axis]);
     *(is_host ? &context->host_steps : &context->device_steps) += builder.steps;
     trace->root = top.first;
     link_nodes(trace, trace->root, NULL, NULL);

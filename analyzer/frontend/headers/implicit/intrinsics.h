@@ -55,32 +55,6 @@ template <class T> __CSC_ANY T &&__csc_declval();
     template <class T> __device__ typename __csc_enable_if<sizeof(T) == 16, T>::type atomicCAS##suffix(T *, T, T);
 __CSC_LATE_ATOMICS() __CSC_LATE_ATOMICS(_block) __CSC_LATE_ATOMICS(_system)
 
-enum {
-    __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL,
-    __NV_ATOMIC_SEQ_CST
-};
-enum {
-    __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE,
-    __NV_THREAD_SCOPE_SYSTEM
-};
-#define __CSC_ORDER_AND_SCOPE int order, int scope = __NV_THREAD_SCOPE_SYSTEM
-#define __CSC_NV_ATOMIC(operation)                                                                                     \
-    template <class T> __device__ T __nv_atomic_fetch_##operation(T *, __CSC_SAME(T), __CSC_ORDER_AND_SCOPE);          \
-    template <class T> __device__ void __nv_atomic_##operation(T *, __CSC_SAME(T), __CSC_ORDER_AND_SCOPE);
-__CSC_EACH(__CSC_NV_ATOMIC, add, sub, min, max)
-__CSC_NV_ATOMIC(and) __CSC_NV_ATOMIC(or) __CSC_NV_ATOMIC(xor)
-template <class T> __device__ T __nv_atomic_load_n(const volatile T *, __CSC_ORDER_AND_SCOPE);
-template <class T> __device__ void __nv_atomic_load(const volatile T *, T *result, __CSC_ORDER_AND_SCOPE);
-template <class T> __device__ void __nv_atomic_store_n(T *, __CSC_SAME(T), __CSC_ORDER_AND_SCOPE);
-template <class T> __device__ void __nv_atomic_store(T *, T *value, __CSC_ORDER_AND_SCOPE);
-template <class T> __device__ T __nv_atomic_exchange_n(T *, __CSC_SAME(T), __CSC_ORDER_AND_SCOPE);
-template <class T> __device__ void __nv_atomic_exchange(T *, T *value, T *result, __CSC_ORDER_AND_SCOPE);
-template <class T>
-__device__ bool __nv_atomic_compare_exchange_n(T *, T *expected, __CSC_SAME(T), bool weak, int, __CSC_ORDER_AND_SCOPE);
-template <class T>
-__device__ bool __nv_atomic_compare_exchange(T *, T *expected, T *desired, bool weak, int, __CSC_ORDER_AND_SCOPE);
-__device__ void __nv_atomic_thread_fence(__CSC_ORDER_AND_SCOPE);
-
 // Warp collectives
 
 #define __CSC_SHUFFLE(T, name, Lane)                                                                                   \

@@ -29,7 +29,7 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
-#define __cluster_dims__(...)
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims" __VA_OPT__(, __VA_ARGS__, 1, 1))))
 #define __block_size__(...)
 #define __maxnreg__(count)
 #define __inline_hint__

@@ -12,6 +12,7 @@ namespace cooperative_groups {
 
 enum __kind { __block, __tile, __lanes, __cluster, __grid };
 
+inline __device__ void __cluster_sync() { __cluster_barrier_arrive(), __cluster_barrier_wait(); }
 inline __device__ unsigned __volume(dim3 size) { return size.x * size.y * size.z; }
 
 class thread_group {
@@ -29,7 +30,7 @@ public:
         else if (__which == __lanes)
             __syncwarp(__mask);
         else if (__which == __cluster)
-            __csc_cluster_sync();
+            __cluster_sync();
         else
             __csc_grid_sync();
     }
@@ -38,19 +39,19 @@ public:
     unsigned __rank, __size, __mask;
 };
 
-// A split barrier takes effect at the wait: whatever preceded the arrivals precedes what follows it.
-#define __CSC_GROUP(Count, rank, count, barrier)                                                                       \
+// The split barrier of a block or a grid takes effect at the wait.
+#define __CSC_GROUP(Count, rank, count, arrive, wait)                                                                  \
     struct arrival_token {};                                                                                           \
     static __device__ Count thread_rank() { return rank; }                                                             \
     static __device__ Count num_threads() { return count; }                                                            \
     static __device__ Count size() { return count; }                                                                   \
-    static __device__ void sync() { barrier; }                                                                         \
-    static __device__ arrival_token barrier_arrive() { return arrival_token(); }                                       \
-    static __device__ void barrier_wait(arrival_token = arrival_token()) { barrier; }
+    static __device__ void sync() { arrive, wait; }                                                                    \
+    static __device__ arrival_token barrier_arrive() { return arrive, arrival_token(); }                               \
+    static __device__ void barrier_wait(arrival_token = arrival_token()) { wait; }
 
 struct thread_block : thread_group {
     __device__ thread_block() : thread_group(__block, thread_rank(), size()) {}
-    __CSC_GROUP(unsigned, __csc_thread_rank(), __csc_block_size(), __syncthreads())
+    __CSC_GROUP(unsigned, __csc_thread_rank(), __csc_block_size(), (void)0, __syncthreads())
     static __device__ dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
     static __device__ dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
     static __device__ dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
@@ -60,7 +61,7 @@ struct thread_block : thread_group {
 struct grid_group : thread_group {
     __device__ grid_group() : thread_group(__grid, thread_rank(), size()) {}
     __CSC_GROUP(unsigned long long, block_rank() * __csc_block_size() + __csc_thread_rank(),
-                num_blocks() * __csc_block_size(), __csc_grid_sync())
+                num_blocks() * __csc_block_size(), (void)0, __csc_grid_sync())
     static __device__ bool is_valid() { return true; }
     static __device__ unsigned long long block_rank() { return __csc_block_rank(); }
     static __device__ unsigned long long num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
@@ -75,12 +76,12 @@ struct grid_group : thread_group {
                     blockIdx.z * blockDim.z + threadIdx.z);
     }
     static __device__ dim3 dim_clusters() { return __clusterGridDimInClusters(); }
-    static __device__ dim3 cluster_index() {
-        dim3 blocks = __clusterDim();
-        return dim3(blockIdx.x / blocks.x, blockIdx.y / blocks.y, blockIdx.z / blocks.z);
-    }
+    static __device__ dim3 cluster_index() { return __clusterIdx(); }
     static __device__ unsigned long long num_clusters() { return __volume(dim_clusters()); }
-    static __device__ unsigned long long cluster_rank() { return block_rank() / __clusterSizeInBlocks(); }
+    static __device__ unsigned long long cluster_rank() {
+        dim3 index = cluster_index(), clusters = dim_clusters();
+        return index.x + clusters.x * (index.y + clusters.y * index.z);
+    }
 };
 
 // Dropped in CUDA 13. Only this device's share of it is in view.
@@ -91,16 +92,20 @@ struct multi_grid_group : grid_group {
 struct cluster_group : thread_group {
     __device__ cluster_group() : thread_group(__cluster, thread_rank(), size()) {}
     __CSC_GROUP(unsigned, block_rank() * __csc_block_size() + __csc_thread_rank(), num_blocks() * __csc_block_size(),
-                __csc_cluster_sync())
-    static __device__ unsigned block_rank() { return grid_group::block_rank() % num_blocks(); }
+                __cluster_barrier_arrive(), __cluster_barrier_wait())
+    static __device__ unsigned block_rank() { return __clusterRelativeBlockRank(); }
     static __device__ unsigned num_blocks() { return __clusterSizeInBlocks(); }
     static __device__ dim3 dim_blocks() { return __clusterDim(); }
-    static __device__ dim3 block_index() {
+    static __device__ dim3 block_index() { return __clusterRelativeBlockIdx(); }
+    static __device__ dim3 dim_threads() {
         dim3 blocks = dim_blocks();
-        return dim3(blockIdx.x % blocks.x, blockIdx.y % blocks.y, blockIdx.z % blocks.z);
+        return dim3(blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z);
     }
-    static __device__ dim3 dim_threads();
-    static __device__ dim3 thread_index() { return __csc_varying(dim_threads()); }
+    static __device__ dim3 thread_index() {
+        dim3 block = block_index();
+        return dim3(block.x * blockDim.x + threadIdx.x, block.y * blockDim.y + threadIdx.y,
+                    block.z * blockDim.z + threadIdx.z);
+    }
     static __device__ unsigned query_shared_rank(const void *address) { return __cluster_query_shared_rank(address); }
     template <class T> static __device__ T *map_shared_rank(T *address, int rank) {
         return (T *)__cluster_map_shared_rank((const void *)address, rank);

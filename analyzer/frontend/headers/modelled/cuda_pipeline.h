@@ -10,5 +10,4 @@ inline __device__ void __pipeline_memcpy_async(void *destination, const void *so
 }
 inline __device__ void __pipeline_commit() { __csc_async_commit(); }
 inline __device__ void __pipeline_wait_prior(size_t pending) { __csc_async_wait(pending); }
-// The barrier takes over the wait for the copies so far.
-inline __device__ void __pipeline_arrive_on(__mbarrier_t *) { __csc_async_commit(), __csc_async_wait(0); }
+inline __device__ void __pipeline_arrive_on(__mbarrier_t *object) { __csc_mbarrier_arrive_after_copies(object, 0); }

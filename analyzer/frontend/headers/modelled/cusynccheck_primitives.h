@@ -1,5 +1,5 @@
 // The primitives in which the modelled libraries are written, beside CUDA's own intrinsics. None has a body: each is
-// a row in the model's table (analyzer/model/primitives.c).
+// a row in the model's table (analyzer/model/knowledge/intrinsics.c).
 #pragma once
 
 // Orders have the values of __ATOMIC_RELAXED and its relatives. A group size of 0 stands for the whole block.
@@ -27,12 +27,25 @@ __CSC_ANY unsigned __csc_block_rank();
 
 // Barriers. A tile is `size` neighbouring threads; one of at most 32 is a __syncwarp of its lanes.
 __CSC_ANY void __csc_tile_sync(int size);
-__CSC_ANY void __csc_cluster_sync();
 __CSC_ANY void __csc_grid_sync();
-// Orders some threads, but which cannot be worked out: an arrival at, or a wait on, a barrier object.
+// Orders some threads, but which cannot be worked out. It makes the kernel partial.
 __CSC_ANY void __csc_opaque_sync();
 // The same for an object whose scope takes in other blocks.
 __CSC_ANY void __csc_opaque_grid_sync();
+// Does something that is not modelled, and orders nothing. It too makes the kernel partial.
+__CSC_ANY void __csc_unmodelled();
+
+// An mbarrier, or any 8 bytes that work like one. An arrival returns a token for the phase that it was in.
+__CSC_ANY void __csc_mbarrier_init(void *object, unsigned count);
+__CSC_ANY void __csc_mbarrier_invalidate(void *object);
+__CSC_ANY unsigned long __csc_mbarrier_arrive(void *object, unsigned count, int order, int scope);
+__CSC_ANY unsigned long __csc_mbarrier_drop(void *object, unsigned count, int order, int scope);
+__CSC_ANY void __csc_mbarrier_wait(const void *object, unsigned long token, int order, int scope);
+__CSC_ANY bool __csc_mbarrier_test(const void *object, unsigned long token, int order, int scope);
+__CSC_ANY void __csc_mbarrier_wait_parity(const void *object, unsigned parity, int order, int scope);
+__CSC_ANY bool __csc_mbarrier_test_parity(const void *object, unsigned parity, int order, int scope);
+// Holds the phase open until the thread's asynchronous copies so far are done, and then arrives `count` times.
+__CSC_ANY void __csc_mbarrier_arrive_after_copies(void *object, unsigned count);
 
 // A value that depends on the arguments and is the same in each group of `size` neighbouring threads.
 template <class T> __CSC_ANY T __csc_uniform(T value, int size);

@@ -25,12 +25,6 @@ template <unsigned Size, class T> __device__ T __csc_tile_exchange(T value) {
     return value;
 }
 
-// A copy that is complete when some barrier object says so. It counts as done at once, and the barrier orders it.
-inline __CSC_ANY void __csc_copy(void *destination, const void *source, size_t size) {
-    __csc_read(source, size);
-    __csc_write(destination, size);
-}
-
 // A functor over two values of T or, with T void, of any two types.
 #define __CSC_FUNCTOR(name, Result, expression)                                                                        \
     template <class T = void> struct name {                                                                            \
