@@ -101,7 +101,12 @@ static Span body_of(Reporter *reporter, const IrFunction *function) {
     return (Span){at, token_is(at, "{") ? token_skip(at) : at};
 }
 
+static const IrFunction *definition_of(const IrFunction *function) {
+    return function->definition ? function->definition : function;
+}
+
 bool body_holds(Reporter *reporter, const IrFunction *function, IrPosition position) {
+    function = definition_of(function);
     if (function->position.file != position.file || position.file->origin != IR_PROJECT)
         return false;
     Span body = body_of(reporter, function);
@@ -151,7 +156,7 @@ static void describe_site(Reporter *reporter, Site site, const Frame *root, Desc
     for (; site.frame; site = (Site){site.frame->call, site.frame == root ? NULL : site.frame->caller}) {
         if (site.position.file->origin != IR_PROJECT)
             continue;
-        const Description *step = describe_step(reporter, site.frame->function, site.position);
+        const Description *step = describe_step(reporter, definition_of(site.frame->function), site.position);
         for (int trait = 0; trait < TRAIT_COUNT; trait++)
             whole->hashes[trait] = hash_pair(whole->hashes[trait], step->hashes[trait]);
         whole->is_in_macro |= step->is_in_macro;
@@ -176,7 +181,8 @@ void add_mark(Reporter *reporter, Finding *finding, Severity severity, const cha
         describe_site(reporter, sites[i], root, &whole);
     }
     size_t repeat = whole.is_in_macro ? count_repeat(reporter, root, &whole) : 0;
-    Mark mark = {root->function->qualified_name, root->function->position.file->path, severity};
+    const IrFunction *kernel = definition_of(root->function);
+    Mark mark = {kernel->qualified_name, kernel->position.file->path, severity};
     for (int trait = 0; trait < TRAIT_COUNT; trait++)
         mark.traits[trait] = hash_pair(whole.hashes[trait], repeat) & TRAIT_MASK;
     FOR_EACH (known, finding->marks)

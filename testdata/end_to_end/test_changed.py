@@ -60,5 +60,22 @@ class ChangedTest(GateTest):
         self.write("wait.h", NOT_WAITING)
         self.assert_checks(["k"], ["k"])
 
+    def test_a_device_function_in_another_file_leads_to_its_users(self):
+        self.write("wait.cu", f"__device__ void wait_for_all() {{ {BARRIER} }}\n")
+        self.write("a.cu", "__device__ void wait_for_all();\n" + kernel("k", WRITE, "wait_for_all();", READ))
+        self.commit()
+        self.write("wait.cu", "__device__ void wait_for_all() {}\n")
+        self.assert_checks(["k"], ["k"])
+
+    def test_a_caller_in_another_file_leads_to_the_launch(self):
+        self.write("a.cu", "__global__ void k(int *out) { if (threadIdx.x < 64) __syncthreads(); }\n"
+                   "void launch(int *out, int threads) { k<<<1, threads>>>(out); }\n")
+        self.write("run.cpp", "void launch(int *, int);\nvoid run(int *out, int threads) { launch(out, threads); }\n")
+        main = "void run(int *, int);\nint main() {{ run(nullptr, {}); }}\n"
+        self.write("main.cpp", main.format(64))
+        self.commit()
+        self.write("main.cpp", main.format(128))
+        self.assert_checks(["k"], ["k"])
+
     def test_it_needs_a_base(self):
         self.assertIn("--changed needs --base", self.run_checker("--changed", ".", status=2).stderr)

@@ -1,10 +1,12 @@
 // --changed: a file gives the findings that it gave at the base revision unless something that it reads has changed.
-// What it reads is judged from the text of #include lines, which errs towards too many files.
+// What it reads is judged from the text of #include lines and calls, which errs towards too many files.
 #include "analyzer/cli/gate/gate_state.h"
 
+#include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
 #include "analyzer/base/source_text.h"
+#include "analyzer/cli/gate/gate_links.h"
 
 #include <string.h>
 
@@ -66,6 +68,64 @@ static StringList forced_files(const Gate *gate, const StringList *project, cons
     return files;
 }
 
+static void add_text(Links *links, const char *path, const Text *bytes) {
+    SourceText source;
+    if (!source_text_decode(bytes->arena, text_string(bytes), bytes->length, &source))
+        links_add(links, path, source.bytes, source.length);
+}
+
+// A call or a definition that the change removed counts too.
+static Links *read_links(const Gate *gate, const StringList *files, const StringList *changed) {
+    Links *links = links_create(gate->arena);
+    FOR_EACH (path, *files) {
+        Arena *scratch = arena_create();
+        Text bytes;
+        if (!file_read(scratch, *path, &bytes))
+            add_text(links, *path, &bytes);
+        arena_destroy(scratch);
+    }
+    FOR_EACH (path, *changed) {
+        Arena *scratch = arena_create();
+        const char *object = arena_format(scratch, "%s:%s", gate->base_commit, path_inside(gate->settings.root, *path));
+        ProcessResult git =
+            process_run(scratch, &(ProcessRequest){ARGUMENTS("git", "cat-file", "blob", object), gate->settings.root});
+        add_text(links, *path, &git.output);
+        arena_destroy(scratch);
+    }
+    return links;
+}
+
+static bool is_code(const char *path) {
+    return *path_suffix(path) && has_source_suffix(path);
+}
+
+// The changed files, and all that include them or are linked to them.
+static StringList affected_by(const Gate *gate, const IncludeGraph *graph, const StringList *changed) {
+    Arena *arena = gate->arena;
+    StringList seeds = {0}, changed_code = {0};
+    FOR_EACH (path, *changed) {
+        PUSH(arena, seeds, path_resolve(arena, "/", *path));
+        if (is_code(*path))
+            PUSH(arena, changed_code, seeds.items[seeds.count - 1]);
+    }
+    FOR_EACH (path, graph->files)
+        if (changed_code.count && includes_through_macro(*path))
+            PUSH(arena, seeds, *path);
+    StringList affected = include_graph_reaching(graph, &seeds);
+    if (!changed_code.count && affected.count == seeds.count)
+        return affected;
+    const Links *links = read_links(gate, &graph->files, &changed_code);
+    StringList callees = links_callees(links, &affected);
+    for (size_t count = 0; count != affected.count;) {
+        count = affected.count;
+        StringList users = links_device_users(links, &affected);
+        string_list_extend(arena, &affected, &users);
+        affected = include_graph_reaching(graph, &affected);
+    }
+    string_list_extend(arena, &affected, &callees);
+    return affected;
+}
+
 static Map set_of(Arena *arena, const StringList *paths) {
     Map set = {0};
     FOR_EACH (path, *paths)
@@ -87,17 +147,11 @@ bool gate_keep_affected(Gate *gate, StringList *files) {
         string_list_extend(arena, &roots, &forced[i]);
         PUSH(arena, roots, files->items[i]);
     }
+    FOR_EACH (path, project)
+        if (is_code(*path))
+            PUSH(arena, roots, *path);
     IncludeGraph graph = include_graph_build(arena, &project, &roots);
-
-    bool has_changed_source = false;
-    FOR_EACH (path, changed) {
-        has_changed_source |= has_source_suffix(*path);
-        *path = path_resolve(arena, "/", *path);
-    }
-    FOR_EACH (path, graph.files)
-        if (has_changed_source && includes_through_macro(*path))
-            PUSH(arena, changed, *path);
-    StringList reaching = include_graph_reaching(&graph, &changed), affected = {0};
+    StringList reaching = affected_by(gate, &graph, &changed), affected = {0};
     Map is_reaching = set_of(arena, &reaching);
     for (size_t i = 0; i < files->count; i++) {
         const char *file = files->items[i];
