@@ -4,6 +4,8 @@
 #include "rules/advice/advice.h"
 #include "rules/edits/rewrite.h"
 
+enum { WARP_SIZE = 32 };
+
 typedef struct Adviser {
     Reporter *reporter;
     Finding *finding;

@@ -185,7 +185,7 @@ static const char *make_cut(const Planner *planner, Rewrite *rewrite, const Cut 
     name = planner->prelude.code ? say(reporter, "%s and then %s", planner->prelude.name, name) : name;
     const char *where = name_slot(adviser, &cut->slot);
     if (cut->kind == CUT_INTERRUPT) {
-        rewrite_interrupt(rewrite, cut->outermost, cut->slot.statement, text);
+        slot_interrupt(adviser, rewrite, &cut->slot, cut->outermost, text);
         return say(reporter, "end the branch of %s %s, have all threads call %s, and begin it again",
                    name_line_of(adviser, cut->outermost, cut->outermost->first), where, name);
     }
@@ -253,7 +253,11 @@ void propose_barriers(const Adviser *adviser, const DemandList *demands, const D
 }
 
 void propose_barrier_between(const Adviser *adviser, const Event *first, const Event *second, Addition prelude) {
-    Demand demand = {first, second, first->index < second->index ? NULL : events_common_loop(first, second)};
+    const Reach *early = reach_of(adviser->kernel, first), *late = reach_of(adviser->kernel, second);
+    bool is_one_warp = early->most_in_block == early->most_in_warp && late->most_in_block == late->most_in_warp &&
+                       early->first_thread / WARP_SIZE == late->first_thread / WARP_SIZE;
+    Demand demand = {first, second, first->index < second->index ? NULL : events_common_loop(first, second),
+                     is_one_warp};
     propose_plans(
         (Planner){adviser, adviser->kernel->trace->arena, &(DemandList){&demand, 1}, &(DemandList){0}, prelude});
 }

@@ -25,10 +25,11 @@ static void propose_barrier_for_all(const Adviser *adviser, const Event *barrier
     Rewrite rewrite = {adviser->reporter->arena};
     if (is_at_edge(statement, outermost, true))
         rewrite_after(&rewrite, outermost, "__syncthreads();");
-    else if (is_at_edge(statement, outermost, false))
+    else if (is_at_edge(statement, outermost, false) && outermost == statement->parent->parent &&
+             is_pure_condition(adviser, outermost, barrier->site.frame))
         rewrite_before(&rewrite, outermost, "__syncthreads();");
     else
-        rewrite_interrupt(&rewrite, outermost, statement, "__syncthreads();");
+        slot_interrupt(adviser, &rewrite, slots.items, outermost, "__syncthreads();");
     rewrite_remove(&rewrite, statement);
     propose(adviser, &rewrite,
             say(adviser->reporter,

@@ -4,24 +4,11 @@
 //                                         if (t < 16) s[t] += old_s;
 #include "rules/advice/barriers.h"
 
-#include "analyzer/base/text.h"
-
-#include <string.h>
-
-// Is `inner` the first arm of an `if` whose condition has no effect and reads no memory?
+// Is `inner` the first arm of an `if` whose condition can be worked out twice?
 static bool is_simple_branch(const Adviser *adviser, const Statement *branch, const Statement *inner,
                              const Frame *frame) {
-    if (branch->kind != STATEMENT_IF || branch->inner.items[0] != inner ||
-        token_is(branch->condition - 1, "constexpr") ||
-        phrase_find(phrase_in(branch->condition), ASSIGNMENT_SIGNS " ;"))
-        return false;
-    FOR_EACH (event, adviser->kernel->trace->events) {
-        IrPosition position;
-        if (position_in_frame((*event)->site, frame, &position) && statement_holds(branch, position) &&
-            statement_of(adviser, (Site){position, frame}) == branch)
-            return false;
-    }
-    return true;
+    return branch->kind == STATEMENT_IF && branch->inner.items[0] == inner &&
+           !token_is(branch->condition - 1, "constexpr") && is_pure_condition(adviser, branch, frame);
 }
 
 static bool is_number(Shape shape) {
@@ -54,8 +41,8 @@ static const char *conditions_of(const Adviser *adviser, const Event *read, cons
 static bool comes_first(const Adviser *adviser, const Event *read, const Statement *statement, Phrase phrase) {
     const Statement *own = statement_of(adviser, read->site);
     Phrase earlier = {statement->first, own->first};
-    if (phrase_find(earlier, "return break continue goto") || phrase_disturbs(earlier, phrase) ||
-        phrase_find((Phrase){own->first, phrase.first}, "++ --"))
+    if (phrase_find(earlier, "return break continue goto") || phrase_calls(earlier) ||
+        phrase_disturbs(earlier, phrase) || phrase_find((Phrase){own->first, phrase.first}, "++ --"))
         return false;
     for (size_t i = read->index; i-- > 0;) {
         const Event *event = adviser->kernel->trace->events.items[i];
@@ -99,28 +86,21 @@ bool can_read_early(const Adviser *adviser, const Event *read, const Statement *
     return read_to_move(adviser, read, statement);
 }
 
-// The same read gets the same name, and no other does.
-static const char *name_for(const Adviser *adviser, Code *code, const Event *read, Phrase phrase) {
-    const Token *word = phrase.first;
-    while (word < phrase.end && word->kind != TOKEN_WORD)
+static const char *name_for(const Adviser *adviser, const Statement *statement, Phrase read) {
+    Arena *arena = adviser->reporter->arena;
+    const Token *word = read.first;
+    while (word < read.end && word->kind != TOKEN_WORD)
         word++;
-    const char *subject = word < phrase.end ? token_string(adviser->reporter->arena, word) : "value";
-    for (int number = 1;; number++) {
-        const char *name = say(adviser->reporter, number > 1 ? "old_%s%d" : "old_%s", subject, number);
-        const char *key = say(adviser->reporter, "%u %s", read->site.frame->function->position.offset, name);
-        const Token *owner = map_get_string(&code->new_names, key);
-        if (owner ? owner == phrase.first : !strstr(code->tokens.text, name)) {
-            map_put_string(adviser->reporter->arena, &code->new_names, key, phrase.first);
-            return name;
-        }
-    }
+    return name_new_local(arena, statement,
+                          arena_format(arena, "old_%s", word < read.end ? token_string(arena, word) : "value"),
+                          read.first);
 }
 
 void rewrite_early_read(const Adviser *adviser, Rewrite *rewrite, const Event *read, const Statement *statement) {
     Code *code = statement->code;
     const Event *moved = read_to_move(adviser, read, statement);
     Phrase phrase = phrase_of_read(adviser, moved, code);
-    const char *name = name_for(adviser, code, moved, phrase), *text = phrase_text(rewrite->arena, phrase);
+    const char *name = name_for(adviser, statement, phrase), *text = phrase_text(rewrite->arena, phrase);
     const char *conditions = conditions_of(adviser, moved, statement, phrase);
     if (rewrite_phrase(rewrite, code, phrase, name))
         rewrite_before(rewrite, statement,

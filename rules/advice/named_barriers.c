@@ -1,7 +1,7 @@
 // Barriers for the warps of one branch, in kernels where the other warps are busy or waiting elsewhere.
 #include "rules/advice/barriers.h"
 
-enum { WARP_SIZE = 32, NAMED_BARRIER_COUNT = 16 };
+enum { NAMED_BARRIER_COUNT = 16 };
 
 bool has_warp_roles(const Kernel *kernel) {
     FOR_EACH (event, kernel->trace->events)

@@ -50,7 +50,8 @@ void advise_acquire_too(Reporter *reporter, Finding *finding, const Kernel *kern
 
 void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
                          const Event *write) {
-    Adviser adviser = {reporter, finding, kernel};
+    const Witness *lanes = &reach_of(kernel, write)->lanes;
+    Adviser adviser = {reporter, finding, kernel, lanes->is_seen ? lanes : NULL};
     const Event *signal = handoff->signal;
     bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
     const char *fence = is_fenced ? NULL : fence_for(signal, !handoff->observer);

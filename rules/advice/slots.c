@@ -105,19 +105,39 @@ Divergence slot_divergence(const Adviser *adviser, const Slot *slot, unsigned co
     return divergence;
 }
 
-bool slot_can_interrupt(const Adviser *adviser, const Slot *slot, const Statement *outermost) {
-    if (!outermost || !statement_is_inside(slot->statement, outermost) || !can_interrupt(outermost, slot->statement))
+bool is_pure_condition(const Adviser *adviser, const Statement *branch, const Frame *frame) {
+    Phrase condition = phrase_in(branch->condition);
+    if (phrase_find(condition, ASSIGNMENT_SIGNS " ;") || phrase_calls(condition))
         return false;
-    // A condition that reads memory, or calls anything that does, may come out otherwise the second time.
     FOR_EACH (event, adviser->kernel->trace->events) {
         IrPosition position;
-        if (!position_in_frame((*event)->site, slot->frame, &position) || !statement_holds(outermost, position))
-            continue;
-        const Statement *holder = statement_of(adviser, (Site){position, slot->frame});
-        if (statement_is_inside(slot->statement, holder))
+        if (position_in_frame((*event)->site, frame, &position) && statement_holds(branch, position) &&
+            statement_of(adviser, (Site){position, frame}) == branch)
             return false;
     }
     return true;
+}
+
+// Would the conditions come out the same if they were tested again at the slot? A call may change a variable unseen.
+static bool can_test_again(const Adviser *adviser, const Slot *slot, const Statement *outermost) {
+    for (const Statement *at = slot->statement; at != outermost; at = at->parent->parent) {
+        const Statement *branch = at->parent->parent;
+        Phrase done = {at->parent->first, slot->statement->first};
+        if (!is_pure_condition(adviser, branch, slot->frame) || phrase_calls(done) ||
+            phrase_disturbs(done, phrase_in(branch->condition)))
+            return false;
+    }
+    return true;
+}
+
+bool slot_can_interrupt(const Adviser *adviser, const Slot *slot, const Statement *outermost) {
+    return can_interrupt(outermost, slot->statement) &&
+           (can_test_again(adviser, slot, outermost) || can_keep_condition(outermost, slot->statement));
+}
+
+void slot_interrupt(const Adviser *adviser, Rewrite *rewrite, const Slot *slot, const Statement *outermost,
+                    const char *text) {
+    rewrite_interrupt(rewrite, outermost, slot->statement, text, !can_test_again(adviser, slot, outermost));
 }
 
 void slot_insert(Rewrite *rewrite, const Slot *slot, const char *text) {

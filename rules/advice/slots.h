@@ -33,8 +33,13 @@ typedef struct Divergence {
 
 // `counted` is BY_THREAD for a barrier of the block, and BY_LANE for one of a warp.
 Divergence slot_divergence(const Adviser *adviser, const Slot *slot, unsigned counted);
+// Has the condition of the `if` no effect, and does it read no memory?
+bool is_pure_condition(const Adviser *adviser, const Statement *branch, const Frame *frame);
 // Can the branches from `outermost` inwards be ended before the slot, and begun again after it?
 bool slot_can_interrupt(const Adviser *adviser, const Slot *slot, const Statement *outermost);
+// Does so, with `text` in between.
+void slot_interrupt(const Adviser *adviser, Rewrite *rewrite, const Slot *slot, const Statement *outermost,
+                    const char *text);
 
 void slot_insert(Rewrite *rewrite, const Slot *slot, const char *text);
 // "before line 12".

@@ -2,7 +2,7 @@
 // on the verdict of the model.
 #include "rules/advice/adviser.h"
 
-enum { WARP_SIZE = 32, WARP_SHIFT = 5, BY_ANYTHING = BY_THREAD | BY_BLOCK | BY_INPUT | BY_DATA };
+enum { WARP_SHIFT = 5, BY_ANYTHING = BY_THREAD | BY_BLOCK | BY_INPUT | BY_DATA };
 
 typedef struct Survey {
     const Adviser *adviser;

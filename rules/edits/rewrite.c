@@ -136,13 +136,6 @@ void rewrite_remove(Rewrite *rewrite, const Statement *statement) {
     splice(rewrite, statement->code, start, end, 0, "");
 }
 
-static bool is_plain_if(const Statement *statement) {
-    if (statement->kind != STATEMENT_IF || statement->inner.count != 1)
-        return false;
-    Phrase condition = phrase_in(statement->condition);
-    return !phrase_find(condition, ASSIGNMENT_SIGNS " ;");
-}
-
 // Does a statement of the block, before `at`, declare a name that is used from there on?
 static bool declares_for_later(const Statement *block, const Statement *at) {
     for (size_t i = 0; block->inner.items[i] != at; i++) {
@@ -158,20 +151,33 @@ static bool declares_for_later(const Statement *block, const Statement *at) {
 }
 
 bool can_interrupt(const Statement *outermost, const Statement *statement) {
-    Phrase done = {outermost->first, statement->first};
-    if (phrase_find(done, "return break continue goto"))
+    if (!statement_is_inside(statement, outermost) ||
+        phrase_find((Phrase){outermost->first, statement->first}, "return break continue goto"))
         return false;
     for (const Statement *at = statement; at != outermost; at = at->parent->parent) {
         const Statement *block = at->parent, *branch = block->parent;
-        if (block->kind != STATEMENT_BLOCK || !branch || !is_plain_if(branch) || declares_for_later(block, at) ||
-            phrase_disturbs((Phrase){block->first, statement->first}, phrase_in(branch->condition)))
+        if (block->kind != STATEMENT_BLOCK || !branch || branch->kind != STATEMENT_IF || branch->inner.count != 1 ||
+            phrase_find_outermost(phrase_in(branch->condition), "= ; ,") || declares_for_later(block, at))
             return false;
     }
     return true;
 }
 
-void rewrite_interrupt(Rewrite *rewrite, const Statement *outermost, const Statement *statement, const char *text) {
+bool can_keep_condition(const Statement *outermost, const Statement *statement) {
+    return statement->parent->parent == outermost && outermost->condition == outermost->first + 1;
+}
+
+void rewrite_interrupt(Rewrite *rewrite, const Statement *outermost, const Statement *statement, const char *text,
+                       bool keeps_condition) {
+    Arena *arena = rewrite->arena;
     ensure_in_block(rewrite, outermost);
+    const char *kept = keeps_condition ? name_new_local(arena, outermost, "takes_part", outermost->first) : NULL;
+    if (kept) {
+        Phrase condition = phrase_in(outermost->condition);
+        prepend(rewrite, outermost, outermost,
+                arena_format(arena, "const bool %s = %s;", kept, phrase_text(arena, condition)));
+        rewrite_phrase(rewrite, outermost->code, condition, kept);
+    }
     for (const Statement *at = statement; at != outermost; at = at->parent->parent)
         prepend(rewrite, statement, at->parent->parent, "}");
     prepend(rewrite, statement, outermost, text);
@@ -180,7 +186,8 @@ void rewrite_interrupt(Rewrite *rewrite, const Statement *outermost, const State
         while (branch->depth > depth)
             branch = branch->parent;
         Phrase head = {branch->first, token_skip(branch->condition)};
-        prepend(rewrite, statement, branch, arena_format(rewrite->arena, "%s {", phrase_text(rewrite->arena, head)));
+        prepend(rewrite, statement, branch,
+                kept ? arena_format(arena, "if (%s) {", kept) : arena_format(arena, "%s {", phrase_text(arena, head)));
     }
 }
 

@@ -22,11 +22,13 @@ bool rewrite_phrase(Rewrite *rewrite, const Code *code, Phrase phrase, const cha
 // The statement must stand in a block.
 void rewrite_remove(Rewrite *rewrite, const Statement *statement);
 
-// Can the `if`s from `outermost` inwards be ended before `statement`, and begun again, and still mean the same? That
-// their conditions read no memory is for the caller to see to.
+// Can the `if`s from `outermost` inwards be ended before `statement` and begun again, with no jump or name cut off?
 bool can_interrupt(const Statement *outermost, const Statement *statement);
-// Does so, with `text` in between.
-void rewrite_interrupt(Rewrite *rewrite, const Statement *outermost, const Statement *statement, const char *text);
+// Is it just one `if`, whose condition could be kept in a local?
+bool can_keep_condition(const Statement *outermost, const Statement *statement);
+// Interrupts them, with `text` in between. The conditions are tested again, unless the one is kept.
+void rewrite_interrupt(Rewrite *rewrite, const Statement *outermost, const Statement *statement, const char *text,
+                       bool keeps_condition);
 
 // Empty if the changes overlap, or the rewrite is spoilt.
 EditList rewrite_edits(Rewrite *rewrite);

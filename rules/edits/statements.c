@@ -1,5 +1,7 @@
 #include "rules/edits/statements.h"
 
+#include <string.h>
+
 static bool opens(const Token *token, const char *bracket) {
     return token->partner > 0 && token_is(token, bracket);
 }
@@ -135,6 +137,16 @@ const Token *phrase_find_outermost(Phrase phrase, const char *choices) {
     return NULL;
 }
 
+bool phrase_calls(Phrase phrase) {
+    for (const Token *at = phrase.first; at + 1 < phrase.end; at++) {
+        const Token *name = token_is(at, ">") ? token_name_start(at + 1) : at;
+        if (opens(at + 1, "(") && name && name->kind == TOKEN_WORD &&
+            !token_is_any(name, "if for while constexpr sizeof static_cast int unsigned float min max thread_rank"))
+            return true;
+    }
+    return false;
+}
+
 static bool may_be_changed(const Token *name) {
     const Token *after = name + 1;
     while (opens(after, "["))
@@ -156,4 +168,19 @@ bool phrase_disturbs(Phrase code, Phrase uses) {
                 return true;
     }
     return false;
+}
+
+const char *name_new_local(Arena *arena, const Statement *statement, const char *stem, const Token *owner) {
+    Code *code = statement->code;
+    while (statement->parent)
+        statement = statement->parent;
+    for (int number = 1;; number++) {
+        const char *name = number > 1 ? arena_format(arena, "%s%d", stem, number) : stem;
+        const char *key = arena_format(arena, "%u %s", statement->first->line, name);
+        const Token *known = map_get_string(&code->new_names, key);
+        if (known ? known == owner : !strstr(code->tokens.text, name)) {
+            map_put_string(arena, &code->new_names, key, owner);
+            return name;
+        }
+    }
 }

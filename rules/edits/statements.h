@@ -47,8 +47,14 @@ const char *phrase_text(Arena *arena, Phrase phrase);
 // The first of these space-separated tokens, or NULL. The second function does not look inside brackets.
 const Token *phrase_find(Phrase phrase, const char *choices);
 const Token *phrase_find_outermost(Phrase phrase, const char *choices);
+// Does it call anything, but for a few functions that are known to have no effect?
+bool phrase_calls(Phrase phrase);
 // May `code` declare or change one of the names in `uses`?
 bool phrase_disturbs(Phrase code, Phrase uses);
+
+// A name for a new local of the statement's function, which begins with `stem` and is nowhere in the file. Each `owner`
+// gets its own, and the same again.
+const char *name_new_local(Arena *arena, const Statement *statement, const char *stem, const Token *owner);
 
 #define ASSIGNMENT_SIGNS "= += -= *= /= %= &= |= ^= ++ --"
 

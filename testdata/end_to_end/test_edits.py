@@ -76,15 +76,34 @@ class BarrierTest(EditTest):
              }
         """)
 
-    def test_a_branch_whose_condition_changes_is_not_begun_again(self):
+    def test_a_condition_that_may_change_is_kept_in_a_local(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int tile[128];
+                 int t = threadIdx.x;
+                 auto skip = [&] { t += 20; };
+            -    if (t < 100) {
+            +    const bool takes_part = t < 100;
+            +    if (takes_part) {
+                     tile[t] = flag[t];
+                     skip();
+            +    }
+            +    __syncthreads();
+            +    if (takes_part) {
+                     out[t] = tile[119 - t];
+                 }
+             }
+        """)
+
+    def test_a_branch_is_not_ended_between_a_local_and_its_use(self):
         self.assertIn("not all threads go the same way on line 4", self.advice_without_edit("""
             __global__ void k(int *out, int *flag, int n) {
                 __shared__ int tile[128];
-                int t = threadIdx.x;
-                if (t < 100) {
+                int t = 0;
+                if (threadIdx.x < 100) {
+                    int t = threadIdx.x;
                     tile[t] = flag[t];
-                    t += 20;
-                    out[t] = tile[119 - t];
+                    out[t] = tile[99 - t];
                 }
             }
         """))

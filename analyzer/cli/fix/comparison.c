@@ -87,7 +87,8 @@ static bool is_still_covered(const KernelCoverage *before, const CoverageList *k
 }
 
 Comparison compare_results(Arena *arena, const UnitResult *before, const UnitResult *after, const DraftList *drafts) {
-    Comparison comparison = {before->failure || after->failure || after->report.trouble > before->report.trouble};
+    Comparison comparison = {before->failure || after->failure || after->is_cut_short ||
+                             after->report.trouble > before->report.trouble};
     FOR_EACH (kernel, before->results.kernels)
         if (!is_still_covered(kernel, &after->results.kernels, drafts))
             PUSH(arena, comparison.less_covered, kernel->name);

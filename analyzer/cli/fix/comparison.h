@@ -7,7 +7,7 @@
 typedef VECTOR(const Finding *) FindingRefs;
 
 typedef struct Comparison {
-    bool is_broken;             // the analysis failed, or the code has errors or unknown names that it did not have
+    bool is_broken; // the analysis did not finish, or the code has errors or unknown names that it did not have
     StringList less_covered;    // the names of kernels that are no longer analysed as fully
     const Finding **successors; // for each earlier finding, what it has become; NULL if it is gone
     FindingRefs fresh;          // findings that are new, or graver than they were

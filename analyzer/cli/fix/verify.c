@@ -162,7 +162,7 @@ static void run_trials(Search *search) {
         subject->last_microseconds = result->parse_microseconds + result->analysis_microseconds;
         subject->spent_microseconds += subject->last_microseconds;
         // A trial that passed a limit would do so again.
-        subject->trials += result->failure ? MOST_TRIALS_OF_FILE : 1;
+        subject->trials += result->failure || result->is_cut_short ? MOST_TRIALS_OF_FILE : 1;
     }
 }
 
