@@ -29,7 +29,7 @@ MODEL_ORDER = [
     ["idioms/"],
     ["machine/"],
     ["search/"],
-    ["sync/", "host/", "kernel."],
+    ["sync/", "host/", "kernel.", "verdict/ledger.h"],
     ["verdict/"],
     ["select/"],
 ]
@@ -38,7 +38,6 @@ MODEL_ORDER = [
 EXCEPTIONS = {
     ("symbolic/substitute.h", "trace/trace.h"),
     ("kernel.c", "verdict/exemptions.h"),
-    ("kernel.c", "verdict/ledger.h"),
     ("kernel.h", "select/selection.h"),
     ("kernel.h", "verdict/causes.h"),
 }
