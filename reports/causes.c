@@ -35,6 +35,10 @@ static const CauseInfo causes[] = {
 
 _Static_assert(COUNT_OF(causes) == CAUSE_COUNT, "each cause needs a row here, and one in docs/usage.md");
 
+const char *cause_name(Cause cause) {
+    return causes[cause].name;
+}
+
 const char *cause_name_of(const KernelCoverage *kernel) {
     return kernel->coverage == COVERAGE_FULL ? "" : causes[kernel->cause].name;
 }

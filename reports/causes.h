@@ -9,6 +9,7 @@ typedef struct CauseInfo {
     const char *hint;
 } CauseInfo;
 
+const char *cause_name(Cause cause);
 // "" for a kernel that was analysed in full.
 const char *cause_name_of(const KernelCoverage *kernel);
 // CAUSE_NONE for a name that no cause has.

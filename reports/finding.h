@@ -76,6 +76,14 @@ typedef struct KernelCoverage {
     Cause cause;        // the kind of that reason
 } KernelCoverage;
 
+// A place past which host code was not followed in full.
+typedef struct HostGap {
+    const char *path; // absolute
+    int line;
+    Cause cause;
+    const char *reason;
+} HostGap;
+
 typedef VECTOR(Finding) FindingList;
 typedef VECTOR(KernelCoverage) CoverageList;
 
@@ -83,6 +91,7 @@ typedef VECTOR(KernelCoverage) CoverageList;
 typedef struct Results {
     FindingList findings;
     CoverageList kernels;
+    VECTOR(HostGap) host_gaps;
 } Results;
 
 static inline const char *severity_name(Severity severity) {

@@ -26,6 +26,7 @@
     RULE(shared_race)                                                                                                  \
     RULE(implicit_warp_sync)                                                                                           \
     RULE(global_race)                                                                                                  \
+    RULE(dependent_launch_wait)                                                                                        \
     RULE(owner_passed_by_value)                                                                                        \
     RULE(stream_race)
 
@@ -81,5 +82,9 @@ void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *set
     FOR_EACH (lost, module->lost_kernels)
         add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason ? lost->reason : "",
                      lost->cause ? lost->cause : CAUSE_PARSE_ERROR);
+    FOR_EACH (gap, program->host_gaps)
+        PUSH(arena, results->host_gaps,
+             (HostGap){arena_strdup(arena, gap->position.file->path), (int)gap->position.line, gap->cause,
+                       arena_strdup(arena, gap->detail)});
     program_destroy(program);
 }

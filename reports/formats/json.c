@@ -93,6 +93,19 @@ json_t *with_coverage(const Writer *writer, json_t *report, const CoverageList *
     return report;
 }
 
+static json_t *host_gap_list(const Writer *writer) {
+    json_t *list = json_array();
+    FOR_EACH (gap, writer->output->results.host_gaps) {
+        json_t *object = json_object();
+        set_string(writer, object, "path", writer_path_from_directory(writer, gap->path));
+        json_object_set_new(object, "line", json_integer(gap->line));
+        set_string(writer, object, "reason", gap->reason);
+        set_string(writer, object, "cause", cause_name(gap->cause));
+        json_array_append_new(list, object);
+    }
+    return list;
+}
+
 void write_json(Writer *writer) {
     const Output *output = writer->output;
     json_t *findings = json_array();
@@ -100,5 +113,7 @@ void write_json(Writer *writer) {
         json_array_append_new(findings, finding_object(writer, &output->results.findings.items[i],
                                                        output->statuses ? output->statuses[i] : NULL));
     json_t *report = json_pack("{si so}", "version", JSON_REPORT_VERSION, "findings", findings);
-    writer_append_json(writer, with_coverage(writer, report, &output->results.kernels));
+    with_coverage(writer, report, &output->results.kernels);
+    json_object_set_new(report, "host_gaps", host_gap_list(writer));
+    writer_append_json(writer, report);
 }

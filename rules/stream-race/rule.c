@@ -75,6 +75,8 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
         report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, (outside ? outside : second)->event->site,
                say(reporter, "%s %s", does[second->deed], buffer), "%s %s %s %s", later, does[second->deed], buffer,
                circumstance);
+    FOR_EACH (pair, race->pairs)
+        add_pair(reporter, finding, pair->is_doubtful ? SEVERITY_NOTE : SEVERITY_WARNING, pair->first, pair->second);
     finding->actors[0] = stream;
     finding->actors[1] = other;
     point_at_parties(reporter, finding, race);

@@ -171,6 +171,9 @@ static void drop_excluded(Exclusions *exclusions, UnitResult *result) {
     FOR_EACH (kernel, result->results.kernels)
         if (is_kept(exclusions, kernel->path))
             PUSH(exclusions->arena, kept.kernels, *kernel);
+    FOR_EACH (gap, result->results.host_gaps)
+        if (is_kept(exclusions, gap->path))
+            PUSH(exclusions->arena, kept.host_gaps, *gap);
     FOR_EACH (path, result->report.project_files)
         if (is_kept(exclusions, *path))
             PUSH(exclusions->arena, kept_files, *path);

@@ -151,6 +151,13 @@ static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
     codec_string(codec, &kernel->reason);
 }
 
+static void codec_host_gap(Codec *codec, HostGap *gap) {
+    CODEC_VALUE(codec, gap->line);
+    CODEC_VALUE(codec, gap->cause);
+    codec_string(codec, &gap->path);
+    codec_string(codec, &gap->reason);
+}
+
 void codec_kernel_place(Codec *codec, KernelPlace *place) {
     CODEC_VALUE(codec, place->line);
     codec_string(codec, &place->path);
@@ -165,6 +172,7 @@ void codec_result(Codec *codec, UnitResult *result) {
     codec_string(codec, &result->failure);
     CODEC_VECTOR(codec, result->results.findings, codec_finding);
     CODEC_VECTOR(codec, result->results.kernels, codec_kernel);
+    CODEC_VECTOR(codec, result->results.host_gaps, codec_host_gap);
     codec_strings(codec, &result->report.files_read);
     codec_strings(codec, &result->report.files_absent);
     codec_strings(codec, &result->report.project_files);

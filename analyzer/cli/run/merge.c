@@ -54,6 +54,30 @@ static int compare_kernels(const void *left_pointer, const void *right_pointer) 
     return order ? order : compare_texts(left->kernel.reason, right->kernel.reason);
 }
 
+static int compare_gap_places(const HostGap *left, const HostGap *right) {
+    int order = strcmp(left->path, right->path);
+    return order ? order : compare_numbers(left->line, right->line);
+}
+
+static int compare_gaps(const void *left_pointer, const void *right_pointer) {
+    const HostGap *left = left_pointer, *right = right_pointer;
+    int order = compare_gap_places(left, right);
+    order = order ? order : compare_numbers((int)left->cause, (int)right->cause);
+    return order ? order : strcmp(left->reason, right->reason);
+}
+
+// One for each line.
+static void merge_host_gaps(Arena *arena, const UnitList *units, Results *merged) {
+    VECTOR(HostGap) gaps = {0};
+    FOR_EACH (unit, *units)
+        FOR_EACH (gap, unit->result.results.host_gaps)
+            PUSH(arena, gaps, *gap);
+    SORT(gaps, compare_gaps);
+    for (size_t i = 0; i < gaps.count; i++)
+        if (!i || compare_gap_places(&gaps.items[i - 1], &gaps.items[i]))
+            PUSH(arena, merged->host_gaps, gaps.items[i]);
+}
+
 Results merge_results(Arena *arena, const UnitList *units) {
     VECTOR(const Finding *) findings = {0};
     VECTOR(SeenKernel) kernels = {0};
@@ -80,5 +104,6 @@ Results merge_results(Arena *arena, const UnitList *units) {
     for (size_t i = 0; i < kernels.count; i++)
         if (!i || compare_kernel_identities(&kernels.items[i - 1].kernel, &kernels.items[i].kernel))
             PUSH(arena, merged.kernels, kernels.items[i].kernel);
+    merge_host_gaps(arena, units, &merged);
     return merged;
 }

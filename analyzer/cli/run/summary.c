@@ -137,6 +137,23 @@ static void print_incomplete_kernels(Arena *arena, const Summary *summary) {
         console_line(arena, "--verbose lists all %zu kernels that were not analysed in full", total);
 }
 
+static void print_host_gaps(Arena *arena, const Summary *summary) {
+    size_t count = summary->shown.host_gaps.count;
+    size_t listed = summary->options->verbose || count <= REASONS_LISTED + 1 ? count : REASONS_LISTED;
+    if (!count)
+        return;
+    console_line(arena, "host code was not followed to its end in %s, where a race between streams may be missed",
+                 counted(arena, count, "place"));
+    for (size_t i = 0; i < listed; i++) {
+        const HostGap *gap = &summary->shown.host_gaps.items[i];
+        console_line(arena, "%s:%d: %s [%s]", shown_path(summary, gap->path), gap->line, gap->reason,
+                     cause_name(gap->cause));
+    }
+    if (listed < count)
+        console_line(arena, "... and %zu more, which --verbose lists", count - listed);
+    console_line(arena, "%s", "");
+}
+
 static const char *describe_findings(Arena *arena, const Summary *summary) {
     size_t counts[SEVERITY_ERROR + 1] = {0};
     FOR_EACH (finding, summary->shown.findings)
@@ -168,6 +185,7 @@ static const char *describe_files(Arena *arena, const Summary *summary) {
 void summary_print(Arena *arena, const Summary *summary) {
     print_remarks(arena, summary);
     print_incomplete_kernels(arena, summary);
+    print_host_gaps(arena, summary);
     print_missing_headers(arena, summary);
     if (!summary->options->rules.count)
         console_line(arena, "no rule is on: --ignore leaves out all that are selected");

@@ -32,7 +32,7 @@ void allocate(const HostCall *call) {
     buffer->device = buffer->memory == MEMORY_DEVICE ? run->device : NULL;
     hand_back(call, pointer);
     if (buffer->memory == MEMORY_STREAM_ORDERED)
-        use_in_stream_order(call, given_stream(call), DEED_ALLOCATE, pointer, NULL);
+        buffer->is_allocated_in_stream = use_in_stream_order(call, given_stream(call), DEED_ALLOCATE, pointer, NULL);
     else if (buffer->memory == MEMORY_CACHED)
         buffer->cached_for = given_stream(call);
     else if (buffer->memory != MEMORY_PAGEABLE && !call->event->is_in_library)
@@ -71,6 +71,8 @@ void release(const HostCall *call) {
     }
     if (buffer->memory == MEMORY_UNKNOWN)
         buffer->memory = memory;
+    if (call->api->stream && !buffer->is_allocated_in_stream)
+        PUSH(run->arena, run->freed_outside_graphs, buffer);
     if (call->api->stream)
         buffer->freed_by = use_in_stream_order(call, given_stream(call), DEED_FREE, pointer, NULL);
     else

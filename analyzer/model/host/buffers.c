@@ -109,12 +109,21 @@ static void add_race(HostRun *run, const Buffer *buffer, const BufferUse *first,
     StreamRace *known = NULL;
     FOR_EACH (other, program->host->races)
         known = cause_of(other) == cause_of(&race) ? other : known;
-    if (known && known->doubt && !doubt)
+    if (!known) {
+        race.doubt = doubt ? arena_strdup(program->arena, doubt) : NULL;
+        PUSH(program->arena, program->host->races, race);
+        known = &program->host->races.items[program->host->races.count - 1];
+    } else if (known->doubt && !doubt) {
+        race.pairs = known->pairs;
         *known = race;
-    if (known)
-        return;
-    race.doubt = doubt ? arena_strdup(program->arena, doubt) : NULL;
-    PUSH(program->arena, program->host->races, race);
+    }
+    FOR_EACH (pair, known->pairs) {
+        if (pair->first == first->event && pair->second == second->event) {
+            pair->is_doubtful &= doubt != NULL;
+            return;
+        }
+    }
+    PUSH(program->arena, known->pairs, (RacingPair){first->event, second->event, doubt != NULL});
 }
 
 static bool may_conflict(const Buffer *buffer, const BufferUse *first, const BufferUse *second) {
@@ -188,8 +197,10 @@ void use_buffer(HostRun *run, BufferUse use, const Term *named) {
     find_race(run, buffer, &use);
     if (!use.work)
         return;
-    if (use.kernel_access)
+    if (use.kernel_access) {
         note_kernel_reach(run, buffer, &use);
+        find_early_access(run, buffer, &use);
+    }
     run->has_used_member |= buffer->is_member;
     buffer->is_split |= use.extent.address != use.extent.address->base;
     buffer->generation += use.deed == DEED_WRITE;

@@ -5,7 +5,8 @@
 enum { MOST_ALIKE = 6, MOST_CONDITIONS = 24 };
 
 typedef struct Footprint {
-    Trace *trace; // NULL for a kernel with no visible body
+    Trace *trace;         // NULL for a kernel with no visible body
+    const Kernel *kernel; // NULL also for an instantiation that was not simulated
     bool polls, awaits_flag;
     EventList accesses;
 } Footprint;
@@ -25,11 +26,13 @@ static void collect_accesses(Arena *arena, Footprint *footprint) {
     FOR_EACH (at, footprint->trace->events) {
         Event *event = *at;
         bool is_shared_with_host = event->space == SPACE_GLOBAL || event->space == SPACE_CONSTANT;
-        if (!is_shared_with_host || !(event_reads(event) || event_writes(event)) || !event->address->base)
+        if (!is_shared_with_host || !(event_reads(event) || event_writes(event) || event_is_async(event)) ||
+            !event->address->base)
             continue;
         footprint->polls |= event->loop && event_reads(event) && event->access >= ACCESS_VOLATILE &&
                             event->action != ATOMIC_ADD && loop_is_invariant(event->loop, event->address);
-        uintptr_t key[] = {(uintptr_t)event->address->base, event_writes(event), event->access >= ACCESS_VOLATILE};
+        uintptr_t key[] = {(uintptr_t)event->address->base, event_writes(event), event->access >= ACCESS_VOLATILE,
+                           precedes_wait(footprint->kernel, event)};
         int **count = (int **)map_slot(arena, &alike, key, sizeof key);
         *count = *count ? *count : NEW(arena, int);
         if (++**count <= MOST_ALIKE)
@@ -83,6 +86,8 @@ static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
     if (!footprint) {
         footprint = NEW(arena, Footprint);
         footprint->trace = trace_of_kernel(survey->program, kernel);
+        FOR_EACH (simulated, survey->program->kernels)
+            footprint->kernel = (*simulated)->trace == footprint->trace ? *simulated : footprint->kernel;
         if (footprint->trace) {
             collect_accesses(arena, footprint);
             collect_constants(arena, footprint);
@@ -242,8 +247,24 @@ static void use_arguments(HostRun *run, Work *work) {
     }
 }
 
+// Could the work before this in its stream be a kernel whose accesses are not known?
+static bool follows_unknown_kernel(HostRun *run, const Work *work) {
+    const Work *previous = work->previous;
+    if (!previous)
+        return !work->node && work->stream->kind != STREAM_GRAPH &&
+               (!work->stream->handle || work->stream->handle->kind != TERM_RESULT);
+    if (clock_covers(&run->host, previous))
+        return false;
+    if (previous->event->kind == EVENT_LAUNCH)
+        return !previous->event->function || !footprint_of(run->survey, previous->event->function)->trace;
+    return previous == run->callers_work ||
+           api_of(&run->survey->program->context, previous->event)->effect == EFFECT_WORK;
+}
+
 void perform_launch(HostRun *run, const Event *launch) {
     Work *work = enqueue(run, launch, stream_of(run, launch, launch->arguments.items[IR_LAUNCH_STREAM]));
+    if (run->purpose == RUN_TO_LEARN)
+        return;
     if (!launch->function) {
         host_give_up(run, launch->site.position, CAUSE_INDIRECT_CALL, "which kernel is launched is not known");
         return;
@@ -253,6 +274,9 @@ void perform_launch(HostRun *run, const Event *launch) {
     const Footprint *footprint = footprint_of(run->survey, launch->function);
     work->polls = footprint->polls || footprint->awaits_flag;
     work->awaits_flag = footprint->awaits_flag;
+    if (launch->may_start_early && footprint->kernel && run->purpose == RUN_TO_CHECK &&
+        follows_unknown_kernel(run, work))
+        note_unknown_predecessor(run->survey->program, footprint->kernel, launch);
     if (!footprint->trace)
         use_arguments(run, work);
     FOR_EACH (at, footprint->accesses) {
@@ -262,7 +286,9 @@ void perform_launch(HostRun *run, const Event *launch) {
         use_buffer(run,
                    (BufferUse){work, launch, event_writes(access) ? DEED_WRITE : DEED_READ,
                                .is_atomic = access->access >= ACCESS_VOLATILE, .extent = {pointer},
-                               .kernel_access = access, .kernel = footprint->trace},
+                               .kernel_access = access,
+                               .is_early = launch->may_start_early && precedes_wait(footprint->kernel, access),
+                               .kernel = footprint->trace},
                    named_argument(run, work, pointer));
     }
 }

@@ -211,7 +211,10 @@ static Stream *free_lane(Replay *replay) {
 
 static void queue_node(Replay *replay, GraphNode *node) {
     HostRun *run = replay->run;
-    node->lane = node->lane ? node->lane : free_lane(replay);
+    if (!node->lane) {
+        node->lane = free_lane(replay);
+        node->lane->latest = NULL;
+    }
     stream_wait(run, node->lane, node->end);
     Work *work = enqueue(run, node->work->event, node->lane);
     work->arguments = node->work->arguments;
@@ -267,6 +270,8 @@ void launch_graph(const HostCall *call) {
     Graph *graph = given_graph(call, call->api->graph);
     Stream *stream = given_stream(call);
     Work *work = enqueue(run, call->event, stream);
+    FOR_EACH (buffer, run->freed_outside_graphs)
+        (*buffer)->freed_by = NULL;
     if (!graph)
         host_give_up(run, call->event->site.position, CAUSE_MISSING_BODY, "what this graph holds is not visible");
     else if (work->node)

@@ -42,11 +42,17 @@ typedef struct Party {
     const Event *graph_launch; // NULL unless it is a node of a graph that is launched in sight
 } Party;
 
+typedef struct RacingPair {
+    const Event *first, *second;
+    bool is_doubtful;
+} RacingPair;
+
 // `second` uses bytes that the work of `first` may still be using, or has freed.
 typedef struct StreamRace {
     Party first, second;
-    const char *buffer; // its name, or NULL
-    const char *doubt;  // NULL, or the unknown on which it rests
+    const char *buffer;       // its name, or NULL
+    const char *doubt;        // NULL, or the unknown on which it rests
+    VECTOR(RacingPair) pairs; // all that have this cause
 } StreamRace;
 
 typedef VECTOR(StreamRace) StreamRaceList;
@@ -55,6 +61,25 @@ typedef VECTOR(StreamRace) StreamRaceList;
 StreamRaceList find_stream_races(Program *program);
 // The side that went to the default stream where the other uses PyTorch's current one, if the race is of that kind.
 const Party *party_outside_current_stream(const StreamRace *race);
+
+// An access of a kernel that may start before the one ahead of it in its stream has finished.
+typedef struct EarlyAccess {
+    const Event *access;
+    const Event *launch;                          // NULL if none is visible
+    const Event *earlier_access, *earlier_launch; // NULL if that kernel is out of sight
+    bool follows_wait;                            // but is a load that the compiler may move above it
+    const char *doubt;                            // NULL, or the unknown on which it rests
+} EarlyAccess;
+
+typedef struct EarlyStart {
+    const Trace *kernel;
+    const Event *wait;            // its first; NULL if it has none
+    VECTOR(EarlyAccess) accesses; // never empty
+} EarlyStart;
+
+typedef VECTOR(EarlyStart) EarlyStartList;
+
+EarlyStartList find_early_starts(Program *program);
 
 // Who, beyond its own device, can reach what a kernel accesses.
 enum {

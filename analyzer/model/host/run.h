@@ -31,6 +31,7 @@ typedef struct BufferUse {
     const char *doubt;
     Extent extent;
     const Event *kernel_access;
+    bool is_early;    // some thread makes that access before it waits for the previous kernel
     bool is_complete; // until then, a kernel's extent has only the pointer; see complete_extent
     Trace *kernel;
     VECTOR(struct Span) spans; // by sample, as far as they were needed
@@ -46,7 +47,7 @@ typedef struct Buffer {
     Term *device;                    // on which it was allocated; NULL if unknown
     Stream *cached_for;              // in whose order PyTorch would reuse it
     const BufferUse *freed_by;       // in a stream's order
-    bool is_member, was_seen_from_caller;
+    bool is_allocated_in_stream, is_member, was_seen_from_caller;
 } Buffer;
 
 // What a stretch of the trace holds.
@@ -57,6 +58,7 @@ typedef struct Tally {
 // What the runs of all traces have found.
 typedef struct HostFindings {
     StreamRaceList races;
+    EarlyStartList early_starts;
     Map outside_reach; // the base of a kernel's addresses to its bits
     Map footprints;    // a kernel's IrFunction to what it accesses
     Map member_facts;  // see members.c
@@ -131,6 +133,7 @@ struct HostRun {
     StreamKind unplaced_kind;
 
     VECTOR(Graph *) graphs;
+    VECTOR(Buffer *) freed_outside_graphs; // which a graph may own, and allocate again at each launch
     Map graph_of, capture_of_event;
     Stream *captured; // the stream in which a capture began
 };
@@ -226,6 +229,15 @@ void complete_extent(HostRun *run, BufferUse *use);
 // What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
 // none.
 Extent extent_over_loops(HostRun *run, const Event *access);
+
+// early_starts.c
+const Event *first_dependency_wait(const Trace *trace);
+// `kernel` is NULL for an instantiation that was not simulated.
+bool precedes_wait(const Kernel *kernel, const Event *access);
+// A kernel's use is about to be added to the buffer's.
+void find_early_access(HostRun *run, const Buffer *buffer, BufferUse *use);
+void note_unknown_predecessor(Program *program, const Kernel *kernel, const Event *launch);
+void note_unlaunched_dependents(Program *program);
 
 // outside_reach.c
 // A kernel's use is about to be added to the buffer's.

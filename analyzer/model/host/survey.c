@@ -214,6 +214,7 @@ const HostFindings *host_findings(Program *program) {
         if ((*survey)->leaves_work)
             run_later_calls(arena, &surveys, *survey);
     arena_destroy(arena);
+    note_unlaunched_dependents(program);
     return program->host;
 }
 

@@ -129,3 +129,15 @@ void edges_added_afterwards(int *values, cudaStream_t stream) {
     cudaGraphAddDependencies(graph, from, to, nullptr, 1);
     launch(graph, stream);
 }
+
+void each_launch_allocates_again(cudaStream_t stream) {
+    int *values;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaMallocAsync(&values, bytes, stream);
+    cudaGraph_t graph = finish_capture(stream);
+    for (int round = 0; round < 2; round++) {
+        launch(graph, stream);
+        fill<<<1, count, 0, stream>>>(values);
+        cudaFreeAsync(values, stream);
+    }
+}

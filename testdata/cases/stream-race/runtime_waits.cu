@@ -106,6 +106,27 @@ void record_in_the_default_stream(int *ordered, int *unordered, cudaEvent_t even
     negate<<<1, count, 0, second>>>(unordered); // expect: stream-race
 }
 
+__global__ void publish(int *data, volatile int *ready) {
+    *data = 1;
+    __threadfence_system();
+    *ready = 1;
+}
+
+int builtin_atomic_poll() {
+    int *data = pinned_buffer(), *ready = pinned_buffer();
+    publish<<<1, 1>>>(data, ready);
+    while (!__atomic_load_n(ready, __ATOMIC_ACQUIRE)) {}
+    return *data;
+}
+
+int builtin_atomic_poll_comes_too_late() {
+    int *data = pinned_buffer(), *ready = pinned_buffer();
+    publish<<<1, 1>>>(data, ready);
+    int value = *data; // expect: stream-race
+    while (!__atomic_load_n(ready, __ATOMIC_ACQUIRE)) {}
+    return value;
+}
+
 void used_after_it_is_freed(cudaStream_t stream) {
     int *scratch;
     cudaMallocAsync(&scratch, bytes, stream);
