@@ -60,8 +60,9 @@ function link(route, ...children) {
  */
 function drawPath({ path, line }) {
   const cut = Math.max(path.lastIndexOf("/"), 0);
-  return fill(element("span.path"), { title: visibleText(path) }, [element("span.folder", path.slice(0, cut)),
-    element("span.file", path.slice(cut)), line > 0 && element("span.at", `:${line}`)]);
+  return fill(element("span.path"), { title: visibleText(path) }, [
+    cut > 0 && element("span.folder", path.slice(0, cut)), element("span.file", path.slice(cut)),
+    line > 0 && element("span.at", `:${line}`)]);
 }
 
 /** @param {string} word */

@@ -1,4 +1,4 @@
--- Turns schema 1 into schema 2. It only adds, so every finding, run and verdict stays as it is.
+-- Turns schema 1 into schema 2. Every finding, run and verdict stays as it is.
 
 -- The name that reports/causes.c gives it; empty for a kernel in full, and in the rows of schema 1.
 ALTER TABLE analysis_kernel ADD COLUMN cause TEXT NOT NULL DEFAULT '';
@@ -31,7 +31,9 @@ CREATE TABLE evidence (
     predates INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- With these, a query for some files or rules reads only their rows.
+-- With these, a query for some files, functions or rules reads only their rows.
+DROP INDEX finding_by_file;
+CREATE INDEX finding_by_file ON finding (file, function);
 CREATE INDEX finding_by_rule ON finding (rule);
 CREATE INDEX analysis_kernel_by_file ON analysis_kernel (file);
 

@@ -75,10 +75,10 @@ static DescribedList stored_like(Store *store, const Finding *finding) {
     while (sql_next(store, row)) {
         Place place = {finding->place.path, sql_column_position(row, 1), sql_column_position(row, 2),
                        sql_column_position(row, 3), sql_column_position(row, 4)};
-        Described described = describe(store->arena, sql_column_text(store, row, 0), &place,
+        Described described = describe(store->row_arena, sql_column_text(store, row, 0), &place,
                                        sql_column_text(store, row, 6), sql_column_position(row, 5));
         described.is_fixed = sqlite3_column_int(row, 7);
-        PUSH(store->arena, stored, described);
+        PUSH(store->row_arena, stored, described);
     }
     FOR_EACH (described, stored)
         described->marks = store_seen_marks(store, described->id);
@@ -130,10 +130,15 @@ static int compare_best_first(const void *left_pairing, const void *right_pairin
                                    : (left->stored > right->stored) - (left->stored < right->stored);
 }
 
+static const char *take_id(Matching *matching, const char *id) {
+    const char *kept = arena_strdup(matching->store->arena, id);
+    map_put_string(matching->store->arena, &matching->taken, id, kept);
+    return kept;
+}
+
 static void pair(Matching *matching, Described *now, Described *stored) {
     now->is_paired = stored->is_paired = true;
-    map_put_string(matching->store->arena, &matching->taken, stored->id, stored->id);
-    map_put_string(matching->store->arena, &matching->known_ids, now->id, stored->id);
+    map_put_string(matching->store->arena, &matching->known_ids, now->id, take_id(matching, stored->id));
 }
 
 static Described *holder_of(const DescribedList *stored, const char *id) {
@@ -149,7 +154,7 @@ static bool is_untouched(Arena *arena, const Described *now, const Described *st
 }
 
 static void pair_by_text(Matching *matching, const Finding *like, DescribedList *current, DescribedList *stored) {
-    Arena *arena = matching->store->arena;
+    Arena *arena = matching->store->row_arena;
     FOR_EACH (now, *current) {
         Described *holder = holder_of(stored, now->id);
         if (holder && is_untouched(arena, now, holder) && !is_in_other_kernel(like, now, holder))
@@ -178,7 +183,7 @@ static void pair_by_text(Matching *matching, const Finding *like, DescribedList 
 static bool still_stands(Matching *matching, const char *path, const Described *stored) {
     const char *line;
     for (int number = 1; *(line = source_line(&matching->sources, path, number)); number++)
-        if (string_equals(squeezed(matching->store->arena, line, strlen(line)), line_near(stored, 0)))
+        if (string_equals(squeezed(matching->store->row_arena, line, strlen(line)), line_near(stored, 0)))
             return true;
     return false;
 }
@@ -189,7 +194,7 @@ static void match_group(Matching *matching, const Finding *const *group, size_t 
     for (size_t i = 0; stored.count && i < count; i++) {
         int first_line;
         const char *source = source_around(&matching->sources, &group[i]->place, &first_line);
-        PUSH(store->arena, current, describe(store->arena, group[i]->id, &group[i]->place, source, first_line));
+        PUSH(store->row_arena, current, describe(store->row_arena, group[i]->id, &group[i]->place, source, first_line));
         current.items[i].marks = group[i]->marks;
     }
     pair_by_text(matching, *group, &current, &stored);
@@ -198,7 +203,7 @@ static void match_group(Matching *matching, const Finding *const *group, size_t 
         const Described *holder = now->is_paired ? NULL : holder_of(&stored, now->id);
         if (holder && holder->marks.count && !shares_marks(store, now, holder) &&
             (is_in_other_kernel(*group, now, holder) || still_stands(matching, (*group)->place.path, holder)))
-            map_put_string(store->arena, &matching->taken, holder->id, holder->id);
+            take_id(matching, holder->id);
     }
 }
 
@@ -220,8 +225,7 @@ static const char *unused_id(Matching *matching, const char *id) {
     while (map_get_string(&matching->taken, id) ||
            sql_number(store, "SELECT 1 FROM finding WHERE id = ?1", VALUES(sql_text(id))))
         id = arena_format(store->arena, "%016" PRIx64, hash_bytes(id, strlen(id)));
-    map_put_string(store->arena, &matching->taken, id, id);
-    return id;
+    return take_id(matching, id);
 }
 
 Map store_known_ids(Store *store, const FindingList *findings) {
@@ -233,7 +237,9 @@ Map store_known_ids(Store *store, const FindingList *findings) {
     for (size_t start = 0, end = 0; start < sorted.count; start = end) {
         while (end < sorted.count && !compare_groups(sorted.items[start], sorted.items[end]))
             end++;
+        store_begin_scratch(store);
         match_group(&matching, sorted.items + start, end - start);
+        store_end_scratch(store);
     }
     FOR_EACH (finding, sorted)
         if (!map_get_string(&matching.known_ids, (*finding)->id) && map_get_string(&matching.taken, (*finding)->id))

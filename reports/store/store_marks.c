@@ -17,22 +17,22 @@ typedef struct Evidence {
 
 static MarkList parse_marks(Store *store, const char *text) {
     MarkList marks = {0};
-    StringList lines = string_split(store->arena, text, "\n");
+    StringList lines = string_split(store->row_arena, text, "\n");
     FOR_EACH (line, lines) {
-        StringList fields = string_split(store->arena, *line, "\t");
+        StringList fields = string_split(store->row_arena, *line, "\t");
         if (fields.count == 3)
-            marks_parse(store->arena, fields.items[0],
-                        (Mark){fields.items[1], path_absolute(store->arena, store->root, fields.items[2])}, &marks);
+            marks_parse(store->row_arena, fields.items[0],
+                        (Mark){fields.items[1], path_absolute(store->row_arena, store->root, fields.items[2])}, &marks);
     }
     return marks;
 }
 
 static SqlValue marks_value(Store *store, MarkList *marks) {
     marks_sort_unique(marks);
-    Text text = {.arena = store->arena};
+    Text text = {.arena = store->row_arena};
     for (const Mark *next = marks->items; next && next < marks->items + marks->count;) {
         const Mark *first = next;
-        text_format(&text, "%s\t%s\t%s\n", marks_format(store->arena, &next, marks->items + marks->count),
+        text_format(&text, "%s\t%s\t%s\n", marks_format(store->row_arena, &next, marks->items + marks->count),
                     first->kernel, path_inside(store->root, first->kernel_path));
     }
     return sql_text(text_string(&text));
@@ -96,12 +96,12 @@ static void note_marks(Store *store, const Map *was_read, const Finding *finding
     MarkList seen = {0};
     FOR_EACH (mark, evidence.seen)
         if (!map_get_string(was_read, mark->kernel_path))
-            PUSH(store->arena, seen, *mark);
+            PUSH(store->row_arena, seen, *mark);
     FOR_EACH (mark, finding->marks) {
-        PUSH(store->arena, seen, *mark);
+        PUSH(store->row_arena, seen, *mark);
         if (evidence.judged_at &&
             (!evidence.seen.count || is_covered_by_old_verdict(store, &evidence, mark->kernel_path)))
-            PUSH(store->arena, evidence.judged, *mark);
+            PUSH(store->row_arena, evidence.judged, *mark);
     }
     sql_change(store,
                "INSERT OR REPLACE INTO evidence SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS ("
@@ -122,8 +122,11 @@ void store_note_marks(Store *store, const NewRun *run) {
         FOR_EACH (finding, *lists[i])
             inherit_verdict(store, finding);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        FOR_EACH (finding, *lists[i])
+        FOR_EACH (finding, *lists[i]) {
+            store_begin_scratch(store);
             note_marks(store, &was_read, finding);
+            store_end_scratch(store);
+        }
 }
 
 static bool has_left(void *sources, const Mark *mark) {

@@ -183,7 +183,7 @@ void store_visit(Store *store, FindingVisitor *visit, void *context) {
         "SELECT finding.id FROM finding JOIN file ON file.id = file ORDER BY path, line, \"column\", rule, finding.id",
         NULL);
     while (sql_next(store, ids)) {
-        store->row_arena = arena_create();
+        store_begin_scratch(store);
         sqlite3_stmt *row =
             sql_query(store, SELECT_FINDINGS "WHERE id = ?1", VALUES(sql_text(sql_column_text(store, ids, 0))));
         if (sql_next(store, row)) {
@@ -192,9 +192,8 @@ void store_visit(Store *store, FindingVisitor *visit, void *context) {
             if (!store->error)
                 visit(context, store->row_arena, &stored);
         }
-        arena_destroy(store->row_arena);
+        store_end_scratch(store);
     }
-    store->row_arena = store->arena;
 }
 
 StoredFindingList store_findings(Store *store, const char *prefix) {

@@ -11,6 +11,15 @@ void store_fail(Store *store, const char *cause) {
         store->error = arena_format(store->arena, "%s: the database %s", store->path, cause);
 }
 
+void store_begin_scratch(Store *store) {
+    store->row_arena = arena_create();
+}
+
+void store_end_scratch(Store *store) {
+    arena_destroy(store->row_arena);
+    store->row_arena = store->arena;
+}
+
 bool store_failed(const Store *store) {
     return store->error != NULL;
 }

@@ -51,6 +51,10 @@ int sql_column_position(sqlite3_stmt *query, int column);
 // A stored path, made absolute.
 const char *sql_column_path(Store *store, sqlite3_stmt *query, int column);
 
+// Between these, `row_arena` is a new one, so that a pass over all findings does not keep what it reads of each.
+void store_begin_scratch(Store *store);
+void store_end_scratch(Store *store);
+
 // Fails the store, unless it has failed already. The cause follows the database's name: "is corrupt".
 void store_fail(Store *store, const char *cause);
 // Fails the store with SQLite's last error, unless `result` is a success. Returns whether the store is still good.

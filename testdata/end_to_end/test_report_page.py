@@ -27,6 +27,17 @@ __global__ void mirror(int *out) {
 }
 void run(int *out) { mirror<<<1, 256>>>(out); }
 """
+DEADLOCK = """__global__ void apart(int *out) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 0;
+    if (threadIdx.x < 32)
+        asm volatile("bar.sync 1, 64;");
+    else
+        asm volatile("bar.sync 2, 64;");
+    out[threadIdx.x] = tile[threadIdx.x];
+}
+void run(int *out) { apart<<<1, 64>>>(out); }
+"""
 LONG_FOLDER = "third_party/some_library/include/some_library/kernels/experimental/attention"
 
 
@@ -324,23 +335,18 @@ class PageTest(DatabaseTest):
         self.assertEqual(self.browser.each(".card", "getComputedStyle(node).borderTopColor"),
                          [colours[step["actor"]] for step in self.findings()[0]["steps"]])
 
-    def store_a_deadlock(self):
-        self.check_afresh({f"{LONG_FOLDER}/put.cuh": PUT, f"{LONG_FOLDER}/a.cu": RACE})
-        self.sql("UPDATE finding SET first_actor = 'the producer (warp 0)', second_actor = 'warpgroup 1'")
-        self.sql("UPDATE step SET is_blocked = true, action = 'waits for stage 1 to be full' WHERE actor = 1")
-        self.sql("UPDATE step SET action = 'exits before warpgroup 1 has its data' WHERE actor = 0")
-
     def test_a_deadlock_is_drawn_as_who_waits_for_what(self):
-        self.store_a_deadlock()
+        self.check_afresh({"a.cu": DEADLOCK}, "--select", "barrier-deadlock")
+        [finding] = self.findings()
         self.open()
-        self.assertEqual(self.browser.texts(".waiter, .arrow"),
-                         ["the producer (warp 0)", "last step", "warpgroup 1", "waits for ever"])
-        self.assertRegex(self.browser.texts(".wait.blocked")[0], r"^for stage 1 to be full.*\.cuh?:\d+.*tile")
-        self.assertEqual(self.browser.texts(".wait .name"), ["warpgroup 1"])
-        self.assertEqual(self.browser.texts("li.blocked .who"), ["warpgroup 1 "])
+        self.assertEqual(self.browser.texts(".waiter.blocked"), [step["actor"] for step in finding["steps"]])
+        self.assertEqual(self.browser.texts(".arrow"), ["waits for ever"] * 2)
+        self.assertEqual(sorted(self.browser.texts(".wait .at")), [":5", ":7"])
+        self.assertRegex(self.browser.texts(".wait")[0], r"^for phase 0 of .*bar\.sync")
+        self.assertEqual(len(self.browser.texts("li.blocked")), 2)
 
     def test_every_view_fits_a_phone(self):
-        self.store_a_deadlock()
+        self.check_afresh({f"{LONG_FOLDER}/a.cu": DEADLOCK})
         self.write(f"{LONG_FOLDER}/broken.cu", f"__global__ void {'long_name' * 9}(int *out) {{ out[0] = = 1; }}\n")
         self.run_checker(f"{LONG_FOLDER}/broken.cu", status=0)
         self.browser.resize(375, 700)
