@@ -273,3 +273,16 @@ Candidates lower_find_members(Lowerer *lw, const IrType *type, const char *name)
     lower_leave(lw);
     return found;
 }
+
+bool lower_is_empty(Lowerer *lw, const IrType *type) {
+    lower_finish_record(lw, type);
+    TypeInfo *record = type_info(type);
+    if (type->kind != IR_RECORD || record->is_dependent || record->layout != FINISHED)
+        return false;
+    if (!record->knows_emptiness) {
+        record->knows_emptiness = record->is_empty = true;
+        FOR_EACH (field, type->fields)
+            record->is_empty = record->is_empty && lower_is_empty(lw, (*field)->type);
+    }
+    return record->is_empty;
+}

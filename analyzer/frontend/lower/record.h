@@ -21,3 +21,4 @@ const IrField *lower_nominal_field(Lowerer *lw, const IrType *owner, const char 
 Cursors lower_own_members(Lowerer *lw, const IrType *type, const char *name);
 Candidates lower_find_members(Lowerer *lw, const IrType *type, const char *name);
 CXCursor lower_field_initializer(Lowerer *lw, CXCursor field);
+bool lower_is_empty(Lowerer *lw, const IrType *type); // a class that holds no data, so that its type says it all

@@ -178,42 +178,18 @@ const IrVariable *lower_local(Lowerer *lw, const IrType *type, Operand initial) 
     return &variable->ir;
 }
 
-// The names of a structured binding become references into the hidden object.
-static void bind_parts(Lowerer *lw, CXCursor declaration, const IrVariable *whole) {
-    Cursors children = ast_children(lw, declaration), names = {0};
-    FOR_EACH (child, children)
-        if (child->kind == CXCursor_UnexposedDecl)
-            PUSH(lw->unit->scratch, names, *child);
-    const IrType *type = without_reference(whole->type);
-    VECTOR(const IrField *) fields = {0};
-    FOR_EACH (field, type->fields)
-        if (*(*field)->name)
-            PUSH(lw->unit->scratch, fields, *field);
-    for (size_t i = 0; i < names.count; i++) {
-        IrPosition position = ast_name_position(lw, names.items[i]);
-        Operand part = cxx_variable(lw, whole, position);
-        if (type->kind == IR_ARRAY)
-            part = cxx_operator(lw, "[]",
-                                OPERANDS(part, cxx_rvalue(ir_integer(lw, lw->unit->int_type, (int64_t)i, position))),
-                                position);
-        else if (fields.count == names.count)
-            part = cxx_field(lw, part, fields.items[i], position);
-        else
-            part = cxx_rvalue(ir_unknown_of(lw, "tuple element",
-                                            without_reference(lower_declared_type(lw, names.items[i], NULL)),
-                                            cxx_value(lw, part)));
-        Variable *name =
-            lower_define_variable(lw, names.items[i], lower_indirect_type(lw, part.type, true, part.is_volatile));
-        lower_declare(lw, name);
-        initialize(lw, &name->ir, part);
-    }
-}
-
 static bool is_invalid_type(const IrType *type) {
     while (type->element)
         type = type->element;
     return type->kind == IR_RECORD && ast_exists(type_info(type)->declaration) &&
            clang_isInvalidDeclaration(type_info(type)->declaration);
+}
+
+void lower_alias(Lowerer *lw, CXCursor declaration, Operand target) {
+    Variable *name =
+        lower_define_variable(lw, declaration, lower_indirect_type(lw, target.type, true, target.is_volatile));
+    lower_declare(lw, name);
+    initialize(lw, &name->ir, target);
 }
 
 // `initial` replaces the written initializer.
@@ -259,5 +235,5 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
     if (initial && is_const(declaration))
         fold(lw, variable, value);
     if (declaration.kind == CXCursor_UnexposedDecl)
-        bind_parts(lw, declaration, &variable->ir);
+        lower_structured_binding(lw, declaration, &variable->ir);
 }

@@ -10,3 +10,7 @@ Variable *lower_define_variable(Lowerer *lw, CXCursor declaration, const IrType 
 IrStmt *lower_declare(Lowerer *lw, Variable *variable);
 const IrVariable *lower_local(Lowerer *lw, const IrType *type, Operand initial);
 void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial);
+void lower_alias(Lowerer *lw, CXCursor declaration, Operand target); // declares a reference to the target
+
+// structured_binding.c
+void lower_structured_binding(Lowerer *lw, CXCursor declaration, const IrVariable *whole);
