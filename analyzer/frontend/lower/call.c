@@ -9,6 +9,7 @@
 #include "analyzer/frontend/lower/function.h"
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/type.h"
 #include "analyzer/frontend/lower/unreadable.h"
@@ -186,12 +187,56 @@ static Operand launch(Lowerer *lw, CXCursor cursor, CXCursor callee, CXCursor co
     return cxx_rvalue(ir_node(lw, IR_LAUNCH, lw->unit->void_type, call.position, operands.count, operands.items));
 }
 
+static bool may_write_through(Lowerer *lw, CXType parameter) {
+    parameter = clang_getCanonicalType(parameter);
+    CXType target = clang_getPointeeType(parameter);
+    return target.kind != CXType_Invalid && parameter.kind != CXType_RValueReference &&
+           !clang_isConstQualifiedType(target) && !lower_is_empty(lw, lower_type(lw, target));
+}
+
+// Template libraries compute with types: `Int<6> operator*(Int<2>, Int<3>)`. Such a call has done its work once it is
+// compiled. Most calls in CuTe are of this kind, and none of their bodies need be read.
+static bool is_computed_by_type(Lowerer *lw, CXCursor cursor, CXCursor declaration) {
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    if (type.kind != CXType_Record || !ast_is_function(declaration) || clang_Type_getSizeOf(type) < 0 ||
+        !lower_is_empty(lw, lower_type(lw, type)) || lower_type(lw, type)->destructor ||
+        !lower_only_computes(lw, declaration))
+        return false;
+    CXType function = clang_getCursorType(declaration);
+    for (int i = 0, count = clang_getNumArgTypes(function); i < count; i++)
+        if (may_write_through(lw, clang_getArgType(function, (unsigned)i)))
+            return false;
+    return declaration.kind == CXCursor_Constructor || lower_role(declaration) == IR_PLAIN_FUNCTION ||
+           clang_CXXMethod_isConst(declaration);
+}
+
+// What is left of such a call is whatever its object and arguments do.
+static Operand empty_result(Lowerer *lw, CXCursor cursor, Cursors parts) {
+    ExprList steps = {0};
+    FOR_EACH (part, parts) {
+        CXCursor inner = unwrapped(lw, *part);
+        if (inner.kind == CXCursor_DeclRefExpr || is_defaulted(*part))
+            continue;
+        bool is_method = inner.kind == CXCursor_MemberRefExpr && ast_is_function(clang_getCursorReferenced(inner));
+        Operand operand =
+            is_method ? lower_member_object(lw, inner, ast_children(lw, inner)) : lower_expression(lw, *part);
+        const IrExpr *effect = cxx_discarded(lw, operand);
+        if (effect->operand_count || effect->function)
+            PUSH(lw->unit->scratch, steps, effect);
+    }
+    IrPosition position = ast_position(lw, cursor);
+    PUSH(lw->unit->scratch, steps, ir_zero(lw, lower_type(lw, clang_getCursorType(cursor)), position));
+    return cxx_rvalue(ir_sequence(lw, NULL, steps, position));
+}
+
 Operand lower_call(Lowerer *lw, CXCursor cursor) {
     int count = clang_Cursor_getNumArguments(cursor);
     if (count < 0)
         return unresolved_construction(lw, cursor);
     CXCursor declaration = clang_getCursorReferenced(cursor);
     Cursors parts = ast_expressions(lw, cursor);
+    if (is_computed_by_type(lw, cursor, declaration))
+        return empty_result(lw, cursor, parts);
     // A copy that may be elided names no constructor.
     if (declaration.kind == CXCursor_Constructor || parts.count <= (size_t)count)
         return construction(lw, cursor, declaration);

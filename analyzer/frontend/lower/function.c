@@ -44,6 +44,33 @@ bool lower_is_pack(CXCursor parameter) {
     return is_pack;
 }
 
+// libclang has no call for this, so the text before the name is read. All instantiations share that text.
+static bool is_constexpr(Lowerer *lw, CXCursor declaration) {
+    const char *name = ast_text_at(lw, clang_getCursorLocation(declaration));
+    bool *known = map_get_pointer(&lw->unit->is_constexpr, name);
+    if (known || !*name)
+        return known && *known;
+    known = NEW(lw->arena, bool);
+    map_put_pointer(lw->arena, &lw->unit->is_constexpr, name, known);
+    *known = ast_has_specifier(lw, declaration, "constexpr");
+    return *known;
+}
+
+static bool is_closure(Lowerer *lw, CXType type) {
+    type = clang_getCanonicalType(clang_getNonReferenceType(type));
+    return type.kind == CXType_Record && string_starts_with(ast_name(lw, clang_getTypeDeclaration(type)), "(lambda");
+}
+
+bool lower_only_computes(Lowerer *lw, CXCursor declaration) {
+    if (!is_constexpr(lw, declaration))
+        return false;
+    Cursors parameters = ast_parameters(lw, declaration);
+    FOR_EACH (parameter, parameters)
+        if (is_closure(lw, clang_getCursorType(*parameter)))
+            return false;
+    return true;
+}
+
 size_t lower_parameter_count(Lowerer *lw, CXCursor parameter) {
     const TemplateArgument *length =
         lower_is_pack(parameter) ? lower_bound(lw->binding, ast_name(lw, parameter)) : NULL;
@@ -261,6 +288,7 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
         function->role = IR_LAMBDA;
     find_result(&inside, info);
     read_attributes(&inside, info);
+    function->only_computes = function->role != IR_LAMBDA && lower_only_computes(lw, declaration);
     function->read_only_parameters = read_only_parameters(lw, info);
     function->may_call_project = function->position.file->origin == IR_SYSTEM && has_body && ast_exists(pattern) &&
                                  !is_standard_library(function) && lower_is_given_project_type(lw, declaration);

@@ -7,6 +7,7 @@
 IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *binding);
 IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *result, bool is_unresolved);
 IrRole lower_role(CXCursor declaration);
+bool lower_only_computes(Lowerer *lw, CXCursor declaration);
 bool lower_is_pack(CXCursor parameter);
 size_t lower_parameter_count(Lowerer *lw, CXCursor parameter);     // 1, or the length of a pack
 TypeList lower_parameter_types(Lowerer *lw, IrFunction *function); // without `this`

@@ -25,7 +25,7 @@ typedef struct Unit {
     CXTranslationUnit clang;
     const char *modelled_directory, *main_path, *project_root;
     StringList include_folders;
-    Map given_files, has_kernels, is_project_folder, mentions_project;
+    Map given_files, has_kernels, is_project_folder, mentions_project, is_constexpr;
     VECTOR(LocatedError) errors;
     const IrFile *no_file;
     bool has_placeholders;

@@ -212,6 +212,21 @@ bool ast_is_declared_with(Lowerer *lw, CXCursor declaration, const char *word) {
     return memmem(name.file->text + start.offset, name.offset - start.offset, word, strlen(word)) != NULL;
 }
 
+bool ast_has_specifier(Lowerer *lw, CXCursor declaration, const char *word) {
+    Spelled name = spelled_at(lw, clang_getCursorLocation(declaration));
+    CXSourceLocation first = clang_getRangeStart(clang_getCursorExtent(declaration));
+    unsigned start = 0, end = 0;
+    // The declaration may open with a macro, which is spelled elsewhere.
+    clang_getExpansionLocation(first, NULL, NULL, NULL, &start);
+    clang_getExpansionLocation(clang_getCursorLocation(declaration), NULL, NULL, NULL, &end);
+    if (start > end || end != (size_t)(name.at - name.file))
+        return false;
+    for (const char *at = name.file + start; at < name.at; at = scan_blank(scan_item(at)))
+        if (scan_word(&at, word))
+            return true;
+    return false;
+}
+
 // Scanning
 
 const char *scan_blank(const char *text) {

@@ -15,6 +15,7 @@ const char *ast_spelling(Lowerer *lw, CXCursor cursor); // all of it, or "" if m
 char ast_character_before(Lowerer *lw, CXSourceLocation location);
 const char *ast_trailing_name(Lowerer *lw, CXCursor cursor); // where the member's name is spelled, or NULL
 bool ast_is_declared_with(Lowerer *lw, CXCursor declaration, const char *word);
+bool ast_has_specifier(Lowerer *lw, CXCursor declaration, const char *word); // before its name, in any file
 const char *scan_blank(const char *text);
 const char *scan_item(const char *text);     // past one literal, comment, bracketed group or character
 const char *scan_argument(const char *text); // to the `,` or `>` that ends a template argument

@@ -22,7 +22,7 @@ static const IrType *type_copied_by(const IrFunction *function) {
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
     if (function->is_kernel || is_runtime_function(function) || map_get_pointer(&context->is_passed_over, function))
         return true;
-    if (function->position.file->origin == IR_SYSTEM && !function->may_call_project)
+    if (function->only_computes || (function->position.file->origin == IR_SYSTEM && !function->may_call_project))
         return false;
     // The answer is the function itself for yes. It is no while being worked out, which ends recursion.
     const void *known = map_get_pointer(&context->host_relevance, function);
