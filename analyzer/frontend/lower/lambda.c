@@ -127,9 +127,10 @@ Operand lower_lambda(Lowerer *lw, CXCursor cursor) {
         else
             match_fields(lw, closure, &search);
     }
-    // It is checked even if nothing that we can see calls it.
+    // It is checked even if nothing that we can see calls it. Device code has no unseen launcher to hand it to, so
+    // there a generic lambda is only what its instantiations are.
     Cursors operators = lower_own_members(lw, &closure->ir, "operator()");
-    if (operators.count)
+    if (operators.count && !(operators.items[0].kind == CXCursor_FunctionTemplate && lw->frame->function->ir.is_device))
         lower_note_reference(lw, lower_function(lw, operators.items[0], closure->binding));
     ExprList values = {0};
     FOR_EACH (field, closure->ir.fields)

@@ -62,7 +62,7 @@ static void reach(Survey *survey, IrFunction *function) {
     }
     PUSH(program->arena, survey->reached, function);
     int64_t steps = survey_steps(survey);
-    if (!function->is_host || !ir_function_body(program->module, function))
+    if (!function->is_host || function->only_computes || !ir_function_body(program->module, function))
         return;
     // Its trace will take several times what lowering has.
     survey->spare_steps -= is_beyond_sample ? 4 * (survey_steps(survey) - steps) : 0;

@@ -141,7 +141,7 @@ void region_leave(Builder *builder, Region *target) {
         append_node(builder, leave);
         PUSH(builder->arena, target->node->leaves, leave);
     }
-    PUSH(builder->arena, target->exits, state_snapshot(builder));
+    PUSH(builder->arena, target->exits, builder->state);
     builder->state.is_dead = true;
 }
 

@@ -32,6 +32,9 @@ static Contents *writable(Builder *builder, Contents *node) {
 }
 
 void state_write(Builder *builder, const Object *object, Term *contents) {
+    // A dead state may still be held as the exit of a region.
+    if (builder->state.is_dead)
+        return;
     Contents *node = builder->state.contents = writable(builder, builder->state.contents);
     for (int level = TOP_LEVEL; level > 0; level--) {
         void **slot = &node->slots[slot_of(object->id, level)];
