@@ -72,6 +72,8 @@ typedef struct IrField {
     const IrType *type;
     const IrType *owner;
     int64_t offset;
+    bool is_base;
+    int first_bit, bits; // of a bit-field, whose type is the smallest integer at the offset that holds it; else 0
 } IrField;
 
 struct IrType {
@@ -80,6 +82,7 @@ struct IrType {
     int64_t size;     // nominal where it depends on a template parameter, with room enough that members stay apart
     bool is_signed;
     bool is_reference;
+    bool is_empty;            // a class that is known to hold no data
     const IrType *element;    // of a pointer or an array; never NULL for those
     int64_t count;            // of an array; -1 if absent or dependent
     const IrExpr *count_expr; // a dependent count, over IR_SYMBOL
@@ -109,6 +112,7 @@ typedef struct IrVariable {
     bool is_restrict;
     bool is_volatile;             // the variable itself, as in `T *volatile p`
     bool points_to_volatile;      // as in `volatile T *p`, or an array of volatile
+    IrFunction *cleanup;          // of the attribute of that name: called with its address at the end of its scope
     const IrExpr *constant_value; // the initializer of a const variable that is not automatic
 } IrVariable;
 
@@ -178,6 +182,7 @@ struct IrExpr {
     IrBuiltin builtin;
     bool is_volatile;
     bool yields_old;
+    bool is_virtual;    // on a call: an overrider of the function may run instead
     bool is_copy;       // on a load or store of a record: an implicit or defaulted copy, of an object that lives on
     const IrType *type; // never NULL
     IrPosition position;
@@ -296,6 +301,8 @@ struct IrModule {
     bool per_thread_stream; // compiled with --default-stream per-thread
     // Bodies are lowered on demand, because most of a unit never matters.
     void (*lower)(IrModule *module, IrFunction *function);
+    // The method of that very class, not of its bases, that is or overrides `method`; NULL if it has none.
+    IrFunction *(*find_overrider)(IrModule *module, const IrType *type, IrFunction *method);
     void *frontend;
     IrSurroundings *surroundings;
     int64_t lowering_steps; // taken for all bodies so far

@@ -29,6 +29,25 @@ template <class F, class... A> __device__ int apply(F f, A... a) { return f(a...
 #define AS(T, x) ((T)(x))
 template <class T, int N> struct Sum { __device__ static T of(T v) { return Sum<T, N - 1>::of(v) + 1; } };
 template <class U> struct Sum<U, 0> { __device__ static U of(U v) { return v; } };
+template <class... T> struct Nest {};
+template <class T, class... Rest> struct Nest<T, Rest...> { T head; Nest<Rest...> rest; };
+template <class... T> struct Tuple : Nest<T...> {
+    template <int I> __device__ auto get() const { if constexpr (I == 0) return this->head;
+        else if constexpr (I == 1) return this->rest.head; else return this->rest.rest.head; }
+};
+template <class... T> struct std::tuple_size<Tuple<T...>> { static constexpr size_t value = sizeof...(T); };
+template <size_t I, class... T> struct std::tuple_element<I, Tuple<T...>> {
+    using type = decltype(Tuple<T...>().template get<I>());
+};
+struct Tag {};
+struct Tagged : Tag { int v; __device__ Tagged(int v) : v(v) { Tag &tag = *this; tag = Tag(); } };
+__device__ constexpr Tag tag_of(int) { return {}; }
+union Word { unsigned long long all; unsigned halves[2]; struct { unsigned short low : 5, high : 9; } bits; };
+struct Flags { unsigned a : 3, b : 7; int c : 4; };
+struct Shape { __device__ virtual int of(int) const { return 0; } };
+struct Same : Pair, Shape { int less = 2; __device__ int of(int v) const override { return v + 2 - less; } };
+struct Placed { int v; __device__ static void *operator new(size_t, int &to, int v) { to = v; return nullptr; } };
+__device__ void finish(Pair **pair) { (*pair)->first = (*pair)->second; }
 #define SECOND(p) (p.second + 0)
 """
 
@@ -67,6 +86,25 @@ SNIPPETS = {
     "builtin_address": "*__builtin_launder(__builtin_addressof(slot)) = v;",
     "statement_expression": "slot = ({ int w = v; w; });",
     "pointer_difference": "slot = &tile[v] - tile;",
+    "tuple_binding": "Tuple<int, Tag, int> t; t.head = 3; t.rest.rest.head = v; auto [a, b, c] = t; slot = c + a - 3;",
+    "empty_base": "slot = Tagged(v).v;",
+    "argument_of_a_tag": "tag_of(slot = v);",
+    "union_halves": "Word w; w.halves[0] = 1; w.halves[1] = v; slot = w.all >> 32;",
+    "union_bits": "Word w; w.all = 0; w.bits.high = v; w.bits.low = 31; slot = w.all >> 5;",
+    "bit_fields": "Flags f{7, 1, -2}; f.b = v; f.a++; slot = f.b + f.a + f.c + 2;",
+    "reference_through_pointer": "void (*call)(int &, int) = set; call(slot, v);",
+    "lambda_as_pointer": "int (*call)(int) = [](int a) { return a; }; slot = call(v);",
+    "table_of_functions": "int (*calls[])(int) = {same<int>, add<0, int>}; slot = calls[threadIdx.x % 2](v);",
+    "virtual_call": "Same own; const Shape *shape = &own; slot = shape->of(v);",
+    "own_operator_new": "new (slot, v) Placed;",
+    "cleanup": "Pair p{0, v}; { Pair *at __attribute__((cleanup(finish))) = &p; } slot = p.first;",
+    "long_table": "const int same[200] = {" + ", ".join(map(str, range(200))) + "}; slot = same[(int)v];",
+    "filled_table": "int at[100]; for (int i = 0; i < 100; i++) at[i] = i - 30; slot = at[(int)v + 30];",
+    "table_of_records": "Pair at[64]; for (int i = 0; i < 64; i++) at[i] = {1, i}; slot = same(at[(int)v]).second;",
+    "pointer_table": "int *rows[2]; for (int i = 0; i < 2; i++) rows[i] = tile + i * 32;"
+                     "slot = rows[(int)v / 32] + (int)v % 32 - tile;",
+    "chosen_array": "int a[2] = {}, b[2] = {}; (threadIdx.x % 2 ? a : b)[threadIdx.x / 32] = v;"
+                    "slot = a[0] + a[1] + b[0] + b[1];",
     "move": "auto w = v; slot = std::move(w);",
     "assembly": 'asm("add.s32 %[to], %[from], 0;" : [to] "=r"(slot) : [from] "r"((int)v));',
 }
@@ -84,7 +122,8 @@ UNFOLLOWED = {
     "virtual_call": "idle->step();",
     "virtual_operator": "(*idle)();",
     "virtual_destructor": "delete (idle + threadIdx.x);",
-    "lambda_as_pointer": "void (*call)() = [] { wait(); }; call();",
+    "loaded_pointer": "(*(void (**)())out)();",
+    "pointer_that_leaves_a_local": "int own, *at = &own; for (int i = 0; i < *out; i++) *at = 1, at = tile;",
     "member_pointer": "int Pair::*member = &Pair::first; ((Pair *)tile)->*member = 1;",
     "switch_with_opening": "switch (wait(); 1) { default:; }",
     "range_with_opening": "int parts[2] = {}; for (wait(); int part : parts) {}",

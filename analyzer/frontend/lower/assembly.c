@@ -55,7 +55,7 @@ const IrExpr *lower_assembly(Lowerer *lw, CXCursor statement) {
     const char *at = lower_printed_place(lw, statement);
     bool is_volatile = at && scan_word(&at, "volatile");
     if (!at || !scan_word(&at, "(") || *at != '"') {
-        lower_mark_incomplete(lw, position, "the text of the inline assembly cannot be read");
+        lower_mark_incomplete(lw, CAUSE_NOT_MODELLED, position, "the text of the inline assembly cannot be read");
         return NULL;
     }
     Constraints constraints = read_constraints(lw, at);

@@ -30,7 +30,7 @@ const TemplateArgument *lower_argument_named(TemplateArguments arguments, const 
 
 const TemplateArgument *lower_bound(const Binding *binding, const char *name) {
     for (; binding; binding = binding->parent) {
-        const TemplateArgument *argument = lower_argument_named(binding->arguments, name);
+        const TemplateArgument *argument = lower_argument_named(lower_arguments_of(binding), name);
         if (argument)
             return argument;
     }
@@ -49,14 +49,20 @@ static bool says_nothing(const TemplateArgument *argument) {
            (argument->value->kind == IR_SYMBOL && string_equals(argument->value->name, argument->name));
 }
 
+static TemplateArguments telling_arguments(Arena *arena, TemplateArguments all) {
+    TemplateArguments telling = {0};
+    FOR_EACH (argument, all)
+        if (!says_nothing(argument))
+            PUSH(arena, telling,
+                 (TemplateArgument){arena_strdup(arena, argument->name), argument->type, argument->value});
+    return telling;
+}
+
 static const Binding *intern(Lowerer *lw, Binding wanted) {
     Text key = {.arena = lw->unit->scratch};
     text_format(&key, "%p %p %p", (const void *)wanted.parent, wanted.owner, (const void *)wanted.instance);
-    TemplateArguments telling = {0};
-    FOR_EACH (argument, wanted.arguments) {
-        if (says_nothing(argument))
-            continue;
-        PUSH(lw->unit->scratch, telling, *argument);
+    TemplateArguments telling = telling_arguments(lw->unit->scratch, wanted.arguments);
+    FOR_EACH (argument, telling) {
         text_format(&key, " %s=%p", argument->name, (const void *)argument->type);
         if (argument->value)
             lower_append_key(&key, argument->value);
@@ -70,10 +76,7 @@ static const Binding *intern(Lowerer *lw, Binding wanted) {
     if (!wanted.instance && (wanted.generation > MAX_GENERATION || lw->unit->bindings.count > MAX_BINDINGS))
         return NULL;
     binding = arena_copy(lw->arena, &wanted, sizeof wanted);
-    binding->arguments = (TemplateArguments){0};
-    FOR_EACH (argument, telling)
-        PUSH(lw->arena, binding->arguments,
-             (TemplateArgument){arena_strdup(lw->arena, argument->name), argument->type, argument->value});
+    binding->arguments = telling_arguments(lw->arena, telling);
     map_put_string(lw->arena, &lw->unit->bindings, text_string(&key), binding);
     return binding;
 }
@@ -93,17 +96,39 @@ TemplateArgument lower_instance_argument(Lowerer *lw, CXCursor instance, unsigne
     return argument;
 }
 
-const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType *type, const Binding *parent) {
-    CXCursor pattern = ast_template_of(instance);
-    Binding wanted = {.parent = parent, .owner = ast_identity(pattern), .instance = type};
+static TemplateArguments instance_arguments(Lowerer *lw, CXCursor instance) {
+    TemplateArguments arguments = {0};
+    enum CXCursorKind kind = ast_template_of(instance).kind;
     // The arguments are those of the primary template, and say nothing of a partial specialization's parameters.
-    if (pattern.kind == CXCursor_ClassTemplate || pattern.kind == CXCursor_FunctionTemplate) {
-        Cursors parameters = ast_parameters_of_instance(lw, instance);
-        for (unsigned i = 0; i < parameters.count; i++)
-            PUSH(lw->unit->scratch, wanted.arguments,
-                 lower_instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));
-    }
+    if (kind != CXCursor_ClassTemplate && kind != CXCursor_FunctionTemplate)
+        return arguments;
+    Cursors parameters = ast_parameters_of_instance(lw, instance);
+    for (unsigned i = 0; i < parameters.count; i++)
+        PUSH(lw->unit->scratch, arguments, lower_instance_argument(lw, instance, i, ast_name(lw, parameters.items[i])));
+    return arguments;
+}
+
+const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType *type, const Binding *parent) {
+    Binding wanted = {.parent = parent, .owner = ast_identity(ast_template_of(instance)), .instance = type};
+    if (type)
+        wanted.unread_in = lw->unit;
+    else
+        wanted.arguments = instance_arguments(lw, instance);
     return intern(lw, wanted);
+}
+
+// Code that clang instantiated never asks for a class's arguments, and in a template library they lead to thousands of
+// further classes. So they are read when first needed.
+TemplateArguments lower_arguments_of(const Binding *binding) {
+    Unit *unit = binding->unread_in;
+    if (unit) {
+        Binding *read = (Binding *)binding;
+        read->unread_in = NULL;
+        Lowerer lw = lower_detached(&(Lowerer){.unit = unit, .arena = unit->module.arena}, NULL);
+        read->arguments =
+            telling_arguments(lw.arena, instance_arguments(&lw, type_info(binding->instance)->declaration));
+    }
+    return binding->arguments;
 }
 
 const Binding *lower_binding_for(const Binding *binding, CXCursor declaration) {

@@ -16,6 +16,7 @@ const Binding *lower_bind(Lowerer *lw, CXCursor owner, const Binding *parent, Te
 const Binding *lower_bind_instance(Lowerer *lw, CXCursor instance, const IrType *type, const Binding *parent);
 const Binding *lower_binding_for(const Binding *binding, CXCursor declaration); // the part that applies to it
 const TemplateArgument *lower_argument_named(TemplateArguments arguments, const char *name);
+TemplateArguments lower_arguments_of(const Binding *binding);
 const TemplateArgument *lower_bound(const Binding *binding, const char *name);
 const char *lower_pack_element_name(Lowerer *lw, const char *pack, size_t index);
 void lower_default_template_arguments(Lowerer *lw, CXCursor owner, const Binding *parent, TemplateArguments *arguments);

@@ -60,26 +60,38 @@ static bool are_constants(Operands operands) {
 // The class of a variable is the one that it was declared with.
 static bool may_be_overridden(Lowerer *lw, CXCursor cursor, CXCursor declaration, const Operand *object) {
     if (!object || !clang_CXXMethod_isVirtual(declaration) ||
-        ast_exists(ast_child_of_kind(declaration, CXCursor_CXXFinalAttr)))
+        ast_exists(ast_child_of_kind(declaration, CXCursor_CXXFinalAttr)) ||
+        ast_exists(ast_child_of_kind(type_info(object->type)->members, CXCursor_CXXFinalAttr)))
         return false;
     bool is_operator = string_starts_with(ast_name(lw, declaration), "operator");
     return (is_operator || clang_Cursor_isDynamicCall(cursor)) && object->kind == PLACE &&
            object->expr->kind != IR_ADDRESS;
 }
 
-static Operand resolved_call(Lowerer *lw, CXCursor cursor, CXCursor declaration, const OpenCall *call) {
-    if (may_be_overridden(lw, cursor, declaration, call->object))
-        lower_mark_unfollowed(lw, call->position, "the overriders of a virtual function are not followed");
-    // The function that a lambda converts to has an empty body until code is generated.
+// The function that a lambda converts to has an empty body until code is generated, so the lambda stands for it.
+static Operand lambda_as_pointer(Lowerer *lw, const OpenCall *call) {
+    const IrType *closure = call->object->type;
+    Cursors operators = lower_own_members(lw, closure, "operator()");
+    if (operators.count != 1 || operators.items[0].kind == CXCursor_FunctionTemplate) {
+        const IrType *pointer = lower_pointer_type(lw, lower_opaque_type(lw, "function"));
+        return cxx_rvalue(ir_unknown(lw, "generic lambda", pointer, call->position, (ExprList){0}));
+    }
+    IrFunction *function = lower_function(lw, operators.items[0], type_info(closure)->binding);
+    return cxx_rvalue(ir_function_address(lw, function, call->position));
+}
+
+static Operand resolved_call(Lowerer *lw, CXCursor cursor, CXCursor declaration, OpenCall *call) {
+    call->is_virtual = may_be_overridden(lw, cursor, declaration, call->object);
     if (declaration.kind == CXCursor_ConversionFunction && call->object && type_info(call->object->type)->is_closure)
-        lower_mark_unfollowed(lw, call->position, "a lambda that becomes a function pointer is not followed");
+        return lambda_as_pointer(lw, call);
     Resolution resolution = resolved(lw, declaration, call->object);
     IrFunction *function = resolution.function;
     bool is_assignment = function->role == IR_COPY_ASSIGNMENT || function->role == IR_MOVE_ASSIGNMENT;
     if (is_assignment && clang_CXXMethod_isDefaulted(declaration) && call->object && call->arguments.count == 1)
         return cxx_assign(lw, *call->object, call->arguments.items[0], call->position);
     // A constexpr function of constants: clang knows the answer even where we cannot see the body.
-    if (is_arithmetic(function->result) && !function->is_unresolved && are_constants(call->arguments) &&
+    if (is_arithmetic(function->result) && !function->is_unresolved && !call->is_virtual &&
+        are_constants(call->arguments) &&
         (!call->object || call->object->is_literal || !call->object->type->fields.count)) {
         const IrExpr *value = lower_evaluate(lw, cursor, function->result, call->position);
         if (value)
@@ -151,6 +163,17 @@ static bool read_callee(Lowerer *lw, CXCursor callee, OpenCall *call) {
     return true;
 }
 
+// Only the pointer's type tells which arguments, and whether the result, are references.
+static Operand call_of_value(Lowerer *lw, CXCursor cursor, CXCursor callee, Operand value, OpenCall *call) {
+    CXType type = lower_innermost_type(clang_getCursorType(callee)), result = clang_getCursorType(cursor);
+    if (type.kind == CXType_FunctionProto) {
+        result = clang_getResultType(type);
+        for (int i = 0, count = clang_getNumArgTypes(type); i < count; i++)
+            PUSH(lw->unit->scratch, call->pointer_parameters, lower_type(lw, clang_getArgType(type, (unsigned)i)));
+    }
+    return cxx_call_value(lw, value, call, lower_type(lw, result));
+}
+
 Operand lower_call_of(Lowerer *lw, CXCursor cursor, CXCursor callee, Cursors arguments) {
     callee = unwrapped(lw, callee);
     OpenCall call = {.position = ast_position(lw, cursor)};
@@ -158,7 +181,7 @@ Operand lower_call_of(Lowerer *lw, CXCursor cursor, CXCursor callee, Cursors arg
     Operand value = is_named ? (Operand){0} : lower_expression(lw, callee);
     call.arguments = lower_expressions(lw, arguments);
     if (!is_named)
-        return cxx_call_value(lw, value, &call, lower_type(lw, clang_getCursorType(cursor)));
+        return call_of_value(lw, cursor, callee, value, &call);
     CXCursor declaration = clang_getCursorReferenced(callee);
     return ast_is_function(declaration) ? resolved_call(lw, cursor, declaration, &call) : cxx_call(lw, &call);
 }

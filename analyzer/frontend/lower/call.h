@@ -13,6 +13,8 @@ typedef struct OpenCall {
     const Operand *object;
     Operands arguments;
     IrPosition position;
+    TypeList pointer_parameters; // of a call through a function pointer, where its type gives them
+    bool is_virtual;
 } OpenCall;
 
 typedef struct Resolution {

@@ -23,10 +23,11 @@ typedef VECTOR(TemplateArgument) TemplateArguments;
 typedef struct Binding Binding;
 struct Binding {
     const Binding *parent;
-    const void *owner;      // the template's identity
-    const IrType *instance; // the class that clang instantiated with these arguments, if there is one
-    TemplateArguments arguments;
-    int generation; // how many bindings led to this one
+    const void *owner;           // the template's identity
+    const IrType *instance;      // the class that clang instantiated with these arguments, if there is one
+    TemplateArguments arguments; // see lower_arguments_of
+    struct Unit *unread_in;      // set while those of `instance` have not been read
+    int generation;              // how many bindings led to this one
 };
 
 // Each of these starts with the object of the IR that it extends.
@@ -34,7 +35,7 @@ struct Binding {
 typedef struct FieldInfo {
     IrField ir;
     CXCursor declaration;
-    bool is_base, is_bit_field, is_volatile;
+    bool is_volatile;
 } FieldInfo;
 
 typedef struct Variable Variable;
@@ -66,7 +67,6 @@ typedef struct TypeInfo {
     bool is_nominal;  // its size is made up
     bool is_volatile; // of a pointer: what it points to is
     bool is_union;
-    bool knows_emptiness, is_empty;
     bool is_closure, has_captures;
     bool is_in_shared; // an opaque type of which there is a __shared__ object
     VECTOR(Capture) captures;

@@ -10,6 +10,7 @@
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/statement.h"
 #include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
 #include "analyzer/frontend/lower/variable.h"
 
 #include <string.h>
@@ -166,6 +167,12 @@ static Operand unexposed_expression(Lowerer *lw, CXCursor cursor) {
     Operands operands = {0};
     FOR_EACH (part, parts)
         expand(lw, *part, &operands);
+    // libclang has no kind for `__atomic_load_n(p, order)` and its relatives.
+    const char *text = ast_text(lw, cursor);
+    if (!is_untyped && string_starts_with(text, "__") && operands.count && operands.items[0].type->element)
+        lower_mark_unfollowed(
+            lw, ast_position(lw, cursor),
+            arena_format(lw->unit->scratch, "'%.*s' is not modelled", (int)scan_name_length(text), text));
     return unknown_expression(lw, cursor, operands);
 }
 

@@ -82,8 +82,8 @@ static const IrType *parameter_type(Lowerer *lw, CXCursor parameter, size_t elem
     bool is_pack = lw->binding && lower_is_pack(parameter);
     if (is_pack || (lw->binding && without_reference(type)->kind == IR_OPAQUE)) {
         const char *name = ast_name(lw, parameter);
-        const TemplateArgument *taken =
-            lower_argument_named(lw->binding->arguments, is_pack ? lower_pack_element_name(lw, name, element) : name);
+        const TemplateArgument *taken = lower_argument_named(
+            lower_arguments_of(lw->binding), is_pack ? lower_pack_element_name(lw, name, element) : name);
         if (taken && taken->type)
             return taken->type;
     }
@@ -294,7 +294,8 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
                                  !is_standard_library(function) && lower_is_given_project_type(lw, declaration);
     if (ir_may_lead_to_project(function) && (info->binding || ast_exists(pattern))) {
         function->pattern = lower_function(lw, ast_exists(pattern) ? pattern : declaration, NULL);
-        list_template_arguments(&inside, info);
+        if (function->is_dependent || !function->only_computes)
+            list_template_arguments(&inside, info);
     }
 }
 

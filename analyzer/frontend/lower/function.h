@@ -6,6 +6,7 @@
 // function.c, body.c
 IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *binding);
 IrFunction *lower_named_function(Lowerer *lw, const char *name, const IrType *result, bool is_unresolved);
+IrFunction *lower_overrider(Lowerer *lw, const IrType *type, IrFunction *method); // see IrModule
 IrRole lower_role(CXCursor declaration);
 bool lower_only_computes(Lowerer *lw, CXCursor declaration);
 bool lower_is_pack(CXCursor parameter);

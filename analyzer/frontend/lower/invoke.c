@@ -35,7 +35,8 @@ static const IrExpr *default_argument(Lowerer *lw, Resolution resolution, size_t
 
 void cxx_pass_arguments(Lowerer *lw, Resolution resolution, const OpenCall *call, ExprList *values) {
     IrFunction *function = resolution.function;
-    TypeList types = function && !function->is_unresolved ? lower_parameter_types(lw, function) : (TypeList){0};
+    TypeList types =
+        function && !function->is_unresolved ? lower_parameter_types(lw, function) : call->pointer_parameters;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Operand argument = call->arguments.items[i];
         const IrType *type = i < types.count ? types.items[i] : NULL;
@@ -44,7 +45,7 @@ void cxx_pass_arguments(Lowerer *lw, Resolution resolution, const OpenCall *call
             type = type->is_reference ? lower_indirect_type(lw, argument.type, true, argument.is_volatile) : NULL;
         PUSH(lw->unit->scratch, *values, type ? cxx_passed(lw, argument, type) : passed_as_it_is(lw, argument));
     }
-    for (size_t i = call->arguments.count; i < types.count; i++)
+    for (size_t i = call->arguments.count; function && i < types.count; i++)
         PUSH(lw->unit->scratch, *values, default_argument(lw, resolution, i, types.items[i], call->position));
 }
 
@@ -107,6 +108,7 @@ Operand cxx_invoke(Lowerer *lw, Resolution resolution, const OpenCall *call) {
     cxx_pass_arguments(lw, resolution, call, &values);
     copy_into_container(lw, function, call, &values);
     IrExpr *expr = ir_call(lw, function, values, call->position);
+    expr->is_virtual = call->is_virtual;
     if (resolution.is_tied)
         expr->type = tied_result(lw, function, call->arguments);
     object.expr = expr;
@@ -129,7 +131,7 @@ Operand cxx_call_value(Lowerer *lw, Operand callee, const OpenCall *call, const 
         return answer;
     bool is_function = callee.type == lower_opaque_type(lw, "function") || callee.type->kind == IR_POINTER;
     const IrExpr *address = callee.kind == RVALUE || is_function ? cxx_decayed(lw, callee) : NULL;
-    if (address && address->kind == IR_FUNCTION_ADDRESS)
+    if (address && address->kind == IR_FUNCTION_ADDRESS && address->function->role != IR_LAMBDA)
         return cxx_invoke(lw, (Resolution){address->function, function_info(address->function)->signature}, call);
     if (!is_function) {
         bool is_variable = callee.kind == PLACE && callee.expr->kind == IR_ADDRESS;

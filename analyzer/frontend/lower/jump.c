@@ -133,7 +133,7 @@ void lower_goto(Lowerer *lw, CXCursor cursor) {
             return;
         }
     }
-    lower_mark_incomplete(lw, frame->position, "a jump into another statement is not followed");
+    lower_mark_incomplete(lw, CAUSE_NOT_MODELLED, frame->position, "a jump into another statement is not followed");
     lower_emit(lw, ir_statement(lw, IR_RETURN, NULL, frame->position));
 }
 

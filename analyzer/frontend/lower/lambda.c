@@ -111,6 +111,21 @@ static const IrExpr *captured_value(Lowerer *lw, const TypeInfo *closure, const 
     return ir_unknown(lw, "capture", field->type, position, (ExprList){0});
 }
 
+// A lambda is checked even if nothing that we can see calls it. Reading a generic one as written is slow, though, and
+// is of use only where it may go to an unseen launcher, or is in the file that was named.
+static void note_call_operator(Lowerer *lw, const TypeInfo *closure) {
+    Cursors operators = lower_own_members(lw, &closure->ir, "operator()");
+    if (!operators.count)
+        return;
+    const IrFunction *around = &lw->frame->function->ir;
+    CXCursor call = operators.items[0];
+    bool is_skipped = call.kind == CXCursor_FunctionTemplate &&
+                      (around->is_device ||
+                       (ast_file(lw, call)->distance && !ast_exists(ast_child_of_kind(call, CXCursor_CUDADeviceAttr))));
+    if (!is_skipped)
+        lower_note_reference(lw, lower_function(lw, call, closure->binding));
+}
+
 Operand lower_lambda(Lowerer *lw, CXCursor cursor) {
     IrPosition position = ast_position(lw, cursor);
     TypeInfo *closure = type_info(lower_named_type(lw, clang_getTypeDeclaration(clang_getCursorType(cursor))));
@@ -127,11 +142,7 @@ Operand lower_lambda(Lowerer *lw, CXCursor cursor) {
         else
             match_fields(lw, closure, &search);
     }
-    // It is checked even if nothing that we can see calls it. Device code has no unseen launcher to hand it to, so
-    // there a generic lambda is only what its instantiations are.
-    Cursors operators = lower_own_members(lw, &closure->ir, "operator()");
-    if (operators.count && !(operators.items[0].kind == CXCursor_FunctionTemplate && lw->frame->function->ir.is_device))
-        lower_note_reference(lw, lower_function(lw, operators.items[0], closure->binding));
+    note_call_operator(lw, closure);
     ExprList values = {0};
     FOR_EACH (field, closure->ir.fields)
         PUSH(lw->unit->scratch, values, captured_value(lw, closure, *field, position));

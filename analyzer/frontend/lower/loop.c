@@ -161,7 +161,7 @@ void lower_range_loop(Lowerer *lw, CXCursor cursor) {
     IrPosition position = lw->frame->position;
     Cursors children = ast_children(lw, cursor);
     if (children.count != 3) {
-        lower_mark_incomplete(lw, position, "the range is missing");
+        lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, position, "the range is missing");
         return;
     }
     OpenBlock scope = lower_open(lw, IR_BLOCK, position, true);

@@ -79,6 +79,6 @@ typedef struct Lowerer {
 
 bool lower_enter(Lowerer *lw); // false, with the function marked incomplete, when a budget is spent
 void lower_leave(Lowerer *lw);
-void lower_mark_incomplete(Lowerer *lw, IrPosition position, const char *why);
+void lower_mark_incomplete(Lowerer *lw, Cause cause, IrPosition position, const char *why);
 Lowerer lower_detached(Lowerer *lw, const Binding *binding); // for code that belongs to no function
 Cursors lower_project_names(Lowerer *lw, const char *name);

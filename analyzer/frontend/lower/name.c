@@ -42,6 +42,7 @@ static const IrType *index_type(Lowerer *lw, CXCursor declaration) {
     const IrType *axis = lower_scalar_type(lw, IR_INTEGER, 4, false);
     for (size_t i = type->fields.count; i < 3 && type->kind == IR_RECORD; i++) {
         type_info(type)->is_dependent = true;
+        type_info(type)->ir.is_empty = false;
         lower_add_field(lw, type, arena_format(lw->arena, "%c", (int)('x' + i)), axis, -1);
     }
     return type;
@@ -135,7 +136,7 @@ Operand lower_declaration_use(Lowerer *lw, CXCursor declaration, IrPosition posi
         return cxx_rvalue(ir_symbol(lw, ast_qualified_name(lw, declaration), lw->unit->int_type, position));
     variable = lower_variable(lw, declaration);
     if (variable->ir.storage == IR_AUTOMATIC && *variable->ir.name && !variable->constant)
-        lower_mark_incomplete(lw, position,
+        lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, position,
                               arena_format(lw->unit->scratch, "the declaration of '%s' is hidden", variable->ir.name));
     return lower_variable_use(lw, variable, position);
 }
@@ -171,7 +172,8 @@ void lower_look_up(Lowerer *lw, CXCursor cursor, Cursors children, OpenCall *cal
         if (!written.at)
             written.at = lower_printed_place(lw, cursor);
         if (!written.at) {
-            lower_mark_incomplete(lw, call->position, "a macro hides the name of a dependent member");
+            lower_mark_incomplete(lw, CAUSE_NOT_MODELLED, call->position,
+                                  "a macro hides the name of a dependent member");
             written.at = "member";
         }
     } else {

@@ -1,4 +1,4 @@
-// How objects come to be: initialisation, copies, braced lists, new and delete.
+// How objects come to be: initialisation, copies, and braced lists.
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/base/text.h"
 #include "analyzer/frontend/lower/build.h"
@@ -261,72 +261,4 @@ Operand lower_initializer(Lowerer *lw, CXCursor cursor, const IrType *type) {
     if (arguments.count == 1 && (!type || type->is_reference))
         return arguments.items[0];
     return cxx_construct(lw, type ? type : lower_opaque_type(lw, "auto"), arguments, ast_position(lw, cursor));
-}
-
-static bool is_new_initializer(Lowerer *lw, CXCursor cursor, CXCursor last) {
-    if (last.kind == CXCursor_InitListExpr || clang_getCursorType(last).kind == CXType_Invalid ||
-        (last.kind == CXCursor_CallExpr && clang_getCursorReferenced(last).kind == CXCursor_Constructor))
-        return true;
-    const char *spelling = ast_spelling(lw, cursor);
-    return string_ends_with(spelling, ")") || string_ends_with(spelling, "}");
-}
-
-Operand lower_new(Lowerer *lw, CXCursor cursor) {
-    IrPosition position = ast_position(lw, cursor);
-    const IrType *pointer = lower_written_type(lw, clang_getCursorType(cursor), ast_children(lw, cursor), NULL);
-    if (pointer->kind != IR_POINTER)
-        pointer = lower_pointer_type(lw, pointer);
-    Cursors parts = ast_expressions(lw, cursor);
-    CXCursor initializer = clang_getNullCursor();
-    if (parts.count && is_new_initializer(lw, cursor, parts.items[parts.count - 1]))
-        initializer = parts.items[--parts.count];
-
-    const IrExpr *memory = NULL, *size = ir_integer(lw, lw->unit->size_type, pointer->element->size, position);
-    bool is_array = false;
-    FOR_EACH (part, parts) {
-        Operand operand = lower_expression(lw, *part);
-        if (operand.type->kind == IR_POINTER || operand.type->kind == IR_ARRAY) {
-            memory = cxx_decayed(lw, operand);
-        } else if (ast_character_before(lw, clang_getRangeStart(clang_getCursorExtent(*part))) == '[') {
-            size = ir_binary(lw, IR_MULTIPLY, size, cxx_passed(lw, operand, size->type), position);
-            is_array = true;
-        }
-    }
-    if (!memory) {
-        const IrType *raw = lower_pointer_type(lw, lw->unit->void_type);
-        memory = ir_call(lw, lower_named_function(lw, "operator new", raw, false), EXPRS(size), position);
-    }
-    memory = ir_cast(lw, memory, pointer);
-    if (is_array && ast_exists(initializer))
-        lower_mark_unfollowed(lw, position, "the initialisation of a new array is not followed");
-    if (is_array)
-        return cxx_rvalue(memory);
-    Variable *object = lower_new_variable(lw, "", pointer, position);
-    IrStmt *declare = ir_statement(lw, IR_DECLARE, NULL, position);
-    declare->variable = &object->ir;
-    const IrExpr *address = ir_read(lw, &object->ir, position);
-    const IrExpr *construct =
-        ast_exists(initializer)
-            ? cxx_initialize(lw, address, pointer->element, lower_initializer(lw, initializer, pointer->element))
-            : cxx_default_initialize(lw, address, pointer->element);
-    const IrExpr *keep = ir_store(lw, ir_address(lw, &object->ir, position), memory, pointer, position);
-    return cxx_rvalue(construct ? ir_sequence(lw, declare, EXPRS(keep, construct, address), position) : memory);
-}
-
-Operand lower_delete(Lowerer *lw, CXCursor cursor) {
-    IrPosition position = ast_position(lw, cursor);
-    Operands operands = lower_expressions(lw, ast_expressions(lw, cursor));
-    if (!operands.count)
-        return cxx_rvalue(ir_zero(lw, lw->unit->void_type, position));
-    const IrExpr *pointer = cxx_decayed(lw, operands.items[0]), *destroy = NULL;
-    if (pointer->type->kind == IR_POINTER && pointer->type->element->destructor) {
-        if (clang_CXXMethod_isVirtual(function_info(pointer->type->element->destructor)->declaration))
-            lower_mark_unfollowed(lw, position, "the overriders of a virtual destructor are not followed");
-        const IrExpr *kept = cxx_address(lw, cxx_rvalue(pointer));
-        const IrType *type = pointer->type;
-        destroy = ir_call(lw, type->element->destructor, EXPRS(IR_NODE(lw, IR_LOAD, type, position, kept)), position);
-        pointer = IR_NODE(lw, IR_LOAD, type, position, kept->operands[kept->operand_count - 1]);
-    }
-    IrFunction *release = lower_named_function(lw, "operator delete", lw->unit->void_type, false);
-    return cxx_rvalue(ir_sequence(lw, NULL, EXPRS(destroy, ir_call(lw, release, EXPRS(pointer), position)), position));
 }

@@ -15,10 +15,13 @@ Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPos
 Operand cxx_from_list(Lowerer *lw, Operand list, const IrType *type);
 Operand lower_list(Lowerer *lw, CXCursor cursor);
 Operand lower_initializer(Lowerer *lw, CXCursor cursor, const IrType *type);
+
+// allocation.c
 Operand lower_new(Lowerer *lw, CXCursor cursor);
 Operand lower_delete(Lowerer *lw, CXCursor cursor);
 
 // special.c
+Cursors lower_methods(Lowerer *lw, const IrType *type, const char *name); // its own: those of that name, and maybe more
 IrFunction *lower_special_member(Lowerer *lw, const IrType *type, IrRole role); // NULL if it has nothing to run
 const IrExpr *lower_special_call(Lowerer *lw, IrRole role, const IrType *type, const IrExpr *object,
                                  const IrExpr *source); // on arrays too; NULL if trivial

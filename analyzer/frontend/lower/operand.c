@@ -102,7 +102,6 @@ Operand cxx_field(Lowerer *lw, Operand object, const IrField *field, IrPosition 
     if (field->type->is_reference)
         return cxx_place(IR_NODE(lw, IR_LOAD, field->type, position, member.expr), position);
     member.is_volatile = object.is_volatile || field_info(field)->is_volatile;
-    member.is_bit_field = field_info(field)->is_bit_field;
     member.is_literal = object.is_literal;
     member.is_expiring = object.is_expiring;
     return member;
@@ -126,7 +125,7 @@ static bool is_same_class(const IrType *left, const IrType *right) {
 static bool is_wanted(const PathSearch *search, const IrField *field) {
     const FieldInfo *info = field_info(field);
     if (search->base)
-        return info->is_base && is_same_class(field->type, search->base);
+        return field->is_base && is_same_class(field->type, search->base);
     if (search->declaration)
         return ast_exists(info->declaration) && ast_identity(info->declaration) == search->declaration;
     return *field->name && string_equals(field->name, search->name);
@@ -216,8 +215,7 @@ static const IrExpr *loaded(Lowerer *lw, Operand place) {
         return place.expr;
     IrExpr *load = IR_NODE(lw, IR_LOAD, place.type, place.position, place.expr);
     load->is_volatile = place.is_volatile;
-    // Neighbouring bit-fields share their bytes, so what was last stored there is not the value.
-    return place.is_bit_field ? ir_unknown_of(lw, "bit-field", place.type, load) : load;
+    return load;
 }
 
 const IrExpr *cxx_value(Lowerer *lw, Operand operand) {
@@ -322,7 +320,8 @@ const IrExpr *cxx_passed(Lowerer *lw, Operand operand, const IrType *type) {
     if (type->is_reference) {
         if (operand.kind != PLACE || operand.type->kind != IR_OPAQUE)
             operand = cxx_convert(lw, operand, type->element);
-        if (operand.kind == PLACE && operand.constant && !type_info(type)->is_volatile)
+        bool is_bit_field = operand.kind == PLACE && operand.expr->kind == IR_FIELD && operand.expr->field->bits;
+        if (is_bit_field || (operand.kind == PLACE && operand.constant && !type_info(type)->is_volatile))
             operand = cxx_rvalue(cxx_value(lw, operand));
         return cxx_address(lw, operand);
     }

@@ -14,7 +14,7 @@ typedef struct Operand Operand;
 typedef VECTOR(Operand) Operands;
 struct Operand {
     OperandKind kind;
-    bool is_volatile, is_bit_field, is_expiring, is_literal;
+    bool is_volatile, is_expiring, is_literal;
     const IrType *type;
     IrPosition position;
     const IrExpr *expr;

@@ -119,8 +119,9 @@ static bool are_other_instances(const IrType *first, const IrType *second) {
     const Binding *binding = type_info(first)->binding, *other = type_info(second)->binding;
     if (!binding || !other || binding->owner != other->owner)
         return false;
-    FOR_EACH (a, binding->arguments) {
-        const TemplateArgument *b = lower_argument_named(other->arguments, a->name);
+    TemplateArguments arguments = lower_arguments_of(binding);
+    FOR_EACH (a, arguments) {
+        const TemplateArgument *b = lower_argument_named(lower_arguments_of(other), a->name);
         if (b && a->type && b->type && a->type != b->type && a->type->kind != IR_OPAQUE && b->type->kind != IR_OPAQUE &&
             !type_info(a->type)->is_dependent && !type_info(b->type)->is_dependent)
             return true;

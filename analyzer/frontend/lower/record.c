@@ -17,7 +17,7 @@ static int64_t end_of_fields(const IrType *type) {
     if (!type->fields.count)
         return 0;
     const IrField *last = type->fields.items[type->fields.count - 1];
-    bool is_empty_base = field_info(last)->is_base && last->type->kind == IR_RECORD && !last->type->fields.count;
+    bool is_empty_base = last->is_base && last->type->kind == IR_RECORD && !last->type->fields.count;
     return last->offset + (is_empty_base ? 0 : last->type->size);
 }
 
@@ -96,7 +96,11 @@ static enum CXVisitorResult add_member(CXCursor cursor, CXClientData data) {
     }
     FieldInfo *field = lower_add_field(lw, &layout->record->ir, name, type, bits < 0 ? -1 : bits / 8);
     field->declaration = cursor;
-    field->is_bit_field = is_bit_field;
+    field->ir.first_bit = is_bit_field && bits >= 0 ? (int)(bits % 8) : 0;
+    field->ir.bits = is_bit_field ? clang_getFieldDeclBitWidth(cursor) : 0;
+    // In a template each has a place of its own, and a width that is not known is that of its type.
+    if (field->ir.bits < 0 || field->ir.first_bit + field->ir.bits > 64)
+        field->ir.bits = 0;
     field->is_volatile = lower_is_volatile(clang_getCursorType(cursor));
     return CXVisit_Continue;
 }
@@ -109,7 +113,7 @@ static enum CXVisitorResult add_base(CXCursor cursor, CXClientData data) {
     if (!layout->record->is_dependent)
         bits = clang_getOffsetOfBase(layout->record->declaration, cursor);
 #endif
-    lower_add_field(layout->lw, &layout->record->ir, "", type, bits < 0 ? -1 : bits / 8)->is_base = true;
+    lower_add_field(layout->lw, &layout->record->ir, "", type, bits < 0 ? -1 : bits / 8)->ir.is_base = true;
     return CXVisit_Continue;
 }
 
@@ -139,6 +143,11 @@ static void lay_out(Lowerer *lw, TypeInfo *record) {
 #endif
         clang_Type_visitFields(type, add_member, &layout);
     }
+    // A table of virtual functions is no field, but shows in the size or the alignment.
+    record->ir.is_empty = !record->is_dependent && (record->ir.fields.count || record->ir.size == 1) &&
+                          !ast_is_recovered(lw, record->declaration) && record->alignment < LOWER_POINTER_SIZE;
+    FOR_EACH (field, record->ir.fields)
+        record->ir.is_empty &= (*field)->type->is_empty;
     if (record->is_dependent || !clang_isPODType(type))
         record->ir.destructor = lower_special_member(&inner, &record->ir, IR_DESTRUCTOR);
 }
@@ -268,7 +277,7 @@ Candidates lower_find_members(Lowerer *lw, const IrType *type, const char *name)
         return found;
     lower_finish_record(lw, type);
     for (size_t i = 0; i < type->fields.count && !found.cursors.count; i++)
-        if (field_info(type->fields.items[i])->is_base)
+        if (type->fields.items[i]->is_base)
             found = lower_find_members(lw, type->fields.items[i]->type, name);
     lower_leave(lw);
     return found;
@@ -276,13 +285,5 @@ Candidates lower_find_members(Lowerer *lw, const IrType *type, const char *name)
 
 bool lower_is_empty(Lowerer *lw, const IrType *type) {
     lower_finish_record(lw, type);
-    TypeInfo *record = type_info(type);
-    if (type->kind != IR_RECORD || record->is_dependent || record->layout != FINISHED)
-        return false;
-    if (!record->knows_emptiness) {
-        record->knows_emptiness = record->is_empty = true;
-        FOR_EACH (field, type->fields)
-            record->is_empty = record->is_empty && lower_is_empty(lw, (*field)->type);
-    }
-    return record->is_empty;
+    return type->is_empty;
 }

@@ -7,6 +7,7 @@
 #include "analyzer/base/path.h"
 #include "analyzer/frontend/lower/cursor.h"
 #include "analyzer/frontend/lower/source.h"
+#include "analyzer/frontend/lower/type.h"
 
 #include <string.h>
 
@@ -134,9 +135,7 @@ void lower_limit_roots(Lowerer *lw, Cursors *roots) {
 }
 
 static bool mentions_project(Lowerer *lw, CXType type) {
-    type = clang_getCanonicalType(type);
-    while (clang_getPointeeType(type).kind != CXType_Invalid)
-        type = clang_getPointeeType(type);
+    type = lower_innermost_type(type);
     if (type.kind != CXType_Record)
         return false;
     CXCursor declaration = clang_getTypeDeclaration(type);

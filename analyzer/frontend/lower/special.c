@@ -37,7 +37,7 @@ static enum CXVisitorResult collect_method(CXCursor cursor, CXClientData data) {
 }
 #endif
 
-static Cursors methods_for(Lowerer *lw, const IrType *type, IrRole role) {
+Cursors lower_methods(Lowerer *lw, const IrType *type, const char *name) {
 #ifdef LIBCLANG_HAS_ACCESSORS
     if (!type_info(type)->is_dependent) {
         MethodList list = {lw->unit->scratch};
@@ -45,14 +45,14 @@ static Cursors methods_for(Lowerer *lw, const IrType *type, IrRole role) {
         return list.cursors;
     }
 #endif
-    return lower_own_members(lw, type,
-                             role == IR_DESTRUCTOR ? DESTRUCTORS
-                             : is_assignment(role) ? "operator="
-                                                   : CONSTRUCTORS);
+    return lower_own_members(lw, type, name);
 }
 
 static CXCursor declared_member(Lowerer *lw, const IrType *type, IrRole role) {
-    Cursors methods = methods_for(lw, type, role);
+    Cursors methods = lower_methods(lw, type,
+                                    role == IR_DESTRUCTOR ? DESTRUCTORS
+                                    : is_assignment(role) ? "operator="
+                                                          : CONSTRUCTORS);
     FOR_EACH (method, methods)
         if (lower_role(*method) == role &&
             (role != IR_CONSTRUCTOR || clang_CXXConstructor_isDefaultConstructor(*method)))
@@ -257,7 +257,7 @@ static void run_entry(Lowerer *lw, const MemberInitializer *entry) {
 // A constructor from `using Base::Base` keeps the base's name, and passes its parameters on with no written entry.
 static bool run_inherited(Lowerer *lw, Operand object, const IrField *field) {
     const IrFunction *constructor = &lw->frame->function->ir;
-    if (!field_info(field)->is_base || field->type->kind != IR_RECORD ||
+    if (!field->is_base || field->type->kind != IR_RECORD ||
         !string_equals(constructor->name, ast_bare_name(lw, type_info(field->type)->declaration)) ||
         string_equals(constructor->name, ast_bare_name(lw, type_info(object.type)->declaration)))
         return false;

@@ -89,7 +89,7 @@ static void lower_if(Lowerer *lw, CXCursor cursor) {
     }
     bool has_opening = opens_with_statement(lw, parts), has_scope = has_opening || ast_exists(variable);
     if (parts.count < 2 || !ast_is_expression(parts.items[has_opening])) {
-        lower_mark_incomplete(lw, position, "the condition is missing");
+        lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, position, "the condition is missing");
         return;
     }
     OpenBlock scope = has_scope ? lower_open(lw, IR_BLOCK, position, true) : (OpenBlock){0};
@@ -169,7 +169,8 @@ static void dispatch(Lowerer *lw, CXCursor cursor) {
         break;
     case CXCursor_CaseStmt:
     case CXCursor_DefaultStmt:
-        lower_mark_incomplete(lw, lw->frame->position, "a case label inside another statement is not followed");
+        lower_mark_incomplete(lw, CAUSE_NOT_MODELLED, lw->frame->position,
+                              "a case label inside another statement is not followed");
         lower_each(lw, ast_children(lw, cursor));
         break;
     default: // declarations, labels, attributes and `try`

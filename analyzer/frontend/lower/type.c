@@ -101,6 +101,12 @@ static bool is_indirect(CXType type) {
     return type.kind == CXType_Pointer || type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
 }
 
+CXType lower_innermost_type(CXType type) {
+    for (type = clang_getCanonicalType(type); is_indirect(type);)
+        type = clang_getPointeeType(type);
+    return type;
+}
+
 bool lower_is_dependent(CXType type) {
     type = clang_getCanonicalType(type);
     while (is_indirect(type) || type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
@@ -172,11 +178,7 @@ static const IrType *concrete_type(Lowerer *lw, CXType type) {
 
 // clang knows the bound of an array that a placeholder sizes, but it means nothing.
 static bool may_have_placeholder_bound(Lowerer *lw, CXType type) {
-    if (!lw->unit->has_placeholders)
-        return false;
-    for (type = clang_getCanonicalType(type); is_indirect(type);)
-        type = clang_getPointeeType(type);
-    return is_array(type);
+    return lw->unit->has_placeholders && is_array(lower_innermost_type(type));
 }
 
 static const IrType *written_array(Lowerer *lw, CXType type, Cursors children) {

@@ -10,6 +10,7 @@ const IrType *lower_pointer_type(Lowerer *lw, const IrType *element);
 const IrType *lower_array_type(Lowerer *lw, const IrType *element, int64_t count, const IrExpr *count_expr);
 const IrType *lower_decayed_type(Lowerer *lw, const IrType *type);
 const IrType *lower_common_type(Lowerer *lw, const IrType *left, const IrType *right);
+CXType lower_innermost_type(CXType type); // canonical, behind all pointers and references
 bool lower_is_dependent(CXType type);
 bool lower_is_volatile(CXType type);
 const IrType *lower_type(Lowerer *lw, CXType type);

@@ -7,16 +7,16 @@
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/type.h"
 
-void lower_mark_incomplete(Lowerer *lw, IrPosition position, const char *why) {
+void lower_mark_incomplete(Lowerer *lw, Cause cause, IrPosition position, const char *why) {
     IrFunction *function = &lw->frame->function->ir;
     if (!function->incomplete.cause)
-        function->incomplete = (Gap){CAUSE_PARSE_ERROR, position, arena_strdup(lw->arena, why)};
+        function->incomplete = (Gap){cause, position, arena_strdup(lw->arena, why)};
 }
 
 bool lower_enter(Lowerer *lw) {
     Unit *unit = lw->unit;
     if (unit->depth >= LOWER_MAX_DEPTH || ++unit->steps > LOWER_MAX_STEPS) {
-        lower_mark_incomplete(lw, lw->frame->position,
+        lower_mark_incomplete(lw, CAUSE_TOO_LARGE, lw->frame->position,
                               unit->depth >= LOWER_MAX_DEPTH ? "the code is nested too deeply"
                                                              : "the function is too large");
         return false;
@@ -55,6 +55,13 @@ static void lower_on_demand(IrModule *module, IrFunction *function) {
     lower_body(&lw, function);
     module->lowering_steps += (int64_t)lw.unit->steps;
     end_request(module->frontend);
+}
+
+static IrFunction *find_overrider(IrModule *module, const IrType *type, IrFunction *method) {
+    Lowerer lw = begin_request(module->frontend);
+    IrFunction *overrider = lower_overrider(&lw, type, method);
+    end_request(module->frontend);
+    return overrider;
 }
 
 Cursors lower_project_names(Lowerer *lw, const char *name) {
@@ -141,7 +148,8 @@ static void list_functions(Lowerer *lw) {
 
 IrModule *lower_unit(Arena *arena, const LowerRequest *request) {
     Unit *unit = NEW(arena, Unit);
-    unit->module = (IrModule){.arena = arena, .lower = lower_on_demand, .frontend = unit};
+    unit->module =
+        (IrModule){.arena = arena, .lower = lower_on_demand, .find_overrider = find_overrider, .frontend = unit};
     unit->clang = request->unit;
     unit->main_path = request->main_path;
     unit->project_root = request->project_root;

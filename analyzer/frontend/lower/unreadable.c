@@ -19,9 +19,9 @@ static void emit_mark(Lowerer *lw, IrPosition position) {
 // Coverage speaks of kernels only, and host code is full of such constructs.
 void lower_mark_unfollowed(Lowerer *lw, IrPosition position, const char *why) {
     const IrFunction *function = &lw->frame->function->ir;
-    if (!function->is_device || function->position.file->origin != IR_PROJECT)
+    if (!function->is_device && !function->only_computes)
         return;
-    lower_mark_incomplete(lw, position, why);
+    lower_mark_incomplete(lw, CAUSE_NOT_MODELLED, position, why);
     emit_mark(lw, position);
 }
 
@@ -44,9 +44,9 @@ static bool includes_file(IrPosition extent, const IrFile *file) {
 void lower_note_parse_errors(Lowerer *lw, IrPosition extent) {
     FOR_EACH (error, lw->unit->errors) {
         if (is_inside(error->position, extent))
-            lower_mark_incomplete(lw, error->position, error->message);
+            lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, error->position, error->message);
         else if (includes_file(extent, error->position.file))
-            lower_mark_incomplete(lw, extent,
+            lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, extent,
                                   arena_format(lw->unit->scratch, "%s:%u: %s", path_name(error->position.file->path),
                                                error->position.line, error->message));
         else

@@ -6,11 +6,13 @@
 #include "analyzer/frontend/lower/constant.h"
 #include "analyzer/frontend/lower/cursor.h"
 #include "analyzer/frontend/lower/expression.h"
+#include "analyzer/frontend/lower/function.h"
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/operand.h"
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/statement.h"
 #include "analyzer/frontend/lower/type.h"
+#include "analyzer/frontend/lower/unreadable.h"
 
 #include <string.h>
 
@@ -185,6 +187,26 @@ static bool is_invalid_type(const IrType *type) {
            clang_isInvalidDeclaration(type_info(type)->declaration);
 }
 
+// `__attribute__((cleanup(f)))`. libclang shows only where the attribute is spelled.
+static void find_cleanup(Lowerer *lw, Variable *variable) {
+    Cursors children =
+        clang_Cursor_hasAttrs(variable->declaration) ? ast_children(lw, variable->declaration) : (Cursors){0};
+    FOR_EACH (child, children) {
+        const char *text =
+            child->kind == CXCursor_UnexposedAttr ? ast_text_at(lw, clang_getCursorLocation(*child)) : "";
+        if (scan_word(&text, "gnu"))
+            scan_word(&text, "::");
+        if ((!scan_word(&text, "cleanup") && !scan_word(&text, "__cleanup__")) || !scan_word(&text, "("))
+            continue;
+        Cursors found = lower_project_names(lw, arena_strndup(lw->unit->scratch, text, scan_name_length(text)));
+        if (found.count && found.items[0].kind == CXCursor_FunctionDecl) {
+            variable->ir.cleanup = lower_function(lw, found.items[0], NULL);
+            lower_note_reference(lw, variable->ir.cleanup);
+        } else
+            lower_mark_unfollowed(lw, variable->ir.position, "the function of a cleanup attribute is not followed");
+    }
+}
+
 void lower_alias(Lowerer *lw, CXCursor declaration, Operand target) {
     Variable *name =
         lower_define_variable(lw, declaration, lower_indirect_type(lw, target.type, true, target.is_volatile));
@@ -217,10 +239,12 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
         type = lower_array_type(lw, type->element, (int64_t)ast_expressions(lw, initializer).count, NULL);
     Variable *variable = lower_define_variable(lw, declaration, type);
     if (clang_isInvalidDeclaration(declaration) || is_invalid_type(type))
-        lower_mark_incomplete(lw, variable->ir.position,
+        lower_mark_incomplete(lw, CAUSE_PARSE_ERROR, variable->ir.position,
                               arena_format(lw->unit->scratch, "the type of '%s' has errors", variable->ir.name));
-    if (storage == IR_AUTOMATIC)
+    if (storage == IR_AUTOMATIC) {
+        find_cleanup(lw, variable);
         lower_declare(lw, variable);
+    }
     if (!initial && ast_exists(initializer)) {
         written = lower_initializer(lw, initializer, type);
         initial = &written;

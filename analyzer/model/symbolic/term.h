@@ -120,6 +120,12 @@ Term *term_extract(Terms *terms, Term *whole, int64_t offset, Shape shape);
 // The same for a member or an element, which is never the whole even if it comes first and its type is unknown.
 Term *term_member(Terms *terms, Term *whole, int64_t offset, Shape shape);
 Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part);
+// The same for many parts at once, in the order of their offsets. More than MOST_TABLE_CELLS numbers give a guess.
+enum { MOST_TABLE_CELLS = 4096 };
+Term *term_insert_all(Terms *terms, Term *whole, const Cell *parts, uint32_t count);
+// The name of the unknown that a local holds before it is written.
+#define TERM_UNSET "unset"
+bool term_is_unset(const Term *term);
 Term *term_merge_records(Terms *terms, Term *condition, Term *when_true, Term *when_false);
 
 // Copies a term of another table. What the other trace computed at run time becomes an input.

@@ -30,6 +30,13 @@ typedef struct Region {
     VECTOR(const IrStmt *) to_destroy;
 } Region;
 
+// What one build of a trace has learned for the next. Both are sets of IrVariables.
+typedef struct Hints {
+    Arena *arena;
+    Map is_uniform; // parameters that must be the same in all threads
+    Map is_table;   // local arrays whose elements decide an address or a branch
+} Hints;
+
 typedef struct Builder {
     TraceContext *context;
     Trace *trace;
@@ -46,6 +53,8 @@ typedef struct Builder {
     bool is_result_unused; // of the call that is about to be evaluated
     PtxState *ptx;         // NULL until the first inline PTX
     VECTOR(Object *) objects;
+    Hints *hints;
+    Map table_behind, is_indexed; // see local_tables.c
     Map object_of, frame_of, changed_by_loop, is_inlined;
 } Builder;
 
@@ -86,12 +95,14 @@ void region_end(Builder *builder, Region *region);
 // statements.c, loops.c, expressions.c
 void execute(Builder *builder, const IrStmt *statement);
 void execute_loop(Builder *builder, const IrStmt *statement);
+void loop_note_table_write(Builder *builder, const Term *address, Shape shape);
 Term *evaluate(Builder *builder, const IrExpr *expr);
 Term *guess(Builder *builder, Shape shape, const char *what);
 
 // memory.c
 Object *object_of_variable(Builder *builder, const IrVariable *variable);
 Term *unset(Builder *builder, const Object *object, Shape shape); // what a local holds before it is written
+TermKind kind_of_unfollowed(Shape shape);
 Object *result_object(Builder *builder);
 Term *address_of_object(Builder *builder, Object *object);
 Space space_of_address(const Builder *builder, const Term *address);
@@ -120,6 +131,10 @@ Term *evaluate_call(Builder *builder, const IrExpr *expr);
 Term *evaluate_launch(Builder *builder, const IrExpr *expr);
 Term *perform_call(Builder *builder, const Call *call);
 Term *inline_call(Builder *builder, const Call *call);
+
+// indirect_calls.c
+Term *call_through_pointer(Builder *builder, Call call, Term *callee);
+Term *call_virtual(Builder *builder, Call call);
 
 // tables.c
 Term *inline_or_look_up(Builder *builder, const Call *call);

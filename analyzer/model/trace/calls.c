@@ -75,17 +75,25 @@ static Frame *enter_frame(Builder *builder, const Call *call) {
     return frame;
 }
 
+// What is missing from a library's function is entered at the project's call into it.
+static void note_incomplete(Builder *builder, const IrFunction *function) {
+    Gap gap = function->incomplete;
+    if (!gap.cause || (function->position.file->origin == IR_SYSTEM && builder->trace->is_host))
+        return;
+    if (function->position.file->origin != IR_PROJECT && builder->frame)
+        gap.position = current_site(builder).position;
+    PUSH(builder->arena, builder->trace->gaps, gap);
+    builder->trace->has_lost_code = true;
+}
+
 Term *inline_call(Builder *builder, const Call *call) {
     IrFunction *function = call->function;
     IrPosition position = builder->position;
     Frame *frame = enter_frame(builder, call);
+    note_incomplete(builder, function);
     builder->frame = frame;
     frame->is_running = true;
     frame->first_event = builder->trace->events.count;
-    if (function->incomplete.cause && function->position.file->origin != IR_SYSTEM) {
-        PUSH(builder->arena, builder->trace->gaps, function->incomplete);
-        builder->trace->has_lost_code = true;
-    }
     for (size_t i = 0; i < function->parameters.count; i++) {
         const IrVariable *parameter = function->parameters.items[i];
         Shape shape = shape_of_type(parameter->type);
@@ -140,27 +148,6 @@ Term *perform_call(Builder *builder, const Call *call) {
     return result;
 }
 
-static Term *call_through_pointer(Builder *builder, Call call, Term *callee, int depth) {
-    enum { DEEPEST_CHOICE = 6 };
-    callee = term_without_conversions(callee);
-    if (callee->kind == TERM_FUNCTION) {
-        call.function = callee->function;
-        return perform_call(builder, &call);
-    }
-    if (callee->kind != TERM_SELECT || depth == DEEPEST_CHOICE) {
-        IrFunction unknown = {"a function pointer", "", builder->position, .is_unresolved = true};
-        call.function = arena_copy(builder->arena, &unknown, sizeof unknown);
-        call.is_result_unused = true;
-        return call_without_body(builder, &call);
-    }
-    Branch branch = branch_begin(builder, callee->operands[0]);
-    Term *first = call_through_pointer(builder, call, callee->operands[1], depth + 1);
-    branch_otherwise(builder, &branch);
-    Term *second = call_through_pointer(builder, call, callee->operands[2], depth + 1);
-    branch_end(builder, &branch);
-    return term_select(builder->terms, callee->operands[0], first, second);
-}
-
 static TermList evaluate_operands(Builder *builder, const IrExpr *expr, size_t first) {
     TermList values = {0};
     for (size_t i = first; i < expr->operand_count; i++)
@@ -177,5 +164,7 @@ Term *evaluate_call(Builder *builder, const IrExpr *expr) {
     call.arguments = evaluate_operands(builder, expr, callee ? 1 : 0);
     if (builder->state.is_dead)
         return term_constant(builder->terms, call.result, 0);
-    return callee ? call_through_pointer(builder, call, callee, 0) : perform_call(builder, &call);
+    if (callee)
+        return call_through_pointer(builder, call, callee);
+    return expr->is_virtual ? call_virtual(builder, call) : perform_call(builder, &call);
 }

@@ -110,14 +110,22 @@ void region_begin(Builder *builder, Region *region, const IrStmt *statement, Nod
     builder->list = &region->node->body;
 }
 
+static void call_on_local(Builder *builder, IrFunction *function, const IrStmt *declaration) {
+    if (!function || builder->state.is_dead)
+        return;
+    Call call = {function, .key = declaration, .result = SHAPE_INT,
+                 .is_result_unused = function->role != IR_DESTRUCTOR};
+    builder->position = declaration->position;
+    PUSH(builder->arena, call.arguments,
+         address_of_object(builder, object_of_variable(builder, declaration->variable)));
+    perform_call(builder, &call);
+}
+
 void region_destroy_locals(Builder *builder, const Region *region) {
-    for (size_t i = region->to_destroy.count; i-- > 0 && !builder->state.is_dead;) {
+    for (size_t i = region->to_destroy.count; i-- > 0;) {
         const IrStmt *declaration = region->to_destroy.items[i];
-        Call call = {declaration->variable->type->destructor, .key = declaration, .result = SHAPE_INT};
-        builder->position = declaration->position;
-        PUSH(builder->arena, call.arguments,
-             address_of_object(builder, object_of_variable(builder, declaration->variable)));
-        perform_call(builder, &call);
+        call_on_local(builder, declaration->variable->cleanup, declaration);
+        call_on_local(builder, declaration->is_moved_out ? NULL : declaration->variable->type->destructor, declaration);
     }
 }
 

@@ -1,8 +1,6 @@
 // Evaluates expressions to terms.
 #include "analyzer/model/trace/builder.h"
 
-enum { MOST_ELEMENTS = 64 };
-
 Term *guess(Builder *builder, Shape shape, const char *what) {
     return term_unknown(builder->terms, TERM_GUESS, shape, what, NULL, 0);
 }
@@ -137,11 +135,69 @@ static Access access_of(const IrExpr *expr) {
     return expr->is_volatile ? ACCESS_VOLATILE : ACCESS_PLAIN;
 }
 
+// Bit-fields. Those of a local are exact. In other memory only the access matters, and it takes in the neighbours.
+
+static const IrField *bit_field_at(const IrExpr *place) {
+    return place->kind == IR_FIELD && place->field->bits ? place->field : NULL;
+}
+
+static Term *shifted(Builder *builder, Operation direction, Shape shape, Term *value, int bits) {
+    return term_binary(builder->terms, direction, shape, term_convert(builder->terms, shape, value),
+                       term_constant(builder->terms, SHAPE_INT, bits));
+}
+
+static Term *bits_of(Builder *builder, const IrField *field, Term *bytes) {
+    Shape wide = {field->type->is_signed ? FORM_SIGNED : FORM_UNSIGNED, 8};
+    Term *top = shifted(builder, OP_SHIFT_LEFT, wide, bytes, 64 - field->first_bit - field->bits);
+    return term_convert(builder->terms, shape_of_type(field->type),
+                        shifted(builder, OP_SHIFT_RIGHT, wide, top, 64 - field->bits));
+}
+
+static Term *with_bits(Builder *builder, const IrField *field, Term *bytes, Term *value) {
+    Terms *terms = builder->terms;
+    Shape shape = {FORM_UNSIGNED, shape_of_type(field->type).size};
+    uint64_t mask = (field->bits < 64 ? (UINT64_C(1) << field->bits) - 1 : UINT64_MAX) << field->first_bit;
+    Term *placed = term_binary(terms, OP_AND, shape, shifted(builder, OP_SHIFT_LEFT, shape, value, field->first_bit),
+                               term_constant(terms, shape, (int64_t)mask));
+    if (!bytes || term_is_unset(bytes))
+        return placed;
+    Term *kept = term_binary(terms, OP_AND, shape, term_convert(terms, shape, bytes),
+                             term_constant(terms, shape, (int64_t)~mask));
+    return term_binary(terms, OP_OR, shape, kept, placed);
+}
+
+static Term *load_place(Builder *builder, const IrExpr *expr, Term *address, Shape shape) {
+    const IrField *field = bit_field_at(expr->operands[0]);
+    if (!field)
+        return load(builder, address, shape, access_of(expr));
+    Term *bytes = load(builder, address, (Shape){FORM_UNSIGNED, shape.size}, access_of(expr));
+    if (bytes->kind == TERM_RESULT)
+        return term_unknown(builder->terms, TERM_OPAQUE, shape, field->name, &bytes, 1);
+    return bits_of(builder, field, bytes);
+}
+
+static void store_place(Builder *builder, const IrExpr *expr, Term *address, Term *value, Shape shape) {
+    const IrField *field = bit_field_at(expr->operands[0]);
+    if (field) {
+        shape.form = FORM_UNSIGNED;
+        value = with_bits(builder, field, peek(builder, address, shape), value);
+    }
+    store(builder, address, value, shape, access_of(expr));
+}
+
+static Term *evaluate_extract(Builder *builder, const IrExpr *expr, Shape shape) {
+    Term *member = term_member(builder->terms, evaluate(builder, expr->operands[0]), expr->field->offset, shape);
+    return expr->field->bits ? bits_of(builder, expr->field, member) : member;
+}
+
+// An empty class may share its address with its neighbours, and copying it touches no memory.
 static Term *evaluate_load(Builder *builder, const IrExpr *expr, Shape shape) {
     const IrExpr *place = expr->operands[0];
     Term *address = evaluate(builder, place);
     builder->position = expr->position;
-    Term *value = load(builder, address, shape, access_of(expr));
+    if (expr->type->is_empty && !expr->type->destructor)
+        return term_constant(builder->terms, shape, 0);
+    Term *value = load_place(builder, expr, address, shape);
     bool is_unnamed_pointer = value->base == value && value->kind != TERM_OBJECT && !value->field;
     if (is_unnamed_pointer && place->kind == IR_FIELD && place->position.file->origin == IR_PROJECT)
         value->field = place->field;
@@ -159,40 +215,48 @@ static Term *evaluate_store(Builder *builder, const IrExpr *expr, Shape shape) {
     builder->position = expr->position;
     if (expr->type->destructor)
         expose(builder, address);
-    store(builder, address, term_convert(builder->terms, shape, value), shape, access_of(expr));
+    if (!expr->type->is_empty)
+        store_place(builder, expr, address, term_convert(builder->terms, shape, value), shape);
     return address;
 }
 
 static Term *evaluate_update(Builder *builder, const IrExpr *expr, Shape shape) {
     Term *operand = evaluate(builder, expr->operands[1]), *address = evaluate(builder, expr->operands[0]);
     builder->position = expr->position;
-    Term *old = load(builder, address, shape, access_of(expr)), *updated;
+    Term *old = load_place(builder, expr, address, shape), *updated;
     if (shape.form == FORM_POINTER) {
         Term *zero = term_constant(builder->terms, SHAPE_LONG, 0);
         updated = advance(builder, old, expr->type, apply_operator(builder, expr->op, SHAPE_LONG, zero, operand));
     } else
         updated = apply_operator(builder, expr->op, shape, old, operand);
-    store(builder, address, updated, shape, access_of(expr));
+    store_place(builder, expr, address, updated, shape);
     return expr->yields_old ? old : updated;
 }
 
 static Term *evaluate_aggregate(Builder *builder, const IrExpr *expr, Shape shape) {
+    Terms *terms = builder->terms;
     const IrType *type = expr->type;
-    bool is_followed = expr->operand_count <= MOST_ELEMENTS && (type->kind == IR_ARRAY || type->kind == IR_RECORD);
-    Term *whole = is_followed || !expr->operand_count ? term_constant(builder->terms, shape, 0)
-                                                      : guess(builder, shape, "initializer");
+    Term *whole = term_constant(terms, shape, 0);
+    VECTOR(Cell) parts = {0};
     for (size_t i = 0; i < expr->operand_count; i++) {
         Term *part = evaluate(builder, expr->operands[i]);
-        if (!is_followed || (type->kind == IR_RECORD && i >= type->fields.count)) {
-            whole = expr->operand_count == 1 ? part : whole;
-            continue;
-        }
-        const IrType *part_type = type->kind == IR_ARRAY ? type->element : type->fields.items[i]->type;
-        int64_t offset = type->kind == IR_ARRAY ? (int64_t)i * part_type->size : type->fields.items[i]->offset;
-        whole =
-            term_insert(builder->terms, whole, offset, term_convert(builder->terms, shape_of_type(part_type), part));
+        const IrField *field = i < type->fields.count ? type->fields.items[i] : NULL;
+        if (type->kind == IR_ARRAY)
+            PUSH(builder->arena, parts,
+                 (Cell){(int64_t)i * type->element->size, term_convert(terms, shape_of_type(type->element), part)});
+        else if (!field)
+            whole = expr->operand_count == 1  ? part
+                    : type->kind == IR_RECORD ? whole
+                                              : guess(builder, shape, "initializer");
+        else if (field->bits) {
+            Term *neighbours = term_member(terms, whole, field->offset, shape_of_type(field->type));
+            whole = term_insert(terms, whole, field->offset, with_bits(builder, field, neighbours, part));
+        } else if (!field->type->is_empty)
+            whole = term_insert(terms, whole, field->offset, term_convert(terms, shape_of_type(field->type), part));
     }
-    return whole;
+    if (parts.count == 1)
+        return term_insert(terms, whole, 0, parts.items[0].value);
+    return parts.count ? term_insert_all(terms, whole, parts.items, (uint32_t)parts.count) : whole;
 }
 
 static Term *evaluate_in_order(Builder *builder, const IrExpr *expr, Shape shape) {
@@ -257,7 +321,7 @@ Term *evaluate(Builder *builder, const IrExpr *expr) {
     case IR_UPDATE:
         return evaluate_update(builder, expr, shape);
     case IR_EXTRACT:
-        return term_member(terms, evaluate(builder, expr->operands[0]), expr->field->offset, shape);
+        return evaluate_extract(builder, expr, shape);
     case IR_AGGREGATE:
         return evaluate_aggregate(builder, expr, shape);
     case IR_UNARY:

@@ -1,8 +1,8 @@
 // Executes a loop's body once for all rounds. Whatever the body changes becomes a carried value; since that is known
 // only afterwards, the body is executed again until it changes nothing new.
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/local_tables.h"
 
-enum { MOST_PASSES = 24 };
+enum { MOST_PASSES = 24, MOST_UNROLLED_ROUNDS = 256, MOST_UNROLLED_STEPS = 200000 };
 
 typedef struct Change {
     Object *object;
@@ -15,15 +15,23 @@ typedef struct Changes {
     VECTOR(Change) list;
     bool has_grown;
     int64_t pass_began_at;
+    bool fills_table, fills_pointers; // it writes such a local array at an index that it carries
+    enum { UNTRIED, UNROLLS, STAYS_ROLLED } unrolling;
 } Changes;
 
 // Returns whether the change is new.
 static bool note_change(Builder *builder, Changes *changes, Change change) {
-    FOR_EACH (known, changes->list) {
-        bool covers = known->offset <= change.offset &&
-                      change.offset + change.shape.size <= known->offset + known->shape.size && !change.is_whole;
-        if (known->object == change.object && (known->is_whole || covers))
-            return false;
+    int64_t covered = change.offset;
+    for (int64_t before = covered - 1; before < covered;) {
+        before = covered;
+        FOR_EACH (known, changes->list) {
+            if (known->object != change.object)
+                continue;
+            if (known->offset <= covered && covered < known->offset + known->shape.size && !change.is_whole)
+                covered = known->offset + known->shape.size;
+            if (known->is_whole || covered >= change.offset + change.shape.size)
+                return false;
+        }
     }
     PUSH(builder->arena, changes->list, change);
     changes->has_grown = true;
@@ -34,7 +42,7 @@ static Term *background(Term *contents) {
     return contents->kind == TERM_RECORD ? contents->operands[0] : contents;
 }
 
-// So is the memory behind a pointer that differs from round to round.
+// In host code, the memory behind a pointer that differs from round to round is a new object in each pass.
 static bool is_new_in_every_pass(const Loop *loop, const Object *object) {
     return !object->variable && !loop_is_invariant(loop, object->initial);
 }
@@ -94,6 +102,12 @@ static void finish_carrying(Builder *builder, Loop *loop, const Changes *changes
         Carried *carried = loop->carried.items[i];
         Term *next = builder->state.is_dead ? NULL : changed_value(builder, &builder->state, &changes->list.items[i]);
         carried->next = next ? next : carried->self;
+        table_note_carried(builder, changes->list.items[i].object, carried->self);
+        // An address keeps the base that it has on entry, and the accesses to a local leave no event.
+        if (next && carried->self->base && next->base && !builder->trace->is_host &&
+            space_of_address(builder, carried->self) == SPACE_LOCAL && space_of_address(builder, next) > SPACE_LOCAL)
+            give_up(builder, CAUSE_ADDRESS_UNKNOWN, "a loop moves '%s' from a local to other memory",
+                    carried->self->name ? carried->self->name : "a pointer");
     }
 }
 
@@ -125,6 +139,27 @@ static void rewind_regions(const MarkList *marks) {
     }
 }
 
+typedef enum Outlook { UNDECIDED, GOES_ON, LEAVES } Outlook;
+
+// What the test at the head of a loop would do now. Nothing is changed.
+static Outlook foresee_test(Builder *builder, const IrStmt *loop) {
+    const IrStmt *test = loop->statements.count ? loop->statements.items[0] : NULL;
+    if (builder->state.is_dead || !test || test->kind != IR_IF || test->else_branch ||
+        test->then_branch->target != loop)
+        return UNDECIDED;
+    State state = state_snapshot(builder);
+    NodeList *list = builder->list, unused = {0};
+    size_t event_count = builder->trace->events.count;
+    builder->list = &unused;
+    Term *leaves = evaluate(builder, test->expr);
+    bool is_known = term_is_constant(leaves) && !builder->state.is_dead && builder->trace->events.count == event_count;
+    builder->state = state;
+    builder->list = list;
+    builder->trace->events.count = event_count;
+    return !is_known ? UNDECIDED : leaves->value ? LEAVES : GOES_ON;
+}
+
+// The first pass carries nothing and so is the first round. If the test then ends the loop, it is a plain block.
 static void execute_pass(Builder *builder, Region *region, const IrStmt *statement, Changes *changes) {
     builder->position = statement->position;
     region_begin(builder, region, statement, NODE_LOOP);
@@ -132,12 +167,15 @@ static void execute_pass(Builder *builder, Region *region, const IrStmt *stateme
     *loop = (Loop){region->node, builder->loop, builder->state.guard, (uint32_t)builder->trace->events.count,
                    .first_term = (uint32_t)builder->terms->all.count};
     builder->loop = loop;
+    map_put_pointer(builder->arena, &builder->changed_by_loop, loop, changes);
     changes->pass_began_at = builder->steps;
     begin_carrying(builder, loop, changes);
     State head = state_snapshot(builder);
     FOR_EACH (inner, statement->statements)
         execute(builder, *inner);
     region_destroy_locals(builder, region);
+    if (!loop->carried.count && foresee_test(builder, statement) == LEAVES)
+        execute(builder, statement->statements.items[0]);
     finish_carrying(builder, loop, changes);
     changes->has_grown = false;
     if (!builder->state.is_dead)
@@ -160,32 +198,93 @@ static void forget_passing_changes(const Builder *builder, Changes *changes) {
     changes->list.count = kept;
 }
 
+void loop_note_table_write(Builder *builder, const Term *address, Shape shape) {
+    const Term *latest = address->latest;
+    Changes *changes = latest && latest->kind == TERM_CARRIED
+                           ? map_get_pointer(&builder->changed_by_loop, latest->carried->loop)
+                           : NULL;
+    if (changes) {
+        changes->fills_table = true;
+        changes->fills_pointers |= shape.form == FORM_POINTER;
+    }
+}
+
+// One execution of a loop, with what is needed to take back a pass over it.
+typedef struct Attempt {
+    const IrStmt *statement;
+    Changes *changes;
+    State entry;
+    MarkList marks;
+    size_t event_count;
+    Region region;
+} Attempt;
+
+static void take_back(Builder *builder, const Attempt *attempt) {
+    builder->trace->events.count = attempt->event_count;
+    builder->region = attempt->region.outer;
+    builder->list = attempt->region.outer_list;
+    builder->state = attempt->entry;
+    rewind_regions(&attempt->marks);
+}
+
+// Runs the rounds one after another, so that a table gets a plain term for each element and a pointer keeps its base:
+//
+//     for (int i = 0; i < 4; i++) rows[i] = tile + i * 32;       // test_lowering.py, "pointer_table"
+static bool unroll(Builder *builder, Attempt *attempt) {
+    const IrStmt *statement = attempt->statement;
+    int64_t limit = builder->steps + MOST_UNROLLED_STEPS;
+    builder->position = statement->position;
+    region_begin(builder, &attempt->region, statement, NODE_BLOCK);
+    for (int round = 0; !builder->state.is_dead; round++) {
+        if (round > MOST_UNROLLED_ROUNDS || builder->steps > limit || foresee_test(builder, statement) == UNDECIDED) {
+            attempt->changes->unrolling = STAYS_ROLLED;
+            take_back(builder, attempt);
+            return false;
+        }
+        FOR_EACH (inner, statement->statements)
+            execute(builder, *inner);
+        region_destroy_locals(builder, &attempt->region);
+        attempt->region.to_destroy.count = 0;
+    }
+    attempt->changes->unrolling = UNROLLS;
+    return true;
+}
+
+// Unrolling repeats a loop's events, which only a table of pointers is worth.
+static bool is_worth_unrolling(const Builder *builder, const Attempt *attempt) {
+    const Changes *changes = attempt->changes;
+    return changes->unrolling == UNTRIED && changes->fills_table &&
+           (changes->fills_pointers || builder->trace->events.count == attempt->event_count);
+}
+
+static void execute_passes(Builder *builder, Attempt *attempt) {
+    Changes *changes = attempt->changes;
+    for (int pass = 1; changes->unrolling != UNROLLS || !unroll(builder, attempt); pass++) {
+        execute_pass(builder, &attempt->region, attempt->statement, changes);
+        if (is_worth_unrolling(builder, attempt))
+            changes->unrolling = UNROLLS;
+        else if (!changes->has_grown)
+            return;
+        else if (pass >= MOST_PASSES) {
+            give_up(builder, CAUSE_NOT_MODELLED, "what a loop changes could not be worked out");
+            return;
+        }
+        take_back(builder, attempt);
+    }
+}
+
 void execute_loop(Builder *builder, const IrStmt *statement) {
     // What a loop changes is remembered, or nested loops would take exponential time.
     const void *key[] = {builder->frame, statement};
     void **slot = map_slot(builder->arena, &builder->changed_by_loop, (const void *)key, sizeof key);
     Changes *changes = *slot ? *slot : (*slot = NEW(builder->arena, Changes));
-    State entry = state_snapshot(builder);
-    MarkList marks = mark_regions(builder);
-    Region region;
-    for (int pass = 1;; pass++) {
-        execute_pass(builder, &region, statement, changes);
-        if (!changes->has_grown)
-            break;
-        if (pass == MOST_PASSES) {
-            give_up(builder, CAUSE_NOT_MODELLED, "what a loop changes could not be worked out");
-            break;
-        }
-        builder->trace->events.count = region.node->loop->first_event;
-        builder->region = region.outer;
-        builder->list = region.outer_list;
-        builder->state = entry;
-        rewind_regions(&marks);
-    }
+    Attempt attempt = {statement, changes, state_snapshot(builder), mark_regions(builder),
+                       builder->trace->events.count};
+    execute_passes(builder, &attempt);
     forget_passing_changes(builder, changes);
     // A loop that never comes round, such as `do { } while (0)`, is a block.
-    if (region.node->kind == NODE_BLOCK)
-        region.node->loop = NULL;
+    if (attempt.region.node->kind == NODE_BLOCK)
+        attempt.region.node->loop = NULL;
     builder->state.is_dead = true;
-    region_end(builder, &region);
+    region_end(builder, &attempt.region);
 }

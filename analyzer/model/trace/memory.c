@@ -2,9 +2,9 @@
 // Host code has one thread, so there the state also remembers what was stored behind pointers.
 #include "analyzer/base/text.h"
 #include "analyzer/model/trace/host.h"
+#include "analyzer/model/trace/local_tables.h"
 
-// A local array of up to this many integers or pointers is followed exactly when its index is not a constant.
-enum { MOST_FOLLOWED_ELEMENTS = 16, ALL_MEMORY = 1 << 30 };
+enum { ALL_MEMORY = 1 << 30 };
 
 static Object *find_object(Builder *builder, const void *scope, const void *name, bool *is_new) {
     const void *key[] = {scope, name};
@@ -95,46 +95,19 @@ static Location locate(Builder *builder, Term *address) {
 }
 
 // Numbers that are not followed are as good as data. An integer or a pointer may decide an address, and is a guess.
-static TermKind kind_of_unfollowed(Shape shape) {
+TermKind kind_of_unfollowed(Shape shape) {
     return shape.form == FORM_FLOAT || shape.form == FORM_BYTES || shape.form == FORM_ANY ? TERM_OPAQUE : TERM_GUESS;
 }
 
 Term *unset(Builder *builder, const Object *object, Shape shape) {
     Term *number = term_constant(builder->terms, SHAPE_LONG, object->id);
-    return term_unknown(builder->terms, kind_of_unfollowed(shape), shape, "unset", &number, 1);
+    return term_unknown(builder->terms, kind_of_unfollowed(shape), shape, TERM_UNSET, &number, 1);
 }
 
 static Term *contents_of(Builder *builder, const Object *object) {
     Term *contents = state_read(&builder->state, object);
     return contents ? contents
                     : unset(builder, object, object->variable ? shape_of_type(object->variable->type) : SHAPE_INT);
-}
-
-// The bytes that an index which is not a constant can reach: the outermost array around the offset.
-static Cell indexed_range(Builder *builder, Location location, Term *contents) {
-    const IrType *type = location.object->variable->type;
-    int64_t start = 0;
-    for (size_t i = 0; type->kind == IR_RECORD && i < type->fields.count; i++) {
-        const IrField *field = type->fields.items[i];
-        int64_t offset = location.offset - start - field->offset;
-        bool has_members = field->type->kind == IR_RECORD || field->type->kind == IR_ARRAY;
-        if (has_members && offset >= 0 && offset < field->type->size) {
-            start += field->offset;
-            type = field->type;
-            i = (size_t)-1;
-        }
-    }
-    return (Cell){start, term_extract(builder->terms, contents, start, (Shape){FORM_BYTES, shape_of_type(type).size})};
-}
-
-static bool is_followed(Cell range, Shape shape) {
-    return shape.form != FORM_FLOAT && shape.form != FORM_BYTES &&
-           range.value->shape.size / shape.size <= MOST_FOLLOWED_ELEMENTS;
-}
-
-static Term *is_at(Builder *builder, Term *address, int64_t offset) {
-    return term_binary(builder->terms, OP_EQUAL, SHAPE_BOOL, address,
-                       term_offset(builder->terms, address->base, offset));
 }
 
 static Term *read_location(Builder *builder, Location location, Term *address, Shape shape) {
@@ -145,13 +118,7 @@ static Term *read_location(Builder *builder, Location location, Term *address, S
         return term_extract(terms, contents, location.offset, shape);
     if (location.is_exact)
         return term_member(terms, contents, location.offset, shape);
-    Cell range = indexed_range(builder, location, contents);
-    if (!is_followed(range, shape))
-        return term_unknown(terms, kind_of_unfollowed(shape), shape, "element", (Term *[]){range.value, address}, 2);
-    Term *value = term_member(terms, contents, range.offset, shape);
-    for (int64_t at = range.offset + shape.size; at < range.offset + range.value->shape.size; at += shape.size)
-        value = term_select(terms, is_at(builder, address, at), term_extract(terms, contents, at, shape), value);
-    return value;
+    return table_read(builder, location.object, contents, address, shape);
 }
 
 static void write_location(Builder *builder, Location location, Term *address, Term *value, Shape shape) {
@@ -163,19 +130,8 @@ static void write_location(Builder *builder, Location location, Term *address, T
         contents = value;
     else if (location.is_exact)
         contents = term_insert(terms, contents, location.offset, value);
-    else {
-        Cell range = indexed_range(builder, location, contents);
-        Term *parts[] = {range.value, address, value};
-        if (!is_followed(range, shape))
-            contents =
-                term_insert(terms, contents, range.offset,
-                            term_unknown(terms, kind_of_unfollowed(shape), range.value->shape, "array", parts, 3));
-        else
-            for (int64_t at = range.offset; at < range.offset + range.value->shape.size; at += shape.size)
-                contents = term_insert(
-                    terms, contents, at,
-                    term_select(terms, is_at(builder, address, at), value, term_member(terms, contents, at, shape)));
-    }
+    else
+        contents = table_write(builder, location.object, contents, address, value, shape);
     state_write(builder, location.object, contents);
 }
 
@@ -204,24 +160,48 @@ void expose(const Builder *builder, const Term *address) {
         term_object(address)->is_exposed = true;
 }
 
-static bool is_shallow(Term *address, int depth) {
+// Whether a pointer that is chosen among several may be to a local. It is false once the choices pass `budget`.
+static bool may_be_local(const Term *address, int *budget) {
+    const Term *base = address->base;
+    if (!base || base->kind != TERM_SELECT)
+        return term_object(address) && term_object(address)->space == SPACE_LOCAL;
+    if (--*budget < 0)
+        return false;
+    bool is_first_local = may_be_local(base->operands[1], budget);
+    return may_be_local(base->operands[2], budget) || is_first_local;
+}
+
+// The address with `chosen` in the place of its base.
+static Term *rebased(Builder *builder, Term *address, Term *chosen) {
+    if (address == address->base)
+        return chosen;
+    if (term_is(address, OP_ADD) && address->operands[0]->base == address->base)
+        return term_binary(builder->terms, OP_ADD, address->shape, rebased(builder, address->operands[0], chosen),
+                           address->operands[1]);
+    Term *distance = term_binary(builder->terms, OP_SUBTRACT, SHAPE_LONG, address, address->base);
+    return term_binary(builder->terms, OP_ADD, SHAPE_POINTER, chosen, distance);
+}
+
+// An address that is one of two, as std::min returns, is accessed as both when either is a local. Returns the condition
+// and fills in the two, or returns NULL.
+static Term *choice_of_locals(Builder *builder, Term *address, Term *arms[2]) {
+    enum { MOST_CHOICES = 64 };
+    int budget = MOST_CHOICES;
     int64_t offset;
-    const Term *root = term_split_offset(address, &offset);
-    return root->kind != TERM_SELECT ||
-           (depth > 0 && is_shallow(root->operands[1], depth - 1) && is_shallow(root->operands[2], depth - 1));
-}
-
-static bool may_be_local(const Term *address) {
-    if (address->kind == TERM_SELECT)
-        return may_be_local(address->operands[1]) || may_be_local(address->operands[2]);
-    return term_object(address) && term_object(address)->space == SPACE_LOCAL;
-}
-
-// An address that is one of two, as std::min returns, is accessed as both when either is a local.
-static Term *choice_of_locals(Term *address, int64_t *offset) {
-    enum { DEEPEST_CHOICE = 4 };
-    Term *root = term_split_offset(address, offset);
-    return root->kind == TERM_SELECT && is_shallow(root, DEEPEST_CHOICE) && may_be_local(root) ? root : NULL;
+    Term *choice = term_split_offset(address, &offset);
+    bool is_outermost = choice->kind == TERM_SELECT;
+    choice = is_outermost ? choice : address->base;
+    if (!choice || choice->kind != TERM_SELECT || !may_be_local(choice, &budget))
+        return NULL;
+    if (budget < 0) {
+        if (!builder->trace->is_host)
+            give_up(builder, CAUSE_ADDRESS_UNKNOWN, "a pointer is chosen among too many variables");
+        return NULL;
+    }
+    for (int i = 0; i < 2; i++)
+        arms[i] = is_outermost ? term_offset(builder->terms, choice->operands[1 + i], offset)
+                               : rebased(builder, address, choice->operands[1 + i]);
+    return choice->operands[0];
 }
 
 // Kernels and copies write managed and pinned memory behind the host's back, though rarely its pointers.
@@ -236,15 +216,14 @@ static bool may_change_unseen(const Term *address, Shape shape) {
 }
 
 Term *load(Builder *builder, Term *address, Shape shape, Access access) {
-    int64_t offset;
-    Term *choice = choice_of_locals(address, &offset);
+    Term *arms[2], *choice = choice_of_locals(builder, address, arms);
     if (choice) {
-        Branch branch = branch_begin(builder, choice->operands[0]);
-        Term *first = load(builder, term_offset(builder->terms, choice->operands[1], offset), shape, access);
+        Branch branch = branch_begin(builder, choice);
+        Term *first = load(builder, arms[0], shape, access);
         branch_otherwise(builder, &branch);
-        Term *second = load(builder, term_offset(builder->terms, choice->operands[2], offset), shape, access);
+        Term *second = load(builder, arms[1], shape, access);
         branch_end(builder, &branch);
-        return term_select(builder->terms, choice->operands[0], first, second);
+        return term_select(builder->terms, choice, first, second);
     }
     note_register_use(builder, address, shape, false);
     Location location = locate(builder, address);
@@ -261,13 +240,12 @@ Term *load(Builder *builder, Term *address, Shape shape, Access access) {
 }
 
 void store(Builder *builder, Term *address, Term *value, Shape shape, Access access) {
-    int64_t offset;
-    Term *choice = choice_of_locals(lift_index_choice(builder, address), &offset);
+    Term *arms[2], *choice = choice_of_locals(builder, lift_index_choice(builder, address), arms);
     if (choice) {
-        Branch branch = branch_begin(builder, choice->operands[0]);
-        store(builder, term_offset(builder->terms, choice->operands[1], offset), value, shape, access);
+        Branch branch = branch_begin(builder, choice);
+        store(builder, arms[0], value, shape, access);
         branch_otherwise(builder, &branch);
-        store(builder, term_offset(builder->terms, choice->operands[2], offset), value, shape, access);
+        store(builder, arms[1], value, shape, access);
         branch_end(builder, &branch);
         return;
     }

@@ -1,5 +1,5 @@
 // Executes statements, and whole functions as the root of a trace.
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/local_tables.h"
 
 static void execute_block(Builder *builder, const IrStmt *block) {
     Region region;
@@ -27,7 +27,7 @@ static void declare(Builder *builder, const IrStmt *statement) {
     Object *object = object_of_variable(builder, variable);
     object->declared_at = ++builder->steps;
     state_write(builder, object, NULL);
-    if (variable->type->destructor && !statement->is_moved_out)
+    if (variable->cleanup || (variable->type->destructor && !statement->is_moved_out))
         PUSH(builder->arena, builder->region->to_destroy, statement);
 }
 
@@ -93,12 +93,11 @@ static void link_nodes(Trace *trace, Node *node, Node *parent, Loop *loop) {
     }
 }
 
-static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter,
-                            const Map *is_uniform) {
+static Term *parameter_term(Builder *builder, const IrFunction *function, const IrVariable *parameter) {
     Shape shape = shape_of_type(parameter->type);
     Term *input = term_input(builder->terms, shape, parameter, parameter->name);
     if (function->is_kernel || builder->trace->is_host || shape.form == FORM_POINTER ||
-        map_get_pointer(is_uniform, parameter))
+        map_get_pointer(&builder->hints->is_uniform, parameter))
         return input;
     // Each thread may pass its own value to a device function.
     return term_unknown(builder->terms, TERM_GUESS, shape, parameter->name, &input, 1);
@@ -117,20 +116,21 @@ static Term *evaluate_attribute(Builder *builder, const IrExpr *expr) {
     return value;
 }
 
-static Trace *build(TraceContext *context, IrFunction *function, bool is_host, const Map *is_uniform) {
+static Trace *build(TraceContext *context, IrFunction *function, bool is_host, Hints *hints) {
     Arena *arena = arena_create();
     Trace *trace = NEW(arena, Trace);
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
     NodeList top = {0};
     // Host code that dispatches over many template arguments must not take the time of the whole file.
     int64_t most_steps = MOST_STEPS - (is_host ? context->host_steps / 2 : 0);
-    Builder builder = {context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position};
+    Builder builder = {
+        context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position, .hints = hints};
     builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
 
     Call call = {function, .result = shape_of_type(function->result)};
     ir_function_body(context->module, function);
     FOR_EACH (parameter, function->parameters)
-        PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter, is_uniform));
+        PUSH(arena, call.arguments, parameter_term(&builder, function, *parameter));
     inline_call(&builder, &call);
     trace->max_threads = evaluate_attribute(&builder, function->max_threads);
     for (int axis = 0; axis < 3; axis++)
@@ -138,6 +138,8 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, c
     *(is_host ? &context->host_steps : &context->device_steps) += builder.steps;
     trace->root = top.first;
     link_nodes(trace, trace->root, NULL, NULL);
+    if (!is_host)
+        tables_find_needed(&builder);
     return trace;
 }
 
@@ -147,19 +149,37 @@ static bool note_parameter(TermWalk *walk, Term *term) {
     return term->depends_on & ON_GUESS;
 }
 
-Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
-    Map is_uniform = {0};
-    Trace *trace = build(context, function, is_host, &is_uniform);
-    if (is_host || function->is_kernel)
-        return trace;
-    // A parameter of a device function that decides who reaches a barrier must be the same in all threads.
-    TermWalk walk = {trace->arena, note_parameter, &is_uniform};
+// A parameter of a device function that decides who reaches a barrier must be the same in all threads.
+static void find_uniform_parameters(const Trace *trace, Hints *hints) {
+    TermWalk walk = {hints->arena, note_parameter, &hints->is_uniform};
     FOR_EACH (event, trace->events)
         for (const Guard *guard = (*event)->guard; guard && (*event)->kind == EVENT_BARRIER; guard = guard->outer)
             term_walk(&walk, guard->condition);
-    if (!is_uniform.count)
-        return trace;
-    Trace *better = build(context, function, false, &is_uniform);
-    trace_destroy(trace);
-    return better;
+}
+
+static bool is_too_large(const Trace *trace) {
+    return trace->gaps.count && trace->gaps.items[trace->gaps.count - 1].cause == CAUSE_TOO_LARGE;
+}
+
+Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
+    enum { MOST_BUILDS = 3 };
+    Hints hints = {arena_create()};
+    Trace *trace = build(context, function, is_host, &hints);
+    if (!is_host && !function->is_kernel)
+        find_uniform_parameters(trace, &hints);
+    // A table may be filled from another, which shows only once the first is followed.
+    for (size_t builds = 1, known = 0;
+         builds < MOST_BUILDS && known < hints.is_table.count + hints.is_uniform.count && !is_too_large(trace);
+         builds++) {
+        known = hints.is_table.count + hints.is_uniform.count;
+        Trace *better = build(context, function, false, &hints);
+        if (is_too_large(better)) {
+            trace_destroy(better);
+            break;
+        }
+        trace_destroy(trace);
+        trace = better;
+    }
+    arena_destroy(hints.arena);
+    return trace;
 }
