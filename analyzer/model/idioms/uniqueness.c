@@ -31,6 +31,11 @@ static void collect_bounds(Bounds *bounds, const Term *test, bool truth, int dep
             collect_bounds(bounds, test->operands[i], truth != term_is(test, OP_NOT), depth - 1);
 }
 
+// A library's scan gives a value that the model does not compute.
+static bool is_datum(const Term *term) {
+    return term->depends_on & ON_EVENT || term->kind == TERM_OPAQUE;
+}
+
 // `sums[i - 1] <= rank && rank < sums[i]` holds at one place of a rising sequence.
 static bool brackets_a_value(const Guard *guard) {
     enum { MOST_LEVELS = 2 };
@@ -40,7 +45,7 @@ static bool brackets_a_value(const Guard *guard) {
     for (int below = 0; below < bounds.count; below++)
         for (int above = 0; above < bounds.count; above++) {
             const Term *low = bounds.low[below], *value = bounds.high[below], *high = bounds.high[above];
-            if (value == bounds.low[above] && low != high && low->depends_on & high->depends_on & ON_EVENT &&
+            if (value == bounds.low[above] && low != high && is_datum(low) && is_datum(high) &&
                 !(value->depends_on & ON_THREAD))
                 return true;
         }

@@ -284,6 +284,10 @@ static void remember_touches(Accessor *access) {
     touch.is_by_everyone = event->kind == EVENT_STORE && !access->address->spread && access->value &&
                            !access->value->spread && mask_is_empty(&absent);
     check_against_spans(machine, event, access->address, &access->threads);
+    plan->is_scattered |=
+        access->address->spread && (access->address->taint & (TAINT_DATA | TAINT_DRAWN)) == TAINT_DATA;
+    plan->has_met_small_indices |=
+        machine->scenario->style == STYLE_ROUND && machine->run.reach[event->index].most_in_block >= 8;
     Mask threads =
         access->address->spread || (event->kind == EVENT_STORE && !touch.is_by_everyone) || event_is_async(event)
             ? access->threads

@@ -74,7 +74,8 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
     witness.holds_other_locks = earlier->locks && later->locks && !(earlier->locks & later->locks);
     witness.doubts =
         earlier->path_doubts | later->path_doubts | doubts_since(machine, earlier->block, earlier->time) |
-        doubt_if((earlier->taint | later->taint) & TAINT_UNLUCKY && !is_shared_address(address), DOUBT_UNLUCKY_INPUT) |
+        doubt_if((earlier->taint | later->taint) & (is_shared_address(address) ? TAINT_ODD : TAINT_UNLUCKY),
+                 DOUBT_UNLUCKY_INPUT) |
         doubt_if(needs_assumed_rows(machine, first_block, later->block->number), DOUBT_ASSUMED_ROWS) |
         doubt_if(has_cluster_barrier && machine->is_cluster_assumed, DOUBT_ASSUMED_CLUSTER) |
         doubt_if(earlier->is_unused || later->is_unused, DOUBT_VALUE_UNUSED) |

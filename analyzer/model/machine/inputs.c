@@ -80,7 +80,7 @@ void evaluate_input(Machine *machine, const Term *input, Lanes *lanes) {
     if ((setting && setting->is_pinned) || is_warp_size(input)) {
         value = shadow = setting ? setting->value : WARP;
         taint = setting && setting->is_unlucky && value <= 1 ? TAINT_UNLUCKY : 0;
-        taint |= setting ? TAINT_CHOSEN : 0;
+        taint |= !setting ? 0 : setting->is_odd ? TAINT_CHOSEN | TAINT_ODD | TAINT_UNLUCKY : TAINT_CHOSEN;
     } else if (setting) {
         value = setting->value;
         shadow = shape_is_integer(input->shape) ? shadow : value;

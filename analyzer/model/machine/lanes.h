@@ -21,7 +21,8 @@ enum {
     TAINT_FORCED = 256, // of control: an arm was entered against its condition
     TAINT_CHOSEN =
         512, // any other choice of the scenario: the block's index, an assumed size, a pointer that is not null
-    FIRST_INPUT_BIT = 10,
+    TAINT_ODD = 1024, // an input that counts or masks bits, for which no value is more ordinary than another
+    FIRST_INPUT_BIT = 11,
 };
 #define TAINT_INPUTS (UINT64_MAX << FIRST_INPUT_BIT)
 // What makes it uncertain that threads get to where they are.

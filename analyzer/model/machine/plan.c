@@ -300,6 +300,44 @@ static void add_exit_test(Machine *machine, const Loop *loop, Term *condition) {
         PUSH(machine->arena, plan->counted_exits, condition);
 }
 
+static bool find_other_change(TermWalk *walk, Term *term) {
+    ExitTest *test = walk->context;
+    if (loop_is_invariant(test->loop, term))
+        return false;
+    const NodePlan *plan = &test->machine->plan.nodes[test->loop->node->id];
+    bool is_ring = false;
+    for (size_t i = 0; i < test->loop->carried.count; i++)
+        is_ring |= test->loop->carried.items[i]->self == term && plan->is_ring[i];
+    test->reads_memory |= term->kind == TERM_RESULT || (term->kind == TERM_CARRIED && !is_ring);
+    return true;
+}
+
+static bool stays_in_few_values(Term *next) {
+    next = term_without_conversions(next);
+    return next->kind == TERM_SELECT || next->kind == TERM_CARRIED || term_is(next, OP_XOR) || term_is(next, OP_NOT) ||
+           term_is(next, OP_REMAINDER) || term_is(next, OP_AND) ||
+           (term_is(next, OP_SUBTRACT) && !next->operands[0]->latest);
+}
+
+// A ring's next value is computed from rings alone.
+static void find_rings(Machine *machine, const Loop *loop) {
+    enum { MOST_CARRIED = 256 };
+    NodePlan *plan = &machine->plan.nodes[loop->node->id];
+    plan->is_ring = NEW_ARRAY(machine->arena, bool, loop->carried.count);
+    for (size_t i = 0; i < loop->carried.count && loop->carried.count < MOST_CARRIED; i++)
+        plan->is_ring[i] = !plan->steps.items[i] && stays_in_few_values(loop->carried.items[i]->next);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t i = 0; i < loop->carried.count; i++) {
+            ExitTest test = {machine, loop};
+            if (plan->is_ring[i])
+                term_walk(&(TermWalk){machine->run.arena, find_other_change, &test}, loop->carried.items[i]->next);
+            plan->is_ring[i] &= !test.reads_memory;
+            has_changed |= test.reads_memory;
+        }
+    }
+}
+
 static void plan_loop(Machine *machine, const Loop *loop) {
     // Deeper nests run fewer rounds of each loop, which keeps their product in bounds.
     static const int rounds_by_depth[] = {16, 6, 4, 3, 2};
@@ -308,10 +346,11 @@ static void plan_loop(Machine *machine, const Loop *loop) {
     for (const Loop *outer = loop->outer; outer; outer = outer->outer)
         depth++;
     plan->rounds = rounds_by_depth[depth < COUNT_OF(rounds_by_depth) ? depth : COUNT_OF(rounds_by_depth) - 1];
-    if (plan->steps.count || plan->counted_exits.count)
+    if (plan->is_ring)
         return;
     FOR_EACH (carried, loop->carried)
         PUSH(machine->arena, plan->steps, carried_step(&machine->trace->terms, *carried));
+    find_rings(machine, loop);
     FOR_EACH (exit, loop->exits) {
         const Node *branch = (*exit)->parent;
         if (branch->kind != NODE_BRANCH)

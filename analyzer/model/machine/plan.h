@@ -23,6 +23,7 @@ typedef struct NodePlan {
     bool has_come_round;   // its body has been run twice in a row
     bool has_left_rounds_out;
     TermList steps;         // per carried value; NULL where that has no constant step
+    bool *is_ring;          // per carried value: it goes round a few values, whatever else the loop does
     TermList counted_exits; // conditions that end the loop, and depend only on its counters
     bool has_data_exit;
     Lanes *set_aside; // the carried values of the next round
@@ -32,10 +33,11 @@ typedef struct EventPlan {
     bool tracks_value, wants_value;
     bool is_watched; // its address may conflict with another's
 
-    bool is_polled;          // a test of an mbarrier that its loop repeats until it succeeds
-    Witness absent_source;   // of a shuffle, the last time that it had one
-    int64_t lowest, highest; // addresses seen in this run
-    int64_t starts[2];       // the lowest in blocks 0 and 1
+    bool is_scattered, has_met_small_indices; // its index is data; and the data was such that indices collide
+    bool is_polled;                           // a test of an mbarrier that its loop repeats until it succeeds
+    Witness absent_source;                    // of a shuffle, the last time that it had one
+    int64_t lowest, highest;                  // addresses seen in this run
+    int64_t starts[2];                        // the lowest in blocks 0 and 1
     // Of an event that orders: when it last ran, and in which threads.
     uint32_t last_time;
     Mask *last_threads;

@@ -28,8 +28,8 @@ static void start_round(const Rounds *rounds) {
     rounds->state->round_started_at = ++rounds->machine->clock;
 }
 
-// All carried values change at once, so the new ones are set aside first.
-static void carry_over(const Rounds *rounds) {
+// All carried values change at once, so the new ones are set aside first. `only`, if given, picks some.
+static void carry_over(const Rounds *rounds, const bool *only) {
     Machine *machine = rounds->machine;
     size_t count = rounds->loop->carried.count;
     if (!rounds->plan->set_aside)
@@ -37,11 +37,11 @@ static void carry_over(const Rounds *rounds) {
     int uneven_loops = machine->strand->uneven_loops;
     machine->strand->uneven_loops = 0;
     for (size_t i = 0; i < count; i++)
-        if (matters(rounds, i))
+        if (matters(rounds, i) && (!only || only[i]))
             lanes_assign(machine, &rounds->plan->set_aside[i], lanes_of(machine, rounds->loop->carried.items[i]->next));
     machine->strand->uneven_loops = uneven_loops;
     for (size_t i = 0; i < count; i++)
-        if (matters(rounds, i))
+        if (matters(rounds, i) && (!only || only[i]))
             lanes_assign(machine, carried_lanes(rounds, i), &rounds->plan->set_aside[i]);
 }
 
@@ -137,18 +137,34 @@ static void repeat_recent_order(const Rounds *rounds, int64_t missed) {
     machine->strand->active = active;
 }
 
+// A value such as `stage = (stage + 1) % 3` comes back to where it was, so the rounds that it must be moved on by can
+// be cut down by a multiple of any short period.
+static void turn_rings(const Rounds *rounds, int64_t missed) {
+    enum { ALL_SHORT_PERIODS = 120 };
+    for (int64_t turns = missed % ALL_SHORT_PERIODS; turns > 0; turns--) {
+        carry_over(rounds, rounds->plan->is_ring);
+        start_round(rounds);
+    }
+}
+
 // The rounds that were not run would have changed values, and `missed` of them passed the loop's barriers.
 static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_right, int64_t missed) {
-    rounds->plan->has_left_rounds_out = true;
-    if (rounds->plan->has_sync)
+    NodePlan *plan = rounds->plan;
+    bool has_ring = false;
+    plan->has_left_rounds_out = true;
+    if (plan->has_sync)
         repeat_recent_order(rounds, missed);
     for (size_t i = 0; i < rounds->loop->carried.count; i++) {
-        bool is_right = counters_are_right && rounds->plan->steps.items[i];
-        // One made-up value is as good as another.
-        if (matters(rounds, i) && !is_right && !(carried_lanes(rounds, i)->taint & TAINT_DATA))
-            carried_lanes(rounds, i)->taint |= TAINT_GUESS;
+        if (!matters(rounds, i) || (counters_are_right && plan->steps.items[i]))
+            continue;
+        Lanes *lanes = carried_lanes(rounds, i);
+        has_ring |= plan->is_ring[i];
+        // One made-up value is as good as another, though it may be one that no data would give.
+        lanes->taint |= plan->is_ring[i] ? 0 : lanes->taint & TAINT_DATA ? TAINT_RELAYED : TAINT_GUESS;
     }
     start_round(rounds);
+    if (has_ring && counters_are_right)
+        turn_rings(rounds, missed);
 }
 
 static bool is_tested_at_head(const Loop *loop) {
@@ -275,7 +291,7 @@ static bool comes_round(const Rounds *rounds) {
     Nesting *nesting = rounds->nesting;
     if (memcmp(&nesting->waiting, &strand->active, sizeof strand->active) != 0)
         strand->uneven_loops = nesting->outer_uneven_loops + 1;
-    carry_over(rounds);
+    carry_over(rounds, NULL);
     start_round(rounds);
     rounds->plan->has_come_round |= rounds->state->round++ > 0 && !(strand->control & TAINT_FORCED);
     // What only the first round does is not typical.

@@ -17,6 +17,7 @@ typedef struct Setting {
     int64_t value;
     bool is_pinned;    // taken as known, so it has no separate shadow
     bool is_unlucky;   // chosen only to reach some code
+    bool is_odd;       // see TAINT_ODD
     bool is_shortened; // made smaller, to keep the grid in bounds
     bool is_partial;   // for about half of the addresses that a load reads, or of the numbers that a condition compares
     bool is_outcome;   // the term compares real numbers, which the machine does not compute exactly

@@ -92,8 +92,12 @@ void pursue_goals(Explorer *explorer) {
     mark_dead_events(explorer, trace->root, true, NEW_ARRAY(machine->arena, bool, trace->nodes.count));
     FOR_EACH (at, trace->events) {
         const Event *event = *at;
-        if (!is_goal(explorer, event) || !event->guard || map_get_pointer(&is_asked, event->guard) ||
-            questions == MOST_QUESTIONS || machine->work > until)
+        const EventPlan *plan = &machine->plan.events[event->index];
+        // Only the small data of the first style shows whether indices from memory can collide.
+        bool wants_small_data = event->kind == EVENT_STORE && plan->is_scattered && !plan->has_met_small_indices &&
+                                event->guard && event->guard->condition->latest;
+        if ((!is_goal(explorer, event) && !wants_small_data) || !event->guard ||
+            map_get_pointer(&is_asked, event->guard) || questions == MOST_QUESTIONS || machine->work > until)
             continue;
         map_put_pointer(machine->arena, &is_asked, event->guard, event);
         questions++;

@@ -205,6 +205,27 @@ static void settle_selectors(Machine *machine) {
     }
 }
 
+// A made-up size is no sensible number of bits, and no mask.
+static void settle_bit_operands(Machine *machine) {
+    enum { BITS = 5, MASK = 1023 };
+    FOR_EACH (at, machine->trace->terms.all) {
+        const Term *term = *at;
+        bool shifts = term_is(term, OP_SHIFT_LEFT) || term_is(term, OP_SHIFT_RIGHT);
+        if ((!shifts && (!term_is(term, OP_AND) || term->shape.form == FORM_BOOL || term->base)) ||
+            !map_get_pointer(&machine->plan.term_matters, term))
+            continue;
+        for (int side = shifts; side < 2; side++) {
+            Term *input = term_without_conversions(term->operands[side]),
+                 *argument = map_get_pointer(&machine->plan.binding, input);
+            input = argument ? term_without_conversions(argument) : input;
+            if (input->kind == TERM_INPUT && shape_is_integer(input->shape) &&
+                !find_setting(&machine->settings, input) &&
+                (shifts || term->operands[!side]->depends_on & ~(unsigned)ON_INPUT))
+                set_input(machine, (Setting){input, shifts ? BITS : MASK, .is_pinned = true, .is_odd = true});
+        }
+    }
+}
+
 // `32 / GROUP` is meant to be a count, so the template parameter is no larger than what it divides.
 static void settle_divisors(Machine *machine) {
     FOR_EACH (at, machine->trace->terms.all) {
@@ -395,6 +416,7 @@ void settle_launch(Machine *machine) {
         satisfy(machine, *condition);
     settle_selectors(machine);
     settle_divisors(machine);
+    settle_bit_operands(machine);
     if (scenario->style == STYLE_MIXED && !scenario->shrinks)
         seek_more_axes(machine);
     settle_block(machine);

@@ -167,6 +167,11 @@ static Wish wish_for(const Inquiry *inquiry, const Unknown *unknown) {
         return (Wish){{equals(inquiry, value, 0), encode_between(encoding, value, 0, 2),
                        encode_between(encoding, value, 0, 4096)},
                       .reluctance = unknown->kind == UNKNOWN_BLOCK};
+    case UNKNOWN_THREAD:
+        // Where a late thread gets in, mostly the earlier ones do too.
+        return (Wish){{encode_between(encoding, value, machine->block_dim[unknown->axis] / 2, MOST_THREADS),
+                       encode_between(encoding, value, 1, MOST_THREADS)},
+                      .reluctance = -2};
     case UNKNOWN_BLOCK_DIM:
     case UNKNOWN_GRID_DIM: {
         int64_t present = (unknown->kind == UNKNOWN_BLOCK_DIM ? machine->block_dim : machine->grid_dim)[unknown->axis];
@@ -231,16 +236,18 @@ static const Guard *innermost_in_conflict(const Inquiry *inquiry, const Guard *g
     return guard;
 }
 
-static void take_value(Arena *arena, const Unknown *unknown, const Wish *wish, int64_t value, Scenario *scenario,
+static void take_value(Machine *machine, const Unknown *unknown, const Wish *wish, int64_t value, Scenario *scenario,
                        SettingList *settings) {
+    Arena *arena = machine->arena;
     switch (unknown->kind) {
     case UNKNOWN_INPUT:
-        if (value != wish->present)
-            PUSH(arena, *settings,
-                 (Setting){unknown->term, value,
-                           .is_unlucky =
-                               wish->level > 1 && unknown->term->shape.form != FORM_POINTER && value < ORDINARY_LEAST,
-                           .is_pinned = wish->reluctance == 4});
+        if (value != wish->present) {
+            const Setting *known = find_setting(&machine->settings, unknown->term);
+            Setting setting = known ? *known : (Setting){unknown->term};
+            setting.value = value;
+            setting.is_unlucky = unknown->term->shape.form != FORM_POINTER && value < ORDINARY_LEAST;
+            PUSH(arena, *settings, setting);
+        }
         break;
     case UNKNOWN_DATUM:
     case UNKNOWN_OUTCOME:
@@ -277,8 +284,8 @@ static void take_answer(Inquiry *inquiry, Scenario *scenario) {
         Z3_ast found;
         uint64_t value;
         if (Z3_model_eval(z, model, unknown->value, true, &found) && Z3_get_numeral_uint64(z, found, &value))
-            take_value(arena, unknown, &inquiry->wishes[unknown - encoding->unknowns.items], (int64_t)value, scenario,
-                       &settings);
+            take_value(encoding->machine, unknown, &inquiry->wishes[unknown - encoding->unknowns.items], (int64_t)value,
+                       scenario, &settings);
     }
     Z3_model_dec_ref(z, model);
     // What the answer left alone must stay as it is, though the launch is settled anew.
