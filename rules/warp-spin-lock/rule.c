@@ -2,25 +2,13 @@
 
 enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
 
-// A barrier or collective at which the holder waits for the lanes that came to the lock with it.
-static const Event *meeting_while_held(const Kernel *kernel, const Lock *lock) {
-    FOR_EACH (at, kernel->trace->events) {
-        const Event *event = *at;
-        bool is_meeting =
-            event->kind == EVENT_BARRIER || (event->kind == EVENT_COLLECTIVE && term_is_constant(event->mask));
-        if (is_meeting && lock_is_held(lock, event))
-            return event;
-    }
-    return NULL;
-}
-
 static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
     const Event *acquire = lock->acquire;
     const Reach *reach = reach_of(kernel, acquire);
     if (!lock->is_blocking || !reach->lanes.is_seen)
         return;
     const Witness *lanes = reach->same_word.is_seen ? &reach->same_word : &reach->lanes;
-    const Event *meeting = meeting_while_held(kernel, lock);
+ const Event *meeting = meeting_while_held(kernel->trace, lock);
     bool is_old_gpu = kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING;
 
     Severity severity = severity_of(lanes) == SEVERITY_NOTE ? SEVERITY_NOTE

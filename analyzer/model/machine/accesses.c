@@ -331,7 +331,10 @@ void run_access(Machine *machine, const Event *event) {
         remember_touches(&access);
     }
     // Where the made-up data leads every thread out of bounds, the address was still understood.
-    machine->run.reach[event->index].is_located |= !(access.address->taint & TAINT_GUESS) && !is_stray_access(event);
+    if (access.address->taint & TAINT_GUESS)
+        record_unknown_address(machine, event, event->address);
+    else
+        machine->run.reach[event->index].is_located = !is_stray_access(event);
     if (machine->sync->locks.count || machine->sync->observations.count)
         note_lock_or_flag(machine, event, access.address);
     if (event->space != SPACE_SHARED || event->kind != EVENT_STORE)

@@ -24,6 +24,9 @@ typedef enum Doubt {
     DOUBT_LANES_EXIT,
     DOUBT_THREADS_RETURNED,
     DOUBT_CALLER_UNSEEN,
+ DOUBT_USUALLY_CONVERGED,
+ DOUBT_NEEDS_OLD_TARGET,
+ DOUBT_OTHER_SIDE_UNSEEN,
     // These make a conflict harmless.
     EXEMPT_SAME_RESULT,
     EXEMPT_STALE_READ_IS_SAFE,
@@ -34,10 +37,11 @@ typedef enum Doubt {
     EXEMPT_LOCKSTEP_TARGET,
     EXEMPT_STORE_AWAITS_LOADS,
     EXEMPT_MEETS_IN_OTHER_ARM,
+ EXEMPT_ANY_GROUPING,
     DOUBT_COUNT,
 } Doubt;
 
-typedef uint32_t Doubts;
+typedef uint64_t Doubts;
 
 static inline Doubts doubt_if(bool holds, Doubt doubt) {
     return (Doubts)holds << doubt;

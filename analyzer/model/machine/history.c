@@ -241,13 +241,16 @@ static void touch_word(Machine *machine, int64_t address, const Touch *touch) {
     Word *word = find_word(machine, address, true);
     Touch *alike[MOST_ALIKE], *spare = NULL;
     int count = 0, alike_count = 0, most_alike = machine->block->strand_count > 1 ? MOST_ALIKE : 2;
-    if (event_writes(touch->event)) {
-        word->written_at = touch->time;
+    bool wants_order = !machine->run.reach[touch->event->index].ordered_by;
+ if (event_writes(touch->event)) {
+ word->written_at = touch->time;
         word->written_by = touch->event;
     }
     for (Touch **link = &word->touches; *link;) {
         Touch *earlier = *link;
-        if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
+        if (wants_order && earlier->thread != touch->thread)
+ record_order(machine, earlier, touch);
+ if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
             *link = earlier->next;
             spare = earlier;
             continue;

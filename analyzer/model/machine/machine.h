@@ -143,6 +143,10 @@ void doubt_order(Machine *machine, Doubt doubt);
 Witness make_witness(const Machine *machine, const Event *event, int first, int second, Taint taint);
 void record_fault(Machine *machine, Fault fault);
 void record_reach(Machine *machine, const Event *event);
+// Notes which part of a term made the event's place unknown.
+void record_unknown_address(Machine *machine, const Event *event, const Term *term);
+// Notes, for `why`, what orders two touches that would otherwise conflict.
+void record_order(Machine *machine, const Touch *earlier, const Touch *later);
 
 // collectives.c
 void run_collective(Machine *machine, const Event *event);

@@ -100,3 +100,33 @@ void record_reach(Machine *machine, const Event *event) {
     if (event->address && event->access >= ACCESS_VOLATILE && event->loop && !reach->same_word.is_seen)
         find_lanes_on_one_word(machine, event, reach);
 }
+
+void record_unknown_address(Machine *machine, const Event *event, const Term *term) {
+    enum { MOST_STEPS = 200 };
+    Reach *reach = &machine->run.reach[event->index];
+    for (int step = 0; term && !reach->unknown_part && step < MOST_STEPS; step++) {
+        const Term *parts[] = {term->operands[0], term->operands[1], term->operands[2],
+                               term->kind == TERM_INPUT     ? map_get_pointer(&machine->plan.binding, term)
+                               : term->kind == TERM_CARRIED ? term->carried->initial
+                               : term->kind != TERM_RESULT  ? NULL
+                               : term->event->address       ? term->event->address
+                                                            : term->event->value};
+        const Term *next = NULL;
+        for (size_t i = 0; i < COUNT_OF(parts) && !next && term->kind != TERM_GUESS; i++)
+            next = parts[i] && lanes_of(machine, parts[i])->taint & TAINT_GUESS ? parts[i] : NULL;
+        reach->unknown_part = next ? NULL : term;
+        term = next;
+    }
+}
+
+void record_order(Machine *machine, const Touch *earlier, const Touch *later) {
+    Reach *reach = &machine->run.reach[later->event->index];
+    if (reach->ordered_by || earlier->time < machine->cluster.started_at ||
+        (earlier->block == later->block && earlier->thread == later->thread) || (!event_writes(earlier->event) && !event_writes(later->event)))
+        return;
+    uint32_t known = clock_time(machine->block->known[later->thread], earlier->block, earlier->thread);
+    if (known > earlier->time) {
+        reach->ordered_after = earlier->event;
+        reach->ordered_by = machine->run.moments.items[known - 1].event;
+    }
+}

@@ -1,5 +1,8 @@
 // Keeps what the plausible runs saw, and weighs what several of them saw together.
+#include "analyzer/base/text.h"
 #include "analyzer/model/search/explorer.h"
+
+#include <inttypes.h>
 
 // What the runs of one launch have shown of a pair of events.
 struct Evidence {
@@ -76,6 +79,11 @@ static void keep_collision(Explorer *explorer, const Collision *collision, bool 
 static void keep_reach(Reach *known, const Reach *seen) {
     known->is_reached |= seen->most_in_block > 0;
     known->is_located |= seen->is_located;
+    known->unknown_part = known->unknown_part ? known->unknown_part : seen->unknown_part;
+    if (!known->ordered_by) {
+        known->ordered_after = seen->ordered_after;
+        known->ordered_by = seen->ordered_by;
+    }
     // Which threads were forced into an arm says nothing of which would get there.
     if (!seen->is_unforced)
         return;
@@ -93,6 +101,24 @@ static void keep_reach(Reach *known, const Reach *seen) {
     known->repeats_value |= seen->repeats_value;
     keep_stronger(&known->lanes, &seen->lanes);
     keep_stronger(&known->same_word, &seen->same_word);
+}
+
+// Returns the run's bit, or 0 once there are no more.
+static uint64_t record_run(Explorer *explorer) {
+    enum { MOST_INPUTS = 8 };
+    Machine *machine = explorer->machine;
+    Arena *arena = machine->trace->arena;
+    if (explorer->sightings->runs.count == 64)
+        return 0;
+    StringList values = {0};
+    FOR_EACH (input, machine->inputs)
+        if (values.count < MOST_INPUTS && (*input)->name && shape_is_integer((*input)->shape))
+            PUSH(machine->run.arena, values, arena_format(machine->run.arena, "%s = %" PRId64, (*input)->name, lane_value(lanes_of(machine, *input), 0)));
+    RunRecord record = {explorer->launch->event, .inputs = string_join(arena, &values, ", ")};
+    memcpy(record.block_dim, machine->block_dim, sizeof record.block_dim);
+    memcpy(record.grid_dim, machine->grid_dim, sizeof record.grid_dim);
+    PUSH(arena, explorer->sightings->runs, record);
+    return (uint64_t)1 << (explorer->sightings->runs.count - 1);
 }
 
 void keep_run(Explorer *explorer, bool is_small_block) {
@@ -113,8 +139,11 @@ void keep_run(Explorer *explorer, bool is_small_block) {
     if (is_small_block)
         return;
     frontier_extend(machine, &explorer->frontier);
-    for (size_t i = 0; i < machine->trace->events.count; i++)
-        keep_reach(&sightings->reach[i], &run->reach[i]);
+    uint64_t bit = record_run(explorer);
+ for (size_t i = 0; i < machine->trace->events.count; i++) {
+ keep_reach(&sightings->reach[i], &run->reach[i]);
+ sightings->reach[i].runs |= run->reach[i].most_in_block ? bit : 0;
+ }
     int64_t blocks = machine->grid_dim[0] * (machine->grid_dim[1] > 1 || machine->grid_dim[2] > 1 ? 2 : 1);
     sightings->most_threads =
         machine->thread_count > sightings->most_threads ? machine->thread_count : sightings->most_threads;
@@ -129,8 +158,7 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
             if (__builtin_popcount(evidence->loose_styles) > 1)
                 keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
-            evidence->conflict.at[distance].doubts |=
-                doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
+            evidence->conflict.at[distance].doubts |= doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) | doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
             is_seen |= evidence->conflict.at[distance].is_seen;
         }
         if (is_seen)
@@ -139,7 +167,7 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
     FOR_EACH (fault, explorer->faults) {
         bool is_in_small_block =
             fault->witness.has_roles || map_get_pointer(&explorer->faults_in_small_block, fault->event);
-        fault->witness.doubts |= doubt_if(needs_small_block && !is_in_small_block, DOUBT_ASSUMED_BLOCK);
+        fault->witness.doubts |= doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) | doubt_if(needs_small_block && !is_in_small_block, DOUBT_ASSUMED_BLOCK);
         PUSH(arena, explorer->sightings->faults, *fault);
     }
     explorer->evidence.count = explorer->faults.count = 0;

@@ -46,13 +46,56 @@ static void take_up_launch(Explorer *explorer) {
         explorer->sightings->reach[(*event)->index].needs_checking |= needs_checking(machine, *event);
 }
 
+static bool is_made_of(Arena *arena, Term *term, const Term *input) {
+    TermList inputs = term_collect(arena, term, TERM_INPUT);
+    FOR_EACH (part, inputs)
+        if (*part == input)
+            return true;
+    return false;
+}
+
+// Does the condition test something that the block's shape or an argument is made of?
+static bool bears_on_kernel(const Machine *machine, Term *condition) {
+    const Launch *launch = machine->scenario->launch;
+    Arena *arena = machine->run.arena;
+    TermList inputs = term_collect(arena, condition, TERM_INPUT);
+    FOR_EACH (input, inputs) {
+        for (int axis = 0; axis < 3; axis++)
+            if (is_made_of(arena, launch->block[axis], *input))
+                return true;
+        FOR_EACH (argument, launch->arguments)
+            if (shape_is_integer((*input)->shape) && is_made_of(arena, *argument, *input))
+                return true;
+    }
+    return false;
+}
+
+// The cheap guesses change one input at a time, which does not do for `if (block.x * block.y != 256) return;`.
+static void meet_conditions_of_host(Explorer *explorer, Scenario *scenario) {
+    Machine *machine = explorer->machine;
+    arena_destroy(machine->run.arena);
+    machine->run = (Run){arena_create()};
+    machine->scenario = scenario;
+    plan_loops(machine);
+    settle_launch(machine);
+    FOR_EACH (condition, explorer->launch->conditions) {
+        const Lanes *truth = lanes_of(machine, *condition);
+        if (!truth->value[0] && !(truth->taint & (TAINT_GUESS | TAINT_DATA)) && bears_on_kernel(machine, *condition)) {
+            solver_ask(explorer->solver, &(Question){0}, scenario);
+            return;
+        }
+    }
+}
+
 static void explore_launch(Explorer *explorer) {
     Machine *machine = explorer->machine;
     explorer->generous_until = machine->work + GENEROUS_WORK;
     explorer->branches = NEW_ARRAY(machine->arena, BranchRecord, machine->trace->nodes.count);
     take_up_launch(explorer);
     Scenario scenario = {explorer->launch, STYLE_ROUND};
-    explore(explorer, &scenario, EFFORT_THOROUGH);
+    if (explorer->launch->conditions.count)
+ meet_conditions_of_host(explorer, &scenario);
+ explore(explorer, &scenario, EFFORT_THOROUGH);
     Scenario first = explorer->first = scenario;
     bool is_size_arbitrary = machine->is_size_arbitrary;
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)

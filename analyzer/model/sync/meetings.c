@@ -34,3 +34,34 @@ bool stays_live(const Trace *trace, const Fault *fault) {
     }
     return false;
 }
+
+const Event *meeting_while_held(const Trace *trace, const Lock *lock) {
+    FOR_EACH (at, trace->events) {
+        const Event *event = *at;
+        bool is_meeting =
+            event->kind == EVENT_BARRIER || (event->kind == EVENT_COLLECTIVE && term_is_constant(event->mask));
+        if (is_meeting && lock_is_held(lock, event))
+            return event;
+    }
+    return NULL;
+}
+
+bool is_taken_for_whole_warp(const Trace *trace, const Event *collective) {
+    // Code that copes with any grouping picks its leader, or its own place, from the mask.
+    const Event *mask = term_without_conversions(collective->mask)->event;
+    FOR_EACH (at, trace->terms.all) {
+        const Term *term = *at;
+        if (term->kind == TERM_OPERATION && !term_is(term, OP_CONVERT) &&
+            (term_without_conversions(term->operands[0]) == mask->result || (term->operands[1] && term_without_conversions(term->operands[1]) == mask->result)))
+            return false;
+    }
+    FOR_EACH (at, trace->events) {
+        const Event *write = *at;
+        // One fixed lane then acts on the result.
+        if (event_writes(write) && write->index > collective->index && write->guard && !write->guard->condition->latest &&
+            term_is(write->guard->condition, OP_EQUAL) && write->guard->condition->depends_on == ON_THREAD &&
+            term_depends_on_event(trace->arena, write->value, collective))
+            return true;
+    }
+    return false;
+}

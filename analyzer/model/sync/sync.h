@@ -72,7 +72,12 @@ bool is_never_given_back(const Kernel *kernel, const Event *claim);
 const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait);
 const Event *first_in_loop(const Trace *trace, const Loop *loop, EventKind kind, Scope scope);
 
-// meetings.c; both take a FAULT_MASK_NAMES_ABSENT.
+// meetings.c
+// A barrier or collective at which the holder waits for the lanes that came to the lock with it.
+const Event *meeting_while_held(const Trace *trace, const Lock *lock);
+// For a collective whose mask is __activemask(): does the code count on the result being that of the whole warp?
+bool is_taken_for_whole_warp(const Trace *trace, const Event *collective);
+// The next two take a FAULT_MASK_NAMES_ABSENT.
 // From sm_70 on, lanes may meet in the same kind of collective from the two arms of a branch.
 bool meets_in_other_arm(const Trace *trace, const Fault *fault);
 // Do the absent lanes go on to a write, a barrier or another collective, rather than straight to their exit?

@@ -82,6 +82,15 @@ static const Row rows[DOUBT_COUNT] = {
     //     // device function
     //     while (atomicCAS(out, 0, 1)) {} atomicExch(out, 0);
     [DOUBT_CALLER_UNSEEN] = {VERDICT_NOTE, "no caller is in sight, and it may let only some threads in"},
+    //     int votes = 0;
+    //     if (t % 32 < 20) votes = __ballot_sync(__activemask(), in[t]); if (t % 32 == 0) out[t] = votes;
+    [DOUBT_USUALLY_CONVERGED] = {VERDICT_NOTE, "the lanes mostly do arrive together"},
+    //     int old = 1;
+    //     while (old) asm volatile("atom.acquire.gpu.cas.b32 %0, [%1], 0, 1;" : "=r"(old) : "l"(out)); atomicExch(out, 0);
+    [DOUBT_NEEDS_OLD_TARGET] = {VERDICT_NOTE, "this code cannot be built for the targets on which it would hang"},
+    // Tested by narrow-scope/beyond_the_device.cu:
+    //   *data = 1; __threadfence(); flag_of_system_scope.store(1, relaxed);
+    [DOUBT_OTHER_SIDE_UNSEEN] = {VERDICT_NOTE, "whoever reads the flag is out of sight, and may be on this device"},
     //     if (in[t] < 0)
     //         out[0] |= 4;
     [EXEMPT_SAME_RESULT] = {VERDICT_SILENT, "every order of the two gives the same result"},
@@ -114,6 +123,9 @@ static const Row rows[DOUBT_COUNT] = {
     //     if (t % 2) { out[t] = 1; __syncwarp(); }
     //     else { out[t] = 2; __syncwarp(); }
     [EXEMPT_MEETS_IN_OTHER_ARM] = {VERDICT_SILENT, "the other lanes make the same call in the other arm"},
+    //     if (t % 32 < 20)
+    //         out[t] = __any_sync(__activemask(), in[t]);
+    [EXEMPT_ANY_GROUPING] = {VERDICT_SILENT, "nothing counts on which lanes are together"},
 };
 
 Verdict verdict_of(Doubts doubts) {
