@@ -84,13 +84,16 @@ static void report_failures(CheckRun *run) {
 static ExitStatus print_ir(const CheckRun *run) {
     Text text = {.arena = run->arena};
     FOR_EACH (unit, run->outcome.units) {
-        if (!unit->result.ir)
+        if (!unit->result.ir || (run->options->why_path && !*unit->result.ir))
             continue;
         if (run->outcome.units.count > 1)
             text_format(&text, "// %s for sm_%d\n", path_inside(run->options->working_directory, unit->request.path),
                         unit->request.architecture);
         text_append(&text, unit->result.ir);
     }
+    if (run->options->why_path && !text.length && !run->has_error)
+        text_append(&text, "this line is in no kernel or device function that was checked; for a header, name a source "
+                           "that includes it after the line\n");
     return console_deliver(&text, run->options->output) && !run->has_error ? STATUS_CLEAN : STATUS_ERROR;
 }
 

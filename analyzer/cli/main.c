@@ -11,6 +11,7 @@ static int run_command(Arena *arena, const Options *options) {
     FindingFilter filter = {options->rule_filters, options->path_filters, options->status_filters, options->all};
     switch (options->command) {
     case COMMAND_CHECK:
+    case COMMAND_WHY:
         return command_check(arena, options);
     case COMMAND_FINDINGS:
         return database_findings(arena, &database, &filter);

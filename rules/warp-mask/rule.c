@@ -11,9 +11,10 @@ static const char *describe(Reporter *reporter, const Fault *fault) {
     case FAULT_MASK_NAMES_ABSENT:
         return say(reporter, "the mask of %s names lane %d, which does not get there", name, lane);
     case FAULT_MASK_BY_CHANCE:
- return say(reporter, "%s takes __activemask() for the lanes of this branch, which need not arrive together", name);
- case FAULT_SOURCE_ABSENT:
- return say(reporter, "%s reads from lane %d, which takes no part, and the result is used", name, lane);
+        return say(reporter, "%s takes __activemask() for the lanes of this branch, which need not arrive together",
+                   name);
+    case FAULT_SOURCE_ABSENT:
+        return say(reporter, "%s reads from lane %d, which takes no part, and the result is used", name, lane);
     default:
         return say(reporter, "the width of %s is %" PRId64 ", which is no power of two up to 32", name,
                    fault->witness.offset);
@@ -28,7 +29,8 @@ static void report_fault(Reporter *reporter, const Kernel *kernel, const Fault *
     advise_mask(reporter, finding, kernel, fault);
     if (fault->kind == FAULT_MASK_BY_CHANCE) {
         point_at(reporter, finding, fault->other->site, "this names only the lanes that happen to be here now");
-        set_witness(reporter, finding, witness, "%s and %s may each get a result that leaves out the other", caller, other);
+        set_witness(reporter, finding, witness, "%s and %s may each get a result that leaves out the other", caller,
+                    other);
         finding->fix = "take the mask from a __ballot_sync of the condition, before the branch";
         return;
     }

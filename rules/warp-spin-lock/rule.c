@@ -8,7 +8,7 @@ static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
     if (!lock->is_blocking || !reach->lanes.is_seen)
         return;
     const Witness *lanes = reach->same_word.is_seen ? &reach->same_word : &reach->lanes;
- const Event *meeting = meeting_while_held(kernel->trace, lock);
+    const Event *meeting = meeting_while_held(kernel->trace, lock);
     bool is_old_gpu = kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING;
 
     Severity severity = severity_of(lanes) == SEVERITY_NOTE ? SEVERITY_NOTE

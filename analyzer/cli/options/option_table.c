@@ -20,6 +20,7 @@ const CommandSpec command_specs[] = {
     [COMMAND_DIFF] = {"diff", "RUN RUN", 2, 2, "what appeared and what was fixed between two runs"},
     [COMMAND_REPORT] = {"report", "", 0, 0, "write the database as one web page"},
     [COMMAND_MERGE] = {"merge", "DB...", 1, ANY_NUMBER, "fold other databases into this one"},
+    [COMMAND_WHY] = {"why", "FILE:LINE [SOURCE...]", 1, ANY_NUMBER, "what was checked on a line, and what orders it"},
     [COMMAND_RULES] = {"rules", "", 0, 0, "list the rules"},
     [COMMAND_EXPLAIN] = {"explain", "RULE", 1, 1, "print a rule's page"},
     [COMMAND_REPRO] = {"repro", "[RULE...]", 0, ANY_NUMBER, "build the rules' GPU programs with nvcc and run them"},

@@ -11,8 +11,10 @@
 #include "analyzer/frontend/sources/compile_database.h"
 #include "rules/registry.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +114,25 @@ static const char *split_command_line(Arena *arena, int count, char **words, Com
     return NULL;
 }
 
+// A line in a header is seen through the sources that follow it, or else through the header alone.
+static const char *read_question(Arena *arena, Options *options) {
+    StringList *arguments = &options->arguments;
+    const char *place = arguments->count ? arguments->items[0] : "", *colon = strrchr(place, ':');
+    char *end = NULL;
+    unsigned long line = colon && isdigit((unsigned char)colon[1]) ? strtoul(colon + 1, &end, 10) : 0;
+    if (!line || *end || line > INT_MAX)
+        return "usage: cusynccheck why [OPTION]... FILE:LINE [SOURCE...]; see --help";
+    arguments->items[0] = arena_strndup(arena, place, (size_t)(colon - place));
+    options->why_path = path_real(arena, arguments->items[0]);
+    if (!options->why_path)
+        return arena_format(arena, "%s: %s", arguments->items[0], strerror(errno));
+    if (arguments->count > 1)
+        *arguments = (StringList){arguments->items + 1, arguments->count - 1, arguments->count - 1};
+    options->why_line = (unsigned)line;
+    options->command = COMMAND_CHECK;
+    return NULL;
+}
+
 static const char *choose_command(Arena *arena, const CommandLine *line, Options *options) {
     options->arguments = line->positional;
     for (size_t i = 0; i < COUNT_OF(command_specs) && line->positional.count; i++) {
@@ -126,6 +147,9 @@ static const char *choose_command(Arena *arena, const CommandLine *line, Options
         options->command = value_given(line, "help") ? COMMAND_HELP : COMMAND_VERSION;
         return NULL;
     }
+    const char *error = options->command == COMMAND_WHY ? read_question(arena, options) : NULL;
+    if (error)
+        return error;
     if (options->command != COMMAND_CHECK && options->command != COMMAND_DOCTOR)
         string_list_extend(arena, &options->arguments, &line->after_dashes);
 
@@ -256,6 +280,9 @@ const char *options_read(Arena *arena, int argument_count, char **arguments, Opt
     if (!error)
         error = apply_command_line(arena, &line, options);
     options->use_color = wants_color(options);
+    options->dump_ir |= options->why_path != NULL;
+    // A report file that the configuration names is not for this answer.
+    options->output = options->why_path && !value_given(&line, "output") ? NULL : options->output;
     if (!error && (command == COMMAND_CHECK || command == COMMAND_DOCTOR))
         error = prepare_for_checking(arena, options);
     if (!error && value_given(&line, "changed") && !options->base)

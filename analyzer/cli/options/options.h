@@ -22,6 +22,7 @@ typedef enum Command {
     COMMAND_DIFF,
     COMMAND_REPORT,
     COMMAND_MERGE,
+    COMMAND_WHY, // only while the command line is read: it is a check that prints something else
     COMMAND_RULES,
     COMMAND_EXPLAIN,
     COMMAND_REPRO,
@@ -74,8 +75,10 @@ typedef struct Options {
     const char *job_summary;
     const char *database;
     bool no_database;
-    bool dump_ir;    // print the intermediate form instead of checking
-    bool dump_trace; // with dump_ir: print it as far on as the traces
+    bool dump_ir;         // print the intermediate form instead of checking
+    bool dump_trace;      // with dump_ir: print it as far on as the traces
+    const char *why_path; // with dump_ir: print what the model made of this line
+    unsigned why_line;
     bool stats, quiet, verbose;
 
     // Edits

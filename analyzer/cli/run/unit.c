@@ -2,6 +2,7 @@
 
 #include "analyzer/model/kernel.h"
 #include "analyzer/model/trace/print.h"
+#include "analyzer/model/verdict/why.h"
 #include "rules/registry.h"
 
 #include <stdlib.h>
@@ -40,7 +41,11 @@ static const char *printed_module(Arena *arena, const Options *options, const Se
     FILE *stream = open_memstream(&bytes, &size);
     if (!stream)
         return "";
-    if (options->dump_trace)
+    if (options->why_path) {
+        Program *program = program_build(module, selection);
+        print_why(program, options->why_path, options->why_line, stream);
+        program_destroy(program);
+    } else if (options->dump_trace)
         print_traces(selection, module, stream);
     else
         ir_print_module(module, stream);

@@ -67,11 +67,14 @@ static void check_mask(const Meeting *meeting) {
     uint32_t live = machine->strand->own.warps[warp] & ~block->returned.warps[warp] & ~block->halted.warps[warp];
     uint32_t absent = meeting->mask & live & ~machine->strand->active.warps[warp];
     const Term *mask = term_without_conversions(meeting->event->mask);
-    if (mask->kind == TERM_RESULT && mask->event->action == ACTIVE_MASK && meeting->event->action != WARP_SYNC && meeting->event->guard &&
-        meeting->callers & (meeting->callers - 1) && meeting->event->guard->condition->depends_on & (ON_THREAD | ON_EVENT)) {
+    if (mask->kind == TERM_RESULT && mask->event->action == ACTIVE_MASK && meeting->event->action != WARP_SYNC &&
+        meeting->event->guard && meeting->callers & (meeting->callers - 1) &&
+        meeting->event->guard->condition->depends_on & (ON_THREAD | ON_EVENT)) {
         int first = mask_next(&machine->strand->active, meeting->first);
-        record_fault(meeting->machine, (Fault){FAULT_MASK_BY_CHANCE, meeting->event, mask->event,
-                     .witness = make_witness(machine, meeting->event, first, mask_next(&machine->strand->active, first + 1), 0)});
+        record_fault(meeting->machine,
+                     (Fault){FAULT_MASK_BY_CHANCE, meeting->event, mask->event,
+                             .witness = make_witness(machine, meeting->event, first,
+                                                     mask_next(&machine->strand->active, first + 1), 0)});
     }
     if (meeting->callers & ~meeting->mask)
         report_lanes(meeting, FAULT_MASK_OMITS_CALLER, meeting->callers & ~meeting->mask, 0, NULL);

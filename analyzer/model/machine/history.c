@@ -242,15 +242,15 @@ static void touch_word(Machine *machine, int64_t address, const Touch *touch) {
     Touch *alike[MOST_ALIKE], *spare = NULL;
     int count = 0, alike_count = 0, most_alike = machine->block->strand_count > 1 ? MOST_ALIKE : 2;
     bool wants_order = !machine->run.reach[touch->event->index].ordered_by;
- if (event_writes(touch->event)) {
- word->written_at = touch->time;
+    if (event_writes(touch->event)) {
+        word->written_at = touch->time;
         word->written_by = touch->event;
     }
     for (Touch **link = &word->touches; *link;) {
         Touch *earlier = *link;
         if (wants_order && earlier->thread != touch->thread)
- record_order(machine, earlier, touch);
- if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
+            record_order(machine, earlier, touch);
+        if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
             *link = earlier->next;
             spare = earlier;
             continue;

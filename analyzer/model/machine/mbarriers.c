@@ -217,7 +217,8 @@ bool arrive_at_mbarrier(Machine *machine, const Event *event) {
                        lanes_if_any(machine, event->mask)};
     use.result = result_begin(machine, event, 0);
     if (!can_be_followed(&use)) {
- record_unknown_address(machine, event, use.value && use.value->taint & TAINT_GUESS ? event->value : event->address);
+        record_unknown_address(machine, event,
+                               use.value && use.value->taint & TAINT_GUESS ? event->value : event->address);
         doubt_order(machine, DOUBT_OPAQUE_SYNC);
         machine->cluster.sync_doubts |= doubts_of(DOUBT_OPAQUE_SYNC);
         machine->block->grid_phase += event->space == SPACE_GLOBAL && event->scope > SCOPE_CLUSTER && is_wait(event);

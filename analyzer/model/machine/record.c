@@ -122,7 +122,8 @@ void record_unknown_address(Machine *machine, const Event *event, const Term *te
 void record_order(Machine *machine, const Touch *earlier, const Touch *later) {
     Reach *reach = &machine->run.reach[later->event->index];
     if (reach->ordered_by || earlier->time < machine->cluster.started_at ||
-        (earlier->block == later->block && earlier->thread == later->thread) || (!event_writes(earlier->event) && !event_writes(later->event)))
+        (earlier->block == later->block && earlier->thread == later->thread) ||
+        (!event_writes(earlier->event) && !event_writes(later->event)))
         return;
     uint32_t known = clock_time(machine->block->known[later->thread], earlier->block, earlier->thread);
     if (known > earlier->time) {

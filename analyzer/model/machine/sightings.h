@@ -52,8 +52,8 @@ typedef enum FaultKind {
     FAULT_MASK_OMITS_CALLER,
     FAULT_MASK_NAMES_ABSENT, // `branch` sent thread 1 elsewhere
     FAULT_SOURCE_ABSENT,     // thread 0 shuffles from thread 1, and `other` stores the result
-    FAULT_MASK_BY_CHANCE, // the mask is the result of `other`, an __activemask() in divergent code
- FAULT_BAD_WIDTH,         // the width is in `offset`
+    FAULT_MASK_BY_CHANCE,    // the mask is the result of `other`, an __activemask() in divergent code
+    FAULT_BAD_WIDTH,         // the width is in `offset`
     FAULT_COPY_PENDING,      // thread 0 touches what `other`, started by thread 1, still uses
     FAULT_COPY_UNPUBLISHED,  // the same, where somebody has waited for it but thread 0 is not ordered after that
     FAULT_WRITE_UNFENCED,    // thread 0's engine reads what thread 1 wrote in `other`, with no proxy fence between
@@ -105,11 +105,12 @@ typedef struct Reach {
     bool shares_word_across_blocks;
     bool repeats_value;            // a store: several threads put the same value in the same place
     bool precedes_dependency_wait; // some thread ran it with no EVENT_DEPENDENCY_WAIT ordered before it
-    uint64_t runs; // a bit for each RunRecord that got here
-    const Term *unknown_part; // of its address
-    const Event *ordered_after, *ordered_by; // one access by another thread that would conflict, and what keeps it apart
-    Witness lanes;                 // two lanes of one warp that are there together
-    Witness same_word;             // the same, with one address
+    uint64_t runs;                 // a bit for each RunRecord that got here
+    const Term *unknown_part;      // of its address
+    const Event *ordered_after,
+        *ordered_by;   // one access by another thread that would conflict, and what keeps it apart
+    Witness lanes;     // two lanes of one warp that are there together
+    Witness same_word; // the same, with one address
 } Reach;
 
 // One of the first runs, as `why` tells it.
@@ -122,7 +123,7 @@ typedef struct RunRecord {
 typedef struct Sightings {
     VECTOR(Conflict) conflicts;
     VECTOR(Fault) faults;
- VECTOR(RunRecord) runs;
+    VECTOR(RunRecord) runs;
     Reach *reach; // by event index
     int most_threads;
     int64_t most_blocks;

@@ -310,10 +310,10 @@ void run_span(Machine *machine, const Event *event) {
     const Lanes *address = lanes_of(machine, event->address);
     const Lanes *targets = event->mask ? lanes_of(machine, event->mask) : NULL;
     const Mask *active = &machine->strand->active;
- bool is_by_warp = is_issued_by_warp(event->engine);
- int last = -1;
- if (address->taint & TAINT_GUESS)
- record_unknown_address(machine, event, event->address);
+    bool is_by_warp = is_issued_by_warp(event->engine);
+    int last = -1;
+    if (address->taint & TAINT_GUESS)
+        record_unknown_address(machine, event, event->address);
     for (int thread = mask_next(active, 0); thread >= 0;
          thread = mask_next(active, is_by_warp ? (thread / WARP + 1) * WARP : thread + 1)) {
         Span span = {{event, machine->block, thread, issue_operation(machine, event->engine, thread)},

@@ -113,7 +113,9 @@ static uint64_t record_run(Explorer *explorer) {
     StringList values = {0};
     FOR_EACH (input, machine->inputs)
         if (values.count < MOST_INPUTS && (*input)->name && shape_is_integer((*input)->shape))
-            PUSH(machine->run.arena, values, arena_format(machine->run.arena, "%s = %" PRId64, (*input)->name, lane_value(lanes_of(machine, *input), 0)));
+            PUSH(machine->run.arena, values,
+                 arena_format(machine->run.arena, "%s = %" PRId64, (*input)->name,
+                              lane_value(lanes_of(machine, *input), 0)));
     RunRecord record = {explorer->launch->event, .inputs = string_join(arena, &values, ", ")};
     memcpy(record.block_dim, machine->block_dim, sizeof record.block_dim);
     memcpy(record.grid_dim, machine->grid_dim, sizeof record.grid_dim);
@@ -140,10 +142,10 @@ void keep_run(Explorer *explorer, bool is_small_block) {
         return;
     frontier_extend(machine, &explorer->frontier);
     uint64_t bit = record_run(explorer);
- for (size_t i = 0; i < machine->trace->events.count; i++) {
- keep_reach(&sightings->reach[i], &run->reach[i]);
- sightings->reach[i].runs |= run->reach[i].most_in_block ? bit : 0;
- }
+    for (size_t i = 0; i < machine->trace->events.count; i++) {
+        keep_reach(&sightings->reach[i], &run->reach[i]);
+        sightings->reach[i].runs |= run->reach[i].most_in_block ? bit : 0;
+    }
     int64_t blocks = machine->grid_dim[0] * (machine->grid_dim[1] > 1 || machine->grid_dim[2] > 1 ? 2 : 1);
     sightings->most_threads =
         machine->thread_count > sightings->most_threads ? machine->thread_count : sightings->most_threads;
@@ -158,7 +160,9 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
             if (__builtin_popcount(evidence->loose_styles) > 1)
                 keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
-            evidence->conflict.at[distance].doubts |= doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) | doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
+            evidence->conflict.at[distance].doubts |=
+                doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) |
+                doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
             is_seen |= evidence->conflict.at[distance].is_seen;
         }
         if (is_seen)
@@ -167,7 +171,8 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
     FOR_EACH (fault, explorer->faults) {
         bool is_in_small_block =
             fault->witness.has_roles || map_get_pointer(&explorer->faults_in_small_block, fault->event);
-        fault->witness.doubts |= doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) | doubt_if(needs_small_block && !is_in_small_block, DOUBT_ASSUMED_BLOCK);
+        fault->witness.doubts |= doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) |
+                                 doubt_if(needs_small_block && !is_in_small_block, DOUBT_ASSUMED_BLOCK);
         PUSH(arena, explorer->sightings->faults, *fault);
     }
     explorer->evidence.count = explorer->faults.count = 0;

@@ -94,8 +94,8 @@ static void explore_launch(Explorer *explorer) {
     take_up_launch(explorer);
     Scenario scenario = {explorer->launch, STYLE_ROUND};
     if (explorer->launch->conditions.count)
- meet_conditions_of_host(explorer, &scenario);
- explore(explorer, &scenario, EFFORT_THOROUGH);
+        meet_conditions_of_host(explorer, &scenario);
+    explore(explorer, &scenario, EFFORT_THOROUGH);
     Scenario first = explorer->first = scenario;
     bool is_size_arbitrary = machine->is_size_arbitrary;
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)

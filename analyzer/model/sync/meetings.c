@@ -52,14 +52,16 @@ bool is_taken_for_whole_warp(const Trace *trace, const Event *collective) {
     FOR_EACH (at, trace->terms.all) {
         const Term *term = *at;
         if (term->kind == TERM_OPERATION && !term_is(term, OP_CONVERT) &&
-            (term_without_conversions(term->operands[0]) == mask->result || (term->operands[1] && term_without_conversions(term->operands[1]) == mask->result)))
+            (term_without_conversions(term->operands[0]) == mask->result ||
+             (term->operands[1] && term_without_conversions(term->operands[1]) == mask->result)))
             return false;
     }
     FOR_EACH (at, trace->events) {
         const Event *write = *at;
         // One fixed lane then acts on the result.
-        if (event_writes(write) && write->index > collective->index && write->guard && !write->guard->condition->latest &&
-            term_is(write->guard->condition, OP_EQUAL) && write->guard->condition->depends_on == ON_THREAD &&
+        if (event_writes(write) && write->index > collective->index && write->guard &&
+            !write->guard->condition->latest && term_is(write->guard->condition, OP_EQUAL) &&
+            write->guard->condition->depends_on == ON_THREAD &&
             term_depends_on_event(trace->arena, write->value, collective))
             return true;
     }

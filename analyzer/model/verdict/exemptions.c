@@ -73,8 +73,9 @@ static Doubts doubts_of_fault(const Kernel *kernel, const Fault *fault) {
         return doubt_if(meets_in_other_arm(kernel->trace, fault), EXEMPT_MEETS_IN_OTHER_ARM) |
                doubt_if(!stays_live(kernel->trace, fault), DOUBT_LANES_EXIT);
     case FAULT_MASK_BY_CHANCE:
- return doubts_of(is_taken_for_whole_warp(kernel->trace, fault->event) ? DOUBT_USUALLY_CONVERGED : EXEMPT_ANY_GROUPING);
- case FAULT_READ_UNFENCED:
+        return doubts_of(is_taken_for_whole_warp(kernel->trace, fault->event) ? DOUBT_USUALLY_CONVERGED
+                                                                              : EXEMPT_ANY_GROUPING);
+    case FAULT_READ_UNFENCED:
         return doubt_if(!fault->is_handback_early, DOUBT_ONLY_FORMAL);
     default:
         return 0;
@@ -89,9 +90,11 @@ void weigh_sightings(Kernel *kernel) {
     FOR_EACH (lock, kernel->sync.locks) {
         Reach *reach = &kernel->seen.reach[lock->acquire->index];
         // PTX has had orders on atomics only since sm_70.
-        bool needs_new_target = lock->acquire->order && lock->acquire->spelling && strchr(lock->acquire->spelling, '.') && !meeting_while_held(kernel->trace, lock);
-        Doubts doubts = doubt_if(!kernel->trace->function->is_kernel, DOUBT_CALLER_UNSEEN) | doubt_if(needs_new_target, DOUBT_NEEDS_OLD_TARGET);
+        bool needs_new_target = lock->acquire->order && lock->acquire->spelling &&
+                                strchr(lock->acquire->spelling, '.') && !meeting_while_held(kernel->trace, lock);
+        Doubts doubts = doubt_if(!kernel->trace->function->is_kernel, DOUBT_CALLER_UNSEEN) |
+                        doubt_if(needs_new_target, DOUBT_NEEDS_OLD_TARGET);
         reach->lanes.doubts |= doubts;
         reach->same_word.doubts |= doubts;
-}
+    }
 }
