@@ -6,29 +6,28 @@
 #include "analyzer/model/verdict/ledger.h"
 #include "rules/rule.h"
 
-// The most specific come first: a rule leaves alone the events that an earlier one has explained.
 #define RULES(RULE)                                                                                                    \
+    RULE(async_copy_wait)                                                                                              \
     RULE(atomic_on_local)                                                                                              \
-    RULE(warp_spin_lock)                                                                                               \
-    RULE(stale_poll)                                                                                                   \
-    RULE(narrow_scope)                                                                                                 \
-    RULE(early_signal)                                                                                                 \
-    RULE(missing_release_fence)                                                                                        \
-    RULE(missing_acquire_fence)                                                                                        \
-    RULE(grid_barrier)                                                                                                 \
-    RULE(divergent_barrier)                                                                                            \
-    RULE(warp_mask)                                                                                                    \
     RULE(barrier_deadlock)                                                                                             \
     RULE(cluster_lifetime)                                                                                             \
-    RULE(missing_proxy_fence)                                                                                          \
-    RULE(async_copy_wait)                                                                                              \
-    RULE(non_atomic_update)                                                                                            \
-    RULE(shared_race)                                                                                                  \
-    RULE(implicit_warp_sync)                                                                                           \
-    RULE(global_race)                                                                                                  \
     RULE(dependent_launch_wait)                                                                                        \
+    RULE(divergent_barrier)                                                                                            \
+    RULE(early_signal)                                                                                                 \
+    RULE(global_race)                                                                                                  \
+    RULE(grid_barrier)                                                                                                 \
+    RULE(implicit_warp_sync)                                                                                           \
+    RULE(missing_acquire_fence)                                                                                        \
+    RULE(missing_proxy_fence)                                                                                          \
+    RULE(missing_release_fence)                                                                                        \
+    RULE(narrow_scope)                                                                                                 \
+    RULE(non_atomic_update)                                                                                            \
     RULE(owner_passed_by_value)                                                                                        \
-    RULE(stream_race)
+    RULE(shared_race)                                                                                                  \
+    RULE(stale_poll)                                                                                                   \
+    RULE(stream_race)                                                                                                  \
+    RULE(warp_mask)                                                                                                    \
+    RULE(warp_spin_lock)
 
 #define DECLARE(name) extern const Rule name##_rule;
 #define ADDRESS(name) &name##_rule,
@@ -37,6 +36,12 @@ static const Rule *const rules[] = {RULES(ADDRESS)};
 
 static int compare_ids(const void *left, const void *right) {
     return strcmp(((const RuleInfo *)left)->id, ((const RuleInfo *)right)->id);
+}
+
+static int compare_turns(const void *left, const void *right) {
+    const Rule *a = *(const Rule *const *)left, *b = *(const Rule *const *)right;
+    int order = turn_of_rule(a->id) - turn_of_rule(b->id);
+    return order ? order : strcmp(a->id, b->id);
 }
 
 RuleCatalogue rules_catalogue(Arena *arena) {
@@ -60,13 +65,16 @@ static void add_coverage(Arena *arena, Results *results, const char *name, IrPos
 void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *settings, Results *results) {
     Program *program = program_build(module, &settings->selection);
     Reporter reporter = {arena};
+    const Rule *sorted[COUNT_OF(rules)];
+    memcpy((void *)sorted, (const void *)rules, sizeof sorted);
+    vector_sort((void *)sorted, COUNT_OF(rules), sizeof *sorted, compare_turns);
     // Rules that are switched off still run, so that their causes do not come back under another name.
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        reporter.rule = rules[i];
-        if (rules[i]->check_program && string_list_contains(&settings->rules, rules[i]->id))
-            rules[i]->check_program(&reporter, program);
-        for (size_t k = 0; rules[i]->check_kernel && k < program->kernels.count; k++)
-            rules[i]->check_kernel(&reporter, program->kernels.items[k]);
+        reporter.rule = sorted[i];
+        if (sorted[i]->check_program && string_list_contains(&settings->rules, sorted[i]->id))
+            sorted[i]->check_program(&reporter, program);
+        for (size_t k = 0; sorted[i]->check_kernel && k < program->kernels.count; k++)
+            sorted[i]->check_kernel(&reporter, program->kernels.items[k]);
     }
     FOR_EACH (finding, reporter.findings)
         if (string_list_contains(&settings->rules, (*finding)->rule))

@@ -15,6 +15,7 @@ void analyse_kernel(Kernel *kernel) {
 }
 
 void relate_kernels(Program *program) {
+    index_words(program);
     FOR_EACH (kernel, program->kernels)
         find_handoffs(*kernel);
     FOR_EACH (kernel, program->kernels)

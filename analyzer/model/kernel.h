@@ -7,8 +7,6 @@
 #include "analyzer/model/sync/sync.h"
 #include "analyzer/model/verdict/causes.h"
 
-typedef struct Program Program;
-
 // One instantiation of a kernel, or a device function that no kernel in sight calls.
 struct Kernel {
     Trace *trace;
@@ -17,6 +15,7 @@ struct Kernel {
     Sync sync;
     Sightings seen;
     VECTOR(Handoff) handoffs;
+    size_t number;                 // in the program
     struct Definition *definition; // NULL for a device function
     bool *is_explained; // by event index: a finding has covered this event, so what follows from it is not reported
 };
@@ -34,7 +33,8 @@ struct Program {
     VECTOR(Trace *) hosts;        // one for each host function that uses CUDA and that nothing in sight calls
     VECTOR(Trace *) spare_traces; // built for the host model, and kept because its answers point into them
     VECTOR(Kernel *) kernels;
-    VECTOR(Kernel *) observers; // those that have observations
+    Map word_uses;     // see sync/words.c
+    Map signallers_of; // an Observation to the KernelList of those with a handoff to it
     VECTOR(Definition *) definitions;
     struct HostFindings *host; // see host/host.h; NULL until the host model is first asked
     GapList host_gaps;         // host code that was not followed to its end

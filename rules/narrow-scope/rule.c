@@ -1,7 +1,17 @@
+#include "analyzer/model/host/host.h"
 #include "rules/advice/advice.h"
 
-static bool is_narrow(Scope scope) {
-    return scope == SCOPE_BLOCK;
+static const char *name_scope(Scope scope) {
+    return scope == SCOPE_DEVICE    ? "device"
+           : scope == SCOPE_CLUSTER ? "cluster"
+           : scope == SCOPE_BLOCK   ? "block"
+                                    : "thread";
+}
+
+// Who beyond this device uses the word while the kernel runs; NULL if nobody is known to.
+static const char *name_outsider(const Kernel *kernel, const Event *word) {
+    unsigned reach = word->space == SPACE_GLOBAL ? outside_reach_of((Program *)kernel->program, word) : 0;
+    return reach & USED_BY_PEER ? "another GPU" : reach & POLLED_BY_HOST ? "the host" : NULL;
 }
 
 // One finding for a word, however many of its atomics and fences are too narrow.
@@ -17,14 +27,14 @@ static void explain_word(Reporter *reporter, Finding *finding, Kernel *kernel, c
 }
 
 static void check_atomics(Reporter *reporter, Kernel *kernel, const Race *race) {
-    const Event *narrow = race->second->scope <= SCOPE_BLOCK ? race->second : race->first;
-    if (race->first->access != ACCESS_ATOMIC || race->second->access != ACCESS_ATOMIC || narrow->scope > SCOPE_BLOCK ||
-        kernel->is_explained[narrow->index])
+    const Event *narrow = race->second->scope <= race->first->scope ? race->second : race->first;
+    if (race->first->access != ACCESS_ATOMIC || race->second->access != ACCESS_ATOMIC ||
+        narrow->scope > SCOPE_CLUSTER || kernel->is_explained[narrow->index])
         return;
     const char *name = event_subject(narrow), *element = name_element(reporter, narrow, race->witness);
     Finding *finding = report(reporter, severity_of(race->witness), narrow->site, name,
                               "%s is atomic only within its %s, but other blocks use '%s' too", narrow->spelling,
-                              narrow->scope == SCOPE_BLOCK ? "block" : "thread", name);
+                              name_scope(narrow->scope), name);
     point_at(reporter, finding, narrow->site, "the scope does not reach other blocks");
     point_at(reporter, finding, narrow == race->first ? race->second->site : race->first->site,
              "another block gets there too");
@@ -36,23 +46,34 @@ static void check_atomics(Reporter *reporter, Kernel *kernel, const Race *race) 
     explain_word(reporter, finding, kernel, narrow);
 }
 
-static void check_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guarded, const Event *word) {
-    if (!guarded.access || !guarded.crosses_blocks || !is_narrow(guarded.ordering.scope) ||
-        kernel->is_explained[word->index])
-        return;
+static void report_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guarded, const Event *word,
+                         const char *outsider, Doubts doubts) {
     const Event *fence = guarded.ordering.by;
     const char *data = event_subject(guarded.access), *flag = event_subject(word);
-    Finding *finding =
-        report(reporter, SEVERITY_WARNING, fence->site, data,
-               "%s orders '%s' only within the block, but '%s' hands it between blocks", fence->spelling, data, flag);
-    point_at(reporter, finding, fence->site, "the scope does not reach other blocks");
+    Finding *finding = report(reporter, severity_of(&(Witness){true, doubts}), fence->site, data,
+                              "%s orders '%s' only within the %s, but '%s' hands it %s", fence->spelling, data,
+                              name_scope(guarded.ordering.scope), flag,
+                              outsider ? say(reporter, "to or from %s", outsider) : "between blocks");
+    point_at(reporter, finding, fence->site, "the scope does not reach %s", outsider ? outsider : "other blocks");
     point_at(reporter, finding, guarded.access->site, "the data");
-    point_at(reporter, finding, word->site, "blocks signal to each other here");
-    finding->witness = say(reporter, "a block can see '%s' change and still get the old '%s'", flag, data);
-    advise_narrow_fence(reporter, finding, kernel, fence, word, SCOPE_DEVICE);
+    point_at(reporter, finding, word->site, outsider ? "the signal" : "blocks signal to each other here");
+    finding->witness =
+        say(reporter, "%s can see '%s' change and still get the old '%s'%s%s", outsider ? "the other side" : "a block",
+            flag, data, doubts ? "; but " : "", doubts_text(reporter->arena, doubts));
+    advise_narrow_fence(reporter, finding, kernel, fence, word, outsider ? SCOPE_SYSTEM : SCOPE_DEVICE);
     tell_stale_handoff(reporter, finding, data, flag);
     explain_word(reporter, finding, kernel, word);
     kernel->is_explained[word->index] = true;
+}
+
+static void check_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guarded, const Event *word,
+                        bool is_for_host) {
+    Scope scope = guarded.ordering.scope;
+    if (!guarded.access || scope < SCOPE_BLOCK || scope == SCOPE_SYSTEM || kernel->is_explained[word->index])
+        return;
+    const char *outsider = is_for_host ? "the host" : name_outsider(kernel, word);
+    if (outsider || (guarded.crosses_blocks && scope == SCOPE_BLOCK))
+        report_fence(reporter, kernel, guarded, word, outsider, 0);
 }
 
 static void check(Reporter *reporter, Kernel *kernel) {
@@ -61,12 +82,18 @@ static void check(Reporter *reporter, Kernel *kernel) {
         if (race->distance == OTHER_BLOCK)
             check_atomics(reporter, kernel, race);
     FOR_EACH (handoff, kernel->handoffs)
-        check_fence(reporter, kernel, weakest_before_signal(kernel, handoff), handoff->signal);
+        check_fence(reporter, kernel, weakest_before_signal(kernel, handoff), handoff->signal, !handoff->observer);
     FOR_EACH (lock, kernel->sync.locks)
-        check_fence(reporter, kernel, weakest_after_lock(kernel, lock), lock->acquire);
+        check_fence(reporter, kernel, weakest_after_lock(kernel, lock), lock->acquire, false);
     FOR_EACH (observation, kernel->sync.observations)
-        check_fence(reporter, kernel, weakest_after_observation(kernel, observation), observation->read);
+        check_fence(reporter, kernel, weakest_after_observation(kernel, observation), observation->read, false);
+    FOR_EACH (flag, kernel->trace->events) {
+        GuardedAccess guarded =
+            kernel->is_explained[(*flag)->index] ? (GuardedAccess){0} : write_before_system_flag(kernel, *flag);
+        if (guarded.access && guarded.ordering.scope == SCOPE_DEVICE && guarded.ordering.by->kind == EVENT_FENCE)
+            report_fence(reporter, kernel, guarded, *flag, "the whole system", doubts_of(DOUBT_OTHER_SIDE_UNSEEN));
+    }
 }
 
-const Rule narrow_scope_rule = {"narrow-scope", "A block-scope atomic or fence communicates between blocks",
+const Rule narrow_scope_rule = {"narrow-scope", "The scope of an atomic or fence does not reach the other side",
                                 SEVERITY_WARNING, check};

@@ -72,7 +72,7 @@ static Trace *trace_of_kernel(Program *program, IrFunction *function) {
 }
 
 static bool awaits_flag(const Program *program, const Trace *trace) {
-    FOR_EACH (kernel, program->observers)
+    FOR_EACH (kernel, program->kernels)
         FOR_EACH (observation, (*kernel)->sync.observations)
             if ((*kernel)->trace == trace && observation->wait && observation->read->space == SPACE_GLOBAL &&
                 wait_polls(*kernel, observation->wait))

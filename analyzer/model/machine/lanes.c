@@ -336,7 +336,7 @@ static void compute(Machine *machine, const Term *term, Lanes *lanes) {
         evaluate_shared_at(machine, term, lanes);
         break;
     case TERM_PART:
-        evaluate_part(machine, term, lanes);
+        (is_part_of_input(term) ? evaluate_input : evaluate_part)(machine, term, lanes);
         break;
     default:
         evaluate_hash(machine, term, lanes);
@@ -380,7 +380,7 @@ const Lanes *lanes_of(Machine *machine, const Term *term) {
     } else if (!is_current(machine, term, lanes)) {
         machine->work += 2;
         compute(machine, term, lanes);
-        bool may_be_set = term->kind == TERM_PART || term->kind == TERM_OPAQUE ||
+        bool may_be_set = (term->kind == TERM_PART && !is_part_of_input(term)) || term->kind == TERM_OPAQUE ||
                           (term->kind == TERM_OPERATION && term->operands[0]->shape.form == FORM_FLOAT);
         const Setting *setting = may_be_set ? find_setting(&machine->settings, term) : NULL;
         if (setting)

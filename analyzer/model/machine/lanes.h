@@ -70,6 +70,10 @@ void result_end(Machine *machine, Lanes *result);
 void lanes_mark_undefined(Machine *machine, Lanes *lanes, int thread, const Event *shuffle);
 
 // inputs.c
+// A member of a record that the host has put together from its own inputs is an input like any other.
+static inline bool is_part_of_input(const Term *term) {
+    return term->kind == TERM_PART && term->depends_on == ON_INPUT;
+}
 void evaluate_input(Machine *machine, const Term *input, Lanes *lanes);
 bool is_warp_size(const Term *input);
 int64_t make_up_data(const Machine *machine, Shape shape, int64_t address);

@@ -253,7 +253,7 @@ static Z3_ast encode_anew(Encoding *encoding, const Term *term) {
         return encode_number(encoding, term->value);
     if (++encoding->size > MOST_TERMS)
         return anything(encoding, term->shape);
-    switch (term->kind) {
+    switch (is_part_of_input(term) ? TERM_INPUT : term->kind) {
     case TERM_INPUT:
         return encode_input(encoding, term);
     case TERM_BUILTIN:

@@ -53,8 +53,6 @@ const Kernel *survey_add_kernel(Survey *survey, Trace *trace, LaunchList launche
     *kernel = (Kernel){trace, program, launches, .definition = definition};
     analyse_kernel(kernel);
     PUSH(program->arena, program->kernels, kernel);
-    if (kernel->sync.observations.count)
-        PUSH(program->arena, program->observers, kernel);
     return kernel;
 }
 

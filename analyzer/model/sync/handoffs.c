@@ -2,46 +2,6 @@
 #include "analyzer/base/text.h"
 #include "analyzer/model/kernel.h"
 
-// Mapped memory has one pointer on the host and another on the device.
-static const Term *without_mapping(const Term *pointer) {
-    const Event *call = pointer && pointer->kind == TERM_RESULT ? pointer->event : NULL;
-    bool is_mapped = call && call->kind == EVENT_CALL && call->arguments.count > 1 &&
-                     string_equals(call->spelling, "cudaHostGetDevicePointer");
-    return is_mapped ? call->arguments.items[1]->base : pointer;
-}
-
-// What the host passed for the pointer that an access goes through, if that is visible.
-static const Term *host_pointer(const Kernel *kernel, const Term *base) {
-    if (!kernel)
-        return base;
-    const Event *launch = kernel->launches.items[0].event;
-    const IrFunction *function = kernel->trace->function;
-    for (size_t i = 0; launch && base->kind == TERM_INPUT && i < function->parameters.count; i++)
-        if (function->parameters.items[i] == base->source && IR_LAUNCH_ARGUMENTS + i < launch->arguments.count)
-            return without_mapping(launch->arguments.items[IR_LAUNCH_ARGUMENTS + i]->base);
-    return NULL;
-}
-
-bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel,
-                      const Event *second) {
-    if (first_kernel == second_kernel)
-        return same_word(first, second);
-    const Term *a = first->address->base, *b = second->address->base;
-    if (!a || !b || first->space == SPACE_SHARED || second->space == SPACE_SHARED)
-        return false;
-    const IrField *first_field = first->address->field, *second_field = second->address->field;
-    if (first_field && second_field && first_field->owner == second_field->owner)
-        return first_field == second_field;
-    if (a->kind == TERM_OBJECT || b->kind == TERM_OBJECT)
-        return a->kind == b->kind && a->object->variable == b->object->variable;
-    const Term *first_pointer = host_pointer(first_kernel, a), *second_pointer = host_pointer(second_kernel, b);
-    if (first_pointer && first_pointer == second_pointer)
-        return true;
-    return a->field || b->field
-               ? a->field == b->field
-               : a->kind != TERM_RESULT && b->kind != TERM_RESULT && a->name && string_equals(a->name, b->name);
-}
-
 // Instantiations of one template do not run against each other.
 static bool are_siblings(const Kernel *first, const Kernel *second) {
     const IrPosition *a = &first->trace->function->position, *b = &second->trace->function->position;
@@ -62,21 +22,17 @@ static bool run_in_turn(const Kernel *first, const Kernel *second) {
 }
 
 const Event *find_writer(const Kernel *kernel, const Event *read, const Kernel **writer) {
-    FOR_EACH (other, kernel->program->kernels) {
-        FOR_EACH (write, (*other)->trace->events) {
-            if (*write != read && event_writes(*write) && !only_reads(*write) && !are_siblings(kernel, *other) &&
-                same_word_across(kernel, read, *other, *write)) {
-                *writer = *other;
-                return *write;
-            }
+    *writer = kernel;
+    FOR_EACH (write, kernel->trace->events)
+        if (*write != read && event_writes(*write) && !only_reads(*write) && same_word(read, *write))
+            return *write;
+    WordUses writes = uses_elsewhere(kernel, read, WORD_WRITTEN);
+    FOR_EACH (write, writes)
+        if (!write->kernel || !are_siblings(kernel, write->kernel)) {
+            *writer = write->kernel;
+            return write->event;
         }
-    }
     *writer = NULL;
-    FOR_EACH (host, kernel->program->hosts)
-        FOR_EACH (write, (*host)->events)
-            if (event_writes(*write) && (*write)->access >= ACCESS_VOLATILE &&
-                same_word_across(kernel, read, NULL, *write))
-                return *write;
     return NULL;
 }
 
@@ -107,7 +63,8 @@ static bool is_callers_array(const Kernel *kernel, const Event *event) {
 
 static bool is_data_write(const Kernel *kernel, const Event *write, const Event *signal) {
     return event_writes(write) && !only_reads(write) && write->space == SPACE_GLOBAL &&
-           !is_callers_array(kernel, write) && write->place != signal->place && !is_sync_word(kernel, write) &&
+           !is_callers_array(kernel, write) && write->place != signal->place && write->kind != EVENT_ASYNC_COPY &&
+           !is_sync_word(kernel, write) &&
            (!guards_exclude(write->guard, signal->guard) || barrier_between(kernel->trace, write, signal));
 }
 
@@ -189,11 +146,26 @@ static bool rations_work(const Kernel *kernel, const Observation *ticket) {
     return false;
 }
 
+// A payload is often carved from the same allocation as its flags. A plain write there is a signal only if it names the
+// polled word itself, or a run saw it hit that word.
+static bool hits_polled_word(const Kernel *kernel, const Event *write, const Event *read) {
+    if (write->access >= ACCESS_VOLATILE || read->access < ACCESS_VOLATILE || write->place == read->place)
+        return true;
+    FOR_EACH (conflict, kernel->seen.conflicts)
+        for (int distance = 0; distance < DISTANCE_COUNT; distance++)
+            if (((conflict->first == write && conflict->second == read) ||
+                 (conflict->first == read && conflict->second == write)) &&
+                witness_is_sure(&conflict->at[distance]))
+                return true;
+    return false;
+}
+
 static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *observer,
                        const Observation *observation) {
     if (observation->kind == OBSERVED_BY_TICKET)
         return write == observation->read && !rations_work(kernel, observation);
-    if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read))
+    if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read) ||
+        (observer == kernel && !hits_polled_word(kernel, write, observation->read)))
         return false;
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
     const IrField *member = observation->read->address->field;
@@ -207,24 +179,35 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
     return write->access >= ACCESS_VOLATILE && term_is_constant(write->value) && write->value->value != 0;
 }
 
-static void find_handoffs_to(Kernel *kernel, const Kernel *observer, const Observation *observation) {
-    FOR_EACH (write, kernel->trace->events)
-        if (signals_to(kernel, *write, observer, observation))
-            add_handoff(kernel, (Handoff){*write, NULL, observation, observer, observation->read->site,
-                                          observer != kernel || !stay_in_one_block(kernel, *write, observation->read)});
+static void try_handoff(Kernel *kernel, const Event *write, const Kernel *observer, const Observation *observation) {
+    Program *program = (Program *)kernel->program;
+    if (!signals_to(kernel, write, observer, observation))
+        return;
+    add_handoff(kernel, (Handoff){write, NULL, observation, observer, observation->read->site,
+                                  observer != kernel || !stay_in_one_block(kernel, write, observation->read)});
+    KernelList *signallers = map_get_pointer(&program->signallers_of, observation);
+    if (!signallers)
+        map_put_pointer(program->arena, &program->signallers_of, observation,
+                        signallers = NEW(program->arena, KernelList));
+    if (!signallers->count || signallers->items[signallers->count - 1] != kernel)
+        PUSH(program->arena, *signallers, kernel);
 }
 
-// The host looks at a flag through a volatile or atomic load, not by updating it. A copy of the flag in a local is no
-// such look.
-static void find_handoffs_to_host(Kernel *kernel, const Event *write) {
-    FOR_EACH (host, kernel->program->hosts) {
-        FOR_EACH (read, (*host)->events) {
-            if ((*read)->access >= ACCESS_VOLATILE && only_reads(*read) && (*read)->space != SPACE_LOCAL &&
-                same_word_across(kernel, write, NULL, *read)) {
-                add_handoff(kernel, (Handoff){write, .observed_at = (*read)->site, .crosses_blocks = true});
-                return;
-            }
+static void find_handoffs_elsewhere(Kernel *kernel, const Event *write, bool has_strong_write) {
+    WordUses reads = uses_elsewhere(kernel, write, WORD_OBSERVED);
+    bool is_seen_by_host = false;
+    FOR_EACH (read, reads) {
+        const Kernel *observer = read->kernel;
+        if (!observer && write->access >= ACCESS_VOLATILE && !is_seen_by_host) {
+            is_seen_by_host = true;
+            add_handoff(kernel, (Handoff){write, .observed_at = read->event->site, .crosses_blocks = true});
         }
+        if (!observer || are_siblings(kernel, observer) || run_in_turn(kernel, observer) ||
+            (!has_strong_write && read->event->access < ACCESS_VOLATILE))
+            continue;
+        FOR_EACH (observation, observer->sync.observations)
+            if (observation->read == read->event)
+                try_handoff(kernel, write, observer, observation);
     }
 }
 
@@ -234,15 +217,13 @@ void find_handoffs(Kernel *kernel) {
         FOR_EACH (release, lock->releases)
             add_handoff(kernel, (Handoff){*release, lock, .observer = kernel, .observed_at = lock->acquire->site,
                                           .crosses_blocks = lock_crosses_blocks(kernel, lock)});
-    FOR_EACH (write, kernel->trace->events) {
-        if (event_writes(*write) && (*write)->space == SPACE_GLOBAL && (*write)->access >= ACCESS_VOLATILE) {
-            has_strong_write = true;
-            find_handoffs_to_host(kernel, *write);
-        }
-    }
-    FOR_EACH (observer, kernel->program->observers)
-        FOR_EACH (observation, (*observer)->sync.observations)
-            if (*observer == kernel || (!are_siblings(kernel, *observer) && !run_in_turn(kernel, *observer) &&
-                                        (has_strong_write || observation->read->access >= ACCESS_VOLATILE)))
-                find_handoffs_to(kernel, *observer, observation);
+    FOR_EACH (observation, kernel->sync.observations)
+        FOR_EACH (write, kernel->trace->events)
+            try_handoff(kernel, *write, kernel, observation);
+    FOR_EACH (write, kernel->trace->events)
+        has_strong_write |=
+            event_writes(*write) && (*write)->space == SPACE_GLOBAL && (*write)->access >= ACCESS_VOLATILE;
+    FOR_EACH (write, kernel->trace->events)
+        if (event_writes(*write) && (*write)->space == SPACE_GLOBAL)
+            find_handoffs_elsewhere(kernel, *write, has_strong_write);
 }

@@ -55,7 +55,9 @@ Ordering release_ordering(const Trace *trace, const Event *write, const Event *s
     for (uint32_t i = next_toward(signal, write->index); i != signal->index; i = next_toward(signal, i)) {
         const Event *fence = trace->events.items[i];
         add_barrier(&ordering, fence);
-        if (fence->kind != EVENT_FENCE || !(fence->order & ORDER_RELEASE))
+        // A release on the flag itself still holds for the writes to it that follow.
+        if ((fence->kind != EVENT_FENCE && fence->place != signal->place) || !(fence->order & ORDER_RELEASE) ||
+            fence->action == FENCE_MBARRIER_INIT)
             continue;
         // The signalling thread's fence covers the others' writes only if it comes after the barrier that collects
         // them.
@@ -194,7 +196,10 @@ static bool is_handed_over(const Kernel *kernel, const Event *before, const Even
         bool is_signalled =
             (before->index <= signal->index || events_common_loop(before, signal)) &&
             (!guards_exclude(before->guard, signal->guard) || barrier_between(kernel->trace, before, signal));
-        if (!is_signalled)
+        // With a barrier between, every thread of the block is past the wait before any makes the signal.
+        bool comes_too_late = distance != OTHER_BLOCK && !events_common_loop(read, signal) &&
+                              barrier_between(kernel->trace, read, signal);
+        if (!is_signalled || comes_too_late)
             continue;
         bool is_observed = (follows_observation(handoff->observation, after) ||
                             (may_come_round(kernel, read, after, distance) && read->loop != after->loop)) &&
@@ -268,7 +273,8 @@ GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock) {
 // Returns the handoff that publishes what the access touches. `is_signalled` says whether any signal is in sight.
 static const Handoff *find_publisher(const Kernel *kernel, const Observation *observation, const Event *access,
                                      bool *is_signalled) {
-    FOR_EACH (signaller, kernel->program->kernels) {
+    const KernelList *signallers = map_get_pointer(&kernel->program->signallers_of, observation);
+    FOR_EACH (signaller, *(signallers ? signallers : &(KernelList){0})) {
         FOR_EACH (handoff, (*signaller)->handoffs) {
             if (handoff->observation != observation)
                 continue;
@@ -279,6 +285,16 @@ static const Handoff *find_publisher(const Kernel *kernel, const Observation *ob
         }
     }
     return NULL;
+}
+
+// In `while (!ready) if (aborted) break;` the second word is a way out, and publishes nothing.
+static bool is_way_out(const Kernel *kernel, const Wait *wait) {
+    FOR_EACH (other, kernel->sync.waits)
+        if (other->loop == wait->loop && other->read != wait->read &&
+            (other->read->order > wait->read->order ||
+             (other->read->order == wait->read->order && other->read->index < wait->read->index)))
+            return true;
+    return false;
 }
 
 GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation) {
@@ -298,7 +314,7 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
         // With the other side out of sight, a wait is there for whatever is read next.
         bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
                           read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL &&
-                          access->kind == EVENT_LOAD && !has_read_since;
+                          access->kind == EVENT_LOAD && !has_read_since && !is_way_out(kernel, observation->wait);
         has_read_since |= access->kind == EVENT_LOAD;
         if (!publisher && !is_awaited)
             continue;
@@ -319,6 +335,21 @@ GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff
             keep_weaker(&weakest, write, release_ordering(kernel->trace, write, handoff->signal));
     }
     return weakest;
+}
+
+GuardedAccess write_before_system_flag(const Kernel *kernel, const Event *flag) {
+    // The scope of cuda::atomic is the system by default, which says nothing of who reads it.
+    bool is_spelled_out = flag->spelling && (strstr(flag->spelling, ".sys") || strstr(flag->spelling, "_system"));
+    if (!event_writes(flag) || only_reads(flag) || flag->access != ACCESS_ATOMIC || flag->scope != SCOPE_SYSTEM ||
+        !is_spelled_out)
+        return (GuardedAccess){0};
+    for (uint32_t i = flag->index; i-- > 0;) {
+        const Event *write = kernel->trace->events.items[i];
+        if (write->kind == EVENT_STORE && write->space == SPACE_GLOBAL && write->access < ACCESS_VOLATILE &&
+            !guards_exclude(write->guard, flag->guard))
+            return (GuardedAccess){write, release_ordering(kernel->trace, write, flag), true};
+    }
+    return (GuardedAccess){0};
 }
 
 static bool is_synchronized_before(const Kernel *kernel, const Event *write, const Event *signal) {

@@ -66,6 +66,10 @@ bool waits_for_another_thread(const Kernel *kernel, const Wait *wait) {
     if (first_in_loop(trace, wait->loop, EVENT_BARRIER, SCOPE_CLUSTER) ||
         first_in_loop(trace, wait->loop, EVENT_CLUSTER_WAIT, SCOPE_THREAD) || runs_in_rounds(kernel, wait))
         return false;
+    // A word that is read anew under a lock in each round is no poll: the lock's atomics keep the load in place.
+    FOR_EACH (lock, kernel->sync.locks)
+        if (loop_contains(wait->loop, lock->acquire) && lock->acquire->loop != wait->loop)
+            return false;
     if (!rests_on_caller(kernel, read) && meets_writer(kernel, read, has_barrier ? OTHER_BLOCK : SAME_WARP))
         return true;
     const Event *write = find_writer(kernel, read, &writer);

@@ -5,6 +5,8 @@
 #include "analyzer/model/machine/sightings.h"
 
 typedef struct Kernel Kernel;
+typedef struct Program Program;
+typedef VECTOR(const Kernel *) KernelList;
 
 // A write that tells other threads that data is ready: a flag, a ticket or an unlock.
 typedef struct Handoff {
@@ -17,10 +19,28 @@ typedef struct Handoff {
     EventList writes; // to global memory, that it publishes
 } Handoff;
 
-// handoffs.c
-void find_handoffs(Kernel *kernel);
+// words.c
+
+typedef enum WordRole { WORD_WRITTEN, WORD_OBSERVED } WordRole;
+
+typedef struct WordUse {
+    const Kernel *kernel; // NULL for the host
+    const Event *event;
+    size_t number; // of the kernel or host function in the program
+} WordUse;
+
+typedef VECTOR(WordUse) WordUses;
+
+void index_words(Program *program);
+// The uses of the same word by other kernels and by the host.
+WordUses uses_elsewhere(const Kernel *kernel, const Event *event, WordRole role);
+// What the host passed for the pointer that an access goes through, if that is visible.
+const Term *host_pointer(const Kernel *kernel, const Term *base);
 // The same word in two traces: one variable, one member, one allocation or one name.
 bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel, const Event *second);
+
+// handoffs.c
+void find_handoffs(Kernel *kernel);
 // Is the access to what the write wrote, by its name or through the pointer that the signal hands over?
 bool touches_published(const Kernel *signaller, const Handoff *handoff, const Event *write, const Event *access);
 // Does any kernel, or the host, write the word that this kernel reads?
@@ -56,6 +76,8 @@ GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock);
 GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation);
 // The least well ordered write that the handoff publishes.
 GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff);
+// The last write to global memory before a store that is spelled with system scope.
+GuardedAccess write_before_system_flag(const Kernel *kernel, const Event *flag);
 // A write by other threads of the block than the one that signals, with no barrier before the signal.
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 

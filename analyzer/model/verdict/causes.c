@@ -2,6 +2,32 @@
 
 #include "analyzer/model/kernel.h"
 
+int turn_of_rule(const char *id) {
+    // The most specific come first. A rule that is not listed shares its events with no other.
+    static const char *const order[] = {"atomic-on-local",
+                                        "warp-spin-lock",
+                                        "stale-poll",
+                                        "narrow-scope",
+                                        "early-signal",
+                                        "missing-release-fence",
+                                        "missing-acquire-fence",
+                                        "grid-barrier",
+                                        "divergent-barrier",
+                                        "warp-mask",
+                                        "barrier-deadlock",
+                                        "cluster-lifetime",
+                                        "missing-proxy-fence",
+                                        "async-copy-wait",
+                                        "non-atomic-update",
+                                        "shared-race",
+                                        "implicit-warp-sync",
+                                        "global-race"};
+    int turn = 0;
+    while (turn < (int)COUNT_OF(order) && strcmp(order[turn], id) != 0)
+        turn++;
+    return turn;
+}
+
 static bool is_busy_memory(const Fault *fault) {
     return fault->kind == FAULT_COPY_PENDING || fault->kind == FAULT_COPY_UNPUBLISHED;
 }
