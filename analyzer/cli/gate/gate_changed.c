@@ -115,7 +115,7 @@ static StringList affected_by(const Gate *gate, const IncludeGraph *graph, const
     if (!changed_code.count && affected.count == seeds.count)
         return affected;
     const Links *links = read_links(gate, &graph->files, &changed_code);
-    StringList callees = links_callees(links, &affected);
+    StringList callees = links_callees(links, graph, &affected);
     for (size_t count = 0; count != affected.count;) {
         count = affected.count;
         StringList users = links_device_users(links, &affected);

@@ -3,8 +3,7 @@
 // files.
 #pragma once
 
-#include "analyzer/base/map.h"
-#include "analyzer/base/vector.h"
+#include "analyzer/cli/gate/gate_includes.h"
 
 typedef struct Links Links;
 
@@ -14,5 +13,6 @@ void links_add(Links *links, const char *path, const char *text, size_t length);
 
 // The files that use a __device__ function which one of the .cu files among `paths` defines for others.
 StringList links_device_users(const Links *links, const StringList *paths);
-// The files, other than headers, with a function that code in `paths` calls, directly or through other functions.
-StringList links_callees(const Links *links, const StringList *paths);
+// The files, other than headers, with a function that code in `paths` calls, perhaps through others, and that leads to
+// device code.
+StringList links_callees(const Links *links, const IncludeGraph *graph, const StringList *paths);
