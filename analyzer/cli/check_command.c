@@ -67,6 +67,15 @@ static Gate *open_gate(CheckRun *run) {
                                                  .context = run});
 }
 
+static bool keep_affected(CheckRun *run, Gate *gate) {
+    size_t count = run->inputs.files.count;
+    if (!gate_keep_affected(gate, &run->inputs.files))
+        return false;
+    if (!run->options->quiet)
+        console_line(run->arena, "cusynccheck: the change can affect %zu of %zu files", run->inputs.files.count, count);
+    return true;
+}
+
 static void report_failures(CheckRun *run) {
     StringList problems = {0};
     string_list_extend(run->arena, &problems, &run->inputs.problems);
@@ -230,7 +239,7 @@ ExitStatus command_check(Arena *arena, const Options *options) {
         console_problem(arena, fit);
     run.inputs = inputs_collect(arena, options);
     Gate *gate = open_gate(&run);
-    if (!gate || (options->changed && options->base && !gate_keep_affected(gate, &run.inputs.files)))
+    if (!gate || (options->changed && options->base && !keep_affected(&run, gate)))
         return STATUS_ERROR;
 
     summary.collected_at = process_clock();
