@@ -112,6 +112,9 @@ static const char *describe_wait(const Fault *fault, bool is_own) {
         return "put a barrier between the wait and this access: a wait covers only the thread that makes it";
     if (agent->barrier)
         return "first wait on the mbarrier for the phase that counts this copy, with the parity of that phase";
+    if (agent->is_in_library && agent->engine == ENGINE_COPY)
+        return "commit the copy, and first wait for it with its library's call, such as __pipeline_wait_prior, "
+               "consumer_wait or cooperative_groups::wait; other threads need a barrier after that too";
     if (agent->engine == ENGINE_TCGEN)
         return "commit the instruction to an mbarrier with tcgen05.commit, and wait for that phase first";
     if (agent->engine == ENGINE_TCGEN_LOAD || agent->engine == ENGINE_TCGEN_STORE)

@@ -9,6 +9,8 @@ typedef struct Update {
 } Update;
 
 static const char *address_of(const Adviser *adviser, Phrase target) {
+    if (token_is(target.first, "(") && token_skip(target.first) == target.end)
+        target = phrase_in(target.first);
     bool is_dereference = token_is(target.first, "*");
     return say(adviser->reporter, "%s%s", is_dereference ? "" : "&",
                phrase_text(adviser->reporter->arena, (Phrase){target.first + is_dereference, target.end}));
@@ -66,11 +68,19 @@ static const char *name_atomic(char sign, Operation operation, Shape shape) {
                                                 : NULL;
 }
 
+// An operator, or a function in a header, is likely to serve locals too, on which an atomic aborts the kernel.
+static bool may_serve_others(const Adviser *adviser, const Event *write) {
+    const IrFunction *function = write->site.frame->function;
+    return function->position.file != adviser->kernel->trace->function->position.file ||
+           string_starts_with(function->name, "operator");
+}
+
 void propose_atomic_update(const Adviser *adviser, const Event *read, const Event *write, Operation operation) {
     const Statement *statement = statement_of(adviser, write->site);
     Update update;
-    if (!statement || statement->kind != STATEMENT_SIMPLE || token_is(statement->first, "return") ||
-        statement_of(adviser, read->site) != statement || !read_update(adviser, statement, read, &update))
+    if (!statement || may_serve_others(adviser, write) || statement->kind != STATEMENT_SIMPLE ||
+        token_is(statement->first, "return") || statement_of(adviser, read->site) != statement ||
+        !read_update(adviser, statement, read, &update))
         return;
     const char *atomic = name_atomic(update.sign, operation, write->value->shape);
     if (!atomic)

@@ -162,6 +162,34 @@ static const char *describe_shared_index(const Adviser *adviser, const Race *rac
                    : "");
 }
 
+static const Token *name_written(const Adviser *adviser, const Event *store) {
+    const Statement *statement = store->is_in_library ? NULL : statement_of(adviser, store->site);
+    Phrase phrase = statement ? phrase_at(statement->code, store->site.position) : (Phrase){0};
+    return phrase.first && phrase.first->kind == TOKEN_WORD && token_is(phrase.first + 1, "[") ? phrase.first : NULL;
+}
+
+// Two arrays are filled one after the other, and lie on the same bytes: dynamic shared memory was carved up wrongly.
+// Where it is used again on purpose, the first is read before the second is filled.
+static bool advise_overlap(const Adviser *adviser, const Race *race) {
+    const Event *first = race->first, *second = race->second;
+    if (first->kind != EVENT_STORE || second->kind != EVENT_STORE || first->space != SPACE_SHARED ||
+        first->site.frame != second->site.frame || race_crosses_rounds(race))
+        return false;
+    for (size_t i = first->index; i < second->index; i++)
+        if (event_reads(adviser->kernel->trace->events.items[i]) &&
+            adviser->kernel->trace->events.items[i]->space == SPACE_SHARED)
+            return false;
+    const Token *early = name_written(adviser, first), *late = name_written(adviser, second);
+    if (!early || !late || token_equals(early, late))
+        return false;
+    Arena *arena = adviser->reporter->arena;
+    adviser->finding->fix = say(adviser->reporter,
+                                "'%s' and '%s' lie on the same bytes, and a barrier would only decide which is lost: "
+                                "give each its own part of the memory",
+                                token_string(arena, early), token_string(arena, late));
+    return true;
+}
+
 bool advise_collision(const Adviser *adviser, const Race *race) {
     const Trace *trace = adviser->kernel->trace;
     const Event *write = race->second->kind == EVENT_STORE ? race->second : race->first;
@@ -182,6 +210,6 @@ bool advise_collision(const Adviser *adviser, const Race *race) {
     else if (is_with_itself)
         adviser->finding->fix = describe_shared_index(adviser, race);
     else
-        return false;
+        return advise_overlap(adviser, race);
     return true;
 }

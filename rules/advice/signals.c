@@ -1,18 +1,27 @@
 // Advice for flags and locks: fences, and the barrier before a signal.
+#include "analyzer/model/host/host.h"
 #include "rules/advice/barriers.h"
 
-// A fence must reach as far as the signal does. A volatile access has no scope of its own to go by.
-static const char *fence_for(const Event *signal, bool is_seen_by_host) {
-    if (is_seen_by_host || (signal->access == ACCESS_ATOMIC && signal->scope == SCOPE_SYSTEM))
-        return "__threadfence_system()";
-    return signal->space == SPACE_SHARED ? "__threadfence_block()" : "__threadfence()";
+// A fence must reach the other side, or it silences the finding and leaves the bug. Only the scope of an atomic, and
+// what the host does with the word, tell where that is.
+static const char *fence_for(const Kernel *kernel, const Event *word, bool is_other_side_a_kernel) {
+    if (word->space == SPACE_SHARED)
+        return "__threadfence_block()";
+    bool is_wide = !is_other_side_a_kernel || (word->access == ACCESS_ATOMIC && word->scope == SCOPE_SYSTEM) ||
+                   outside_reach_of((Program *)kernel->program, word) & ~REACHED_BY_HOST;
+    return is_wide ? "__threadfence_system()" : "__threadfence()";
+}
+
+static const char *fence_after(const Kernel *kernel, const Event *acquire) {
+    const Kernel *writer = NULL;
+    return fence_for(kernel, acquire, !only_reads(acquire) || (find_writer(kernel, acquire, &writer) && writer));
 }
 
 void advise_release(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,
                     const Event *write) {
     Adviser adviser = {reporter, finding, kernel};
     const Event *signal = handoff->signal;
-    const char *fence = fence_for(signal, !handoff->observer);
+    const char *fence = fence_for(kernel, signal, handoff->observer);
     finding->fix = say(reporter, "call %s between the write and %s, or give that access release order", fence,
                        name_line(&adviser, signal->site.position));
     propose_addition(&adviser, write, signal, signal, call_of(reporter, fence));
@@ -21,7 +30,7 @@ void advise_release(Reporter *reporter, Finding *finding, const Kernel *kernel, 
 void advise_acquire(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
                     const Event *access) {
     Adviser adviser = {reporter, finding, kernel};
-    const char *fence = fence_for(acquire, false);
+    const char *fence = fence_after(kernel, acquire);
     finding->fix = say(reporter, "call %s after '%s' is seen on %s, or read it with acquire order", fence,
                        event_subject(acquire), name_line(&adviser, acquire->site.position));
     propose_addition(&adviser, acquire, access, acquire, call_of(reporter, fence));
@@ -30,7 +39,7 @@ void advise_acquire(Reporter *reporter, Finding *finding, const Kernel *kernel, 
 void advise_acquire_too(Reporter *reporter, Finding *finding, const Kernel *kernel, const Event *acquire,
                         const Event *access) {
     Adviser adviser = {reporter, finding, kernel};
-    const char *fence = fence_for(acquire, false);
+    const char *fence = fence_after(kernel, acquire);
     finding->fix = say(reporter, "%s; also call %s after the %s on %s", finding->fix, fence,
                        lock_acquired_by(&kernel->sync, acquire) ? "lock is taken" : "signal is seen",
                        name_line(&adviser, acquire->site.position));
@@ -54,7 +63,7 @@ void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *ker
     Adviser adviser = {reporter, finding, kernel, lanes->is_seen ? lanes : NULL};
     const Event *signal = handoff->signal;
     bool is_fenced = weakest_before_signal(kernel, handoff).ordering.scope > SCOPE_BLOCK;
-    const char *fence = is_fenced ? NULL : fence_for(signal, !handoff->observer);
+    const char *fence = is_fenced ? NULL : fence_for(kernel, signal, handoff->observer);
     finding->fix =
         say(reporter,
             "have the writers %smeet the signalling thread at a barrier before %s; a __syncthreads() must "

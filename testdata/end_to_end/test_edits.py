@@ -2,7 +2,7 @@
 
 import unittest
 
-from edit_support import EditTest, launched
+from edit_support import EditTest, launched, sides
 from expectations import NVCC, RULES
 
 
@@ -118,6 +118,36 @@ class BarrierTest(EditTest):
                  }
             +    __syncthreads();
                  out[threadIdx.x] = tile[threadIdx.x / 2];
+             }
+        """)
+
+    def test_warps_with_a_job_of_their_own_get_a_named_barrier(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int tile[96];
+                 if (threadIdx.x < 96) {
+                     tile[threadIdx.x] = flag[threadIdx.x];
+            +        asm volatile("bar.sync 2, 96;" ::: "memory");
+                     out[threadIdx.x] = tile[95 - threadIdx.x];
+                     asm volatile("bar.arrive 1, 128;" ::: "memory");
+                 } else {
+                     asm volatile("bar.sync 1, 128;" ::: "memory");
+                 }
+             }
+        """)
+
+    def test_in_a_template_the_named_barrier_is_the_projects_own(self):
+        self.assert_fixes("""
+             template <int Workers> __device__ void meet() { asm volatile("bar.sync 3, %0;" ::"n"(Workers) : "memory"); }
+             template <int Workers = 64> __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int tile[Workers];
+                 if (threadIdx.x < Workers) {
+                     tile[threadIdx.x] = flag[threadIdx.x];
+                     meet<Workers>();
+                     int mirrored = tile[Workers - 1 - threadIdx.x];
+            +        meet<Workers>();
+                     tile[threadIdx.x] = mirrored;
+                 }
              }
         """)
 
@@ -247,6 +277,27 @@ class SignalTest(EditTest):
              }
         """, grid=2, block=1)
 
+    def test_a_flag_that_no_kernel_raises_gets_a_fence_for_the_host(self):
+        before, after = sides("""
+             __global__ void k(volatile int *go, int *data) {
+                 while (*go == 0) {}
+            +    __threadfence_system();
+                 data[1] = data[0];
+             }
+             void run() {
+                 int *go, *data;
+                 cudaMallocHost(&go, 4);
+                 cudaMallocHost(&data, 8);
+                 k<<<1, 1>>>(go, data);
+                 data[0] = 7;
+                 __sync_synchronize();
+                 *(volatile int *)go = 1;
+             }
+        """)
+        path = self.write("k.cu", before)
+        self.fix("--ignore", "stream-race", "k.cu")
+        self.assertEqual(path.read_text(), after)
+
     def test_the_block_is_awaited_before_its_signal(self):
         self.assert_fixes("""
              __global__ void k(int *out, int *flag, int n) {
@@ -334,6 +385,37 @@ class AsynchronousTest(EditTest):
              }
         """)
 
+    def test_a_bulk_store_gets_its_proxy_fence_and_its_wait(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ __align__(16) int tile[128];
+                 tile[threadIdx.x] = flag[threadIdx.x];
+            +    asm volatile("fence.proxy.async;" ::: "memory");
+                 __syncthreads();
+                 if (threadIdx.x == 0) {
+                     unsigned from = (unsigned)__cvta_generic_to_shared(tile);
+                     asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 512;" ::"l"(out), "r"(from));
+                     asm volatile("cp.async.bulk.commit_group;");
+                 }
+            +    asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+                 __syncthreads();
+                 tile[threadIdx.x] = 0;
+             }
+        """)
+
+    def test_a_cluster_meets_before_its_blocks_exit(self):
+        self.assert_fixes("""
+             #include <cooperative_groups.h>
+             __global__ void __cluster_dims__(2) k(int *out, int *flag, int n) {
+                 __shared__ int mine;
+                 auto cluster = cooperative_groups::this_cluster();
+                 if (threadIdx.x == 0) mine = flag[blockIdx.x];
+                 cluster.sync();
+                 out[blockIdx.x * 128 + threadIdx.x] = *cluster.map_shared_rank(&mine, cluster.block_rank() ^ 1);
+            +    cooperative_groups::this_cluster().sync();
+             }
+        """, grid=2)
+
 
 class LogicMistakesTest(EditTest):
     """An atomic or a barrier would silence each of these, and leave the result wrong."""
@@ -373,6 +455,21 @@ class LogicMistakesTest(EditTest):
             __syncthreads();
             int sum = carry[threadIdx.x / 32] + threadIdx.x;
             if (threadIdx.x % 32 == 8) carry[threadIdx.x % 32] = sum;"""), "same index.*line 6, a barrier is needed")
+
+    def test_two_arrays_lie_on_the_same_bytes(self):
+        self.assertIn("'sums' and 'counts' lie on the same bytes", self.advice("""
+            extern __shared__ int pool[];
+            int *sums = pool, *counts = pool + 64;
+            sums[threadIdx.x] = flag[threadIdx.x];
+            counts[threadIdx.x] = threadIdx.x;
+            __syncthreads();
+            out[threadIdx.x] = sums[threadIdx.x] + counts[threadIdx.x];"""))
+
+    def test_an_operator_that_locals_use_too_stays_plain(self):
+        self.assertIn("one atomic", self.advice_without_edit("""
+            struct Sum { int value; __device__ void operator+=(int more) { value += more; } };
+            __global__ void k(int *out, int *flag, int n) { *(Sum *)out += flag[threadIdx.x]; }
+        """))
 
     def test_a_bound_that_others_raise_is_read_atomically(self):
         self.assertIn("relaxed atomic load", self.advice(
