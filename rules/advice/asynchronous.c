@@ -7,7 +7,8 @@
 #include <string.h>
 
 static Addition ptx(const Adviser *adviser, const char *instructions, const char *name) {
-    return (Addition){say(adviser->reporter, "asm volatile(\"%s\" ::: \"memory\");", instructions), name};
+    return (Addition){say(adviser->reporter, "asm volatile(\"%s\" ::: \"memory\");", instructions), name,
+                      strstr(instructions, ".aligned")};
 }
 
 // The last event of this kind that a thread passes on its way from `first` to `second`, round a loop if need be.

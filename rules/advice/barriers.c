@@ -19,6 +19,7 @@ typedef struct Cut {
     Slot slot;
     const char *barrier;
     bool is_of_warp;
+    bool is_relayed;            // a warp's barrier, after which one lane tells other warps for all
     const Statement *outermost; // that CUT_INTERRUPT ends
     size_t demands_met, wishes_met;
 } Cut;
@@ -45,7 +46,7 @@ static bool reads_early(const Planner *planner, const Cut *cut, const Demand *de
 }
 
 static bool meets(const Planner *planner, const Cut *cut, const Demand *demand) {
-    if (cut->is_of_warp && !demand->is_within_warp)
+    if (cut->is_of_warp && !cut->is_relayed && !demand->is_within_warp)
         return false;
     if (cut->kind != CUT_EARLY_READ)
         return slot_separates(&cut->slot, demand->first, demand->second, demand->loop);
@@ -58,7 +59,8 @@ static bool meets(const Planner *planner, const Cut *cut, const Demand *demand) 
 static void add_cuts_at(Planner *planner, const Slot *slot, bool is_of_warp) {
     const Adviser *adviser = planner->adviser;
     Divergence divergence = slot_divergence(adviser, slot, is_of_warp ? BY_LANE : BY_THREAD);
-    Cut cut = {CUT_PLAIN, *slot, is_of_warp ? "__syncwarp();" : "__syncthreads();", is_of_warp, divergence.statement};
+    Cut cut = {CUT_PLAIN, *slot, is_of_warp ? "__syncwarp();" : "__syncthreads();", is_of_warp,
+               .outermost = divergence.statement};
     if (!divergence.node) {
         PUSH(planner->arena, planner->possible, cut);
         cut.kind = CUT_EARLY_READ;
@@ -81,6 +83,12 @@ static void add_cuts_at(Planner *planner, const Slot *slot, bool is_of_warp) {
         PUSH(planner->arena, planner->possible, cut);
 }
 
+// `data[lane] = ...; if (lane == 0) arrive(&ready);` lacks only a __syncwarp(), whichever warps wait for `ready`.
+static bool precedes_arrival(const Planner *planner, const Slot *slot) {
+    const EventList *events = &planner->adviser->kernel->trace->events;
+    return slot->index < events->count && events->items[slot->index]->action == MBARRIER_ARRIVE;
+}
+
 static void find_possible_cuts(Planner *planner) {
     SlotList slots = {0};
     bool has_warp_demand = false;
@@ -93,6 +101,8 @@ static void find_possible_cuts(Planner *planner) {
         if (has_warp_demand)
             add_cuts_at(planner, slot, true);
         add_cuts_at(planner, slot, false);
+        if (precedes_arrival(planner, slot) && !slot_divergence(planner->adviser, slot, BY_LANE).node)
+            PUSH(planner->arena, planner->possible, (Cut){CUT_PLAIN, *slot, "__syncwarp();", true, true});
     }
 }
 

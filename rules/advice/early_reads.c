@@ -106,5 +106,10 @@ void rewrite_early_read(const Adviser *adviser, Rewrite *rewrite, const Event *r
         rewrite_before(rewrite, statement,
                        *conditions ? say(adviser->reporter, "const auto %s = %s ? %s : 0;", name, conditions, text)
                                    : say(adviser->reporter, "const auto %s = %s;", name, text));
-    rewrite_phrase(rewrite, code, phrase_of_read(adviser, read, code), name);
+    // Any read of the element that stayed behind would race as this one did.
+    const EventList *events = &adviser->kernel->trace->events;
+    for (size_t i = moved->index + 1; i < events->count && events->items[i]->kind == EVENT_LOAD; i++)
+        if (events->items[i]->site.frame == moved->site.frame &&
+            read_to_move(adviser, events->items[i], statement) == moved)
+            rewrite_phrase(rewrite, code, phrase_of_read(adviser, events->items[i], code), name);
 }

@@ -1,5 +1,7 @@
 #include "rules/advice/slots.h"
 
+#include "rules/wrappers.h"
+
 static bool is_in_statement(const Slot *slot, const Event *event) {
     IrPosition position;
     return position_in_frame(event->site, slot->frame, &position) && statement_holds(slot->statement, position);
@@ -35,7 +37,9 @@ static void add_slot(const Adviser *adviser, Slot slot, SlotList *slots) {
 }
 
 void slots_around(const Adviser *adviser, const Event *event, bool is_after, SlotList *slots) {
-    for (Site site = event->site; site.frame; site = (Site){site.frame->call, site.frame->caller})
+    // A wrapper of one instruction serves many callers, and stays what it is.
+    for (Site site = site_outside_wrappers(event->site); site.frame;
+         site = (Site){site.frame->call, site.frame->caller})
         for (const Statement *at = statement_of(adviser, site); at && at->parent; at = at->parent)
             if (at->kind != STATEMENT_BLOCK && !(is_after && token_is(at->first, "return")))
                 add_slot(adviser, (Slot){at, is_after, event, site.frame}, slots);
@@ -158,7 +162,10 @@ void propose_addition(const Adviser *adviser, const Event *first, const Event *s
                       Addition addition) {
     enum { MOST_PLACES = 3 };
     SlotList slots = wants_proposals(adviser) ? slots_between(adviser, first, second, near) : (SlotList){0};
-    for (size_t i = 0; i < slots.count && i < MOST_PLACES; i++) {
+    for (size_t i = 0, tried = 0; i < slots.count && tried < MOST_PLACES; i++) {
+        if (addition.needs_whole_warp && slot_divergence(adviser, &slots.items[i], BY_LANE).node)
+            continue;
+        tried++;
         Rewrite rewrite = {adviser->reporter->arena};
         slot_insert(&rewrite, &slots.items[i], addition.code);
         propose(adviser, &rewrite,

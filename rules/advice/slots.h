@@ -48,6 +48,7 @@ const char *name_slot(const Adviser *adviser, const Slot *slot);
 // Statements to add, and what the advice calls them.
 typedef struct Addition {
     const char *code, *name;
+    bool needs_whole_warp;
 } Addition;
 
 static inline Addition call_of(Reporter *reporter, const char *call) {

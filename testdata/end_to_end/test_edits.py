@@ -62,6 +62,40 @@ class BarrierTest(EditTest):
              }
         """)
 
+    def test_every_read_of_the_element_takes_the_local(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int low[33];
+                 int t = threadIdx.x;
+                 low[t] = flag[t];
+                 __syncwarp();
+            -    if (low[t + 1] < low[t]) low[t] = low[t + 1];
+            +    const auto old_low = low[t + 1];
+            +    __syncwarp();
+            +    if (old_low < low[t]) low[t] = old_low;
+                 out[t] = low[t];
+             }
+        """, block=32)
+
+    def test_a_lane_that_arrives_for_its_warp_waits_only_for_that_warp(self):
+        self.assert_fixes("""
+             #include <cuda/barrier>
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int tile[64];
+                 __shared__ cuda::barrier<cuda::thread_scope_block> filled;
+                 if (threadIdx.x == 0) init(&filled, 2);
+                 __syncthreads();
+                 if (threadIdx.x < 64) {
+                     tile[threadIdx.x] = flag[threadIdx.x];
+            +        __syncwarp();
+                     if (threadIdx.x % 32 == 0) (void)filled.arrive();
+                 } else {
+                     filled.wait_parity(false);
+                     out[threadIdx.x] = tile[threadIdx.x - 64];
+                 }
+             }
+        """)
+
     def test_a_divergent_branch_is_ended_before_the_barrier(self):
         self.assert_fixes("""
              __global__ void k(int *out, int *flag, int n) {
@@ -138,7 +172,7 @@ class BarrierTest(EditTest):
 
     def test_in_a_template_the_named_barrier_is_the_projects_own(self):
         self.assert_fixes("""
-             template <int Workers> __device__ void meet() { asm volatile("bar.sync 3, %0;" ::"n"(Workers) : "memory"); }
+             template <int N> __device__ void meet() { asm volatile("bar.sync 3, %0;" ::"n"(N) : "memory"); }
              template <int Workers = 64> __global__ void k(int *out, int *flag, int n) {
                  __shared__ int tile[Workers];
                  if (threadIdx.x < Workers) {
@@ -402,6 +436,31 @@ class AsynchronousTest(EditTest):
                  tile[threadIdx.x] = 0;
              }
         """)
+
+    def test_a_warps_wait_stays_out_of_a_wrapper_and_of_one_lanes_branch(self):
+        self.assert_fixes("""
+             __device__ void release(unsigned at) { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(at)); }
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ __align__(128) int tile[1024];
+                 __shared__ long long done;
+                 unsigned bar = __cvta_generic_to_shared(&done);
+                 if (threadIdx.x == 0) asm volatile("mbarrier.init.shared.b64 [%0], 4;" ::"r"(bar));
+                 __syncthreads();
+                 if (threadIdx.x < 128) {
+                     unsigned long long at = __cvta_generic_to_shared(tile) >> 4 | 8 << 16 | 16ull << 32;
+                     float a = 0, b = 0, c = 0, d = 0;
+                     asm volatile("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %4, "
+                                  "1, 1, 1, 0, 0;" : "+f"(a), "+f"(b), "+f"(c), "+f"(d) : "l"(at));
+                     asm volatile("wgmma.commit_group.sync.aligned;");
+            +        asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
+                     if (threadIdx.x % 32 == 0) release(bar);
+                 } else {
+                     asm volatile("{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra L; }"
+                                  ::"r"(bar));
+                     tile[threadIdx.x - 128] = n;
+                 }
+             }
+        """, "--arch", "sm_90a", block=160)
 
     def test_a_cluster_meets_before_its_blocks_exit(self):
         self.assert_fixes("""
