@@ -38,6 +38,8 @@ static const char *doubt_about(HostRun *run, const Buffer *buffer, BufferUse *fi
         return first->doubt ? first->doubt : second->doubt;
     if (run->purpose == RUN_LATER_CALL)
         return "whoever calls the two methods may wait in between";
+    if (run->survey->is_without_callers && second->work)
+        return "the function's callers, which were not followed this far, may pass streams that are in order";
     if (work->doubt)
         return work->doubt;
     if (work->host_doubt && !second->work)

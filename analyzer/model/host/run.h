@@ -53,6 +53,7 @@ typedef struct Buffer {
 // What a stretch of the trace holds.
 typedef struct Tally {
     uint32_t work, waits;
+    uint32_t unreached; // pieces of work that no run has got to yet
 } Tally;
 
 // What the runs of all traces have found.
@@ -74,8 +75,10 @@ typedef struct Survey {
     Map is_trace_term;
     Map address_of; // a variable to the trace's term for its address
     const Event *first_from_caller;
-    unsigned causes;  // a bit for each kind of gap that was entered
-    bool leaves_work; // on a member, when it returns
+    bool is_without_callers; // a function that is called in sight, and is run on its own because no run got there
+    int64_t steps;           // taken by all its runs
+    unsigned causes;         // a bit for each kind of gap that was entered
+    bool leaves_work;        // on a member, when it returns
 } Survey;
 
 // What one execution of a call gave.
@@ -145,6 +148,8 @@ const HostFindings *host_findings(Program *program);
 void host_give_up(HostRun *run, IrPosition position, Cause cause, const char *format, ...) PRINTF_LIKE(4, 5);
 
 // walk.c
+// The runs from this one on head for the work that is still unreached.
+enum { FIRST_SEEKING_RUN = 8 };
 // Returns whether the run made a choice, so that another could go differently.
 bool run_trace(Survey *survey, int number, RunPurpose purpose);
 // Runs two methods on one object.

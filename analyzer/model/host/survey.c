@@ -2,7 +2,7 @@
 #include "analyzer/model/host/run.h"
 #include "analyzer/model/verdict/ledger.h"
 
-enum { MOST_RUNS = 8, FEW_RUNS = 2, MOST_METHODS = 16 };
+enum { FEW_RUNS = 2, MOST_RUNS = 32, MOST_SEEKING_STEPS = 4000000, MOST_METHODS = 16, MOST_HELPERS = 32 };
 
 typedef VECTOR(Survey *) SurveyList;
 
@@ -27,9 +27,9 @@ static bool is_wait(const Api *api) {
                    (api->effect == EFFECT_FREE && api->memory == MEMORY_DEVICE));
 }
 
-static void tally_nodes(Arena *arena, Survey *survey) {
+// Returns how much work no run has reached.
+static uint32_t tally_nodes(Survey *survey) {
     const Trace *trace = survey->trace;
-    survey->tally_before = NEW_ARRAY(arena, Tally, trace->nodes.count + 1);
     for (size_t i = 0; i < trace->nodes.count; i++) {
         const Event *event = trace->nodes.items[i]->event;
         Tally tally = survey->tally_before[i];
@@ -38,9 +38,11 @@ static void tally_nodes(Arena *arena, Survey *survey) {
             tally.work += queues_work(event, api) || creates(api) || has_effect(api, EFFECT_RECORD) ||
                           has_effect(api, EFFECT_ADD_NODE) || has_effect(api, EFFECT_ADD_EDGES);
             tally.waits += is_wait(api);
+            tally.unreached += queues_work(event, api) && !survey->visits[i];
         }
         survey->tally_before[i + 1] = tally;
     }
+    return survey->tally_before[trace->nodes.count].unreached;
 }
 
 static void note_pointers(Arena *arena, Map *passed, const Term *argument) {
@@ -125,8 +127,9 @@ static void prepare_runs(Arena *arena, Survey *survey) {
     const Trace *trace = survey->trace;
     if (survey->visits)
         return;
-    tally_nodes(arena, survey);
+    survey->tally_before = NEW_ARRAY(arena, Tally, trace->nodes.count + 1);
     survey->visits = NEW_ARRAY(arena, uint32_t, trace->nodes.count + 1);
+    tally_nodes(survey);
     FOR_EACH (at, trace->terms.all) {
         const Term *term = *at;
         map_put_pointer(arena, &survey->is_trace_term, term, term);
@@ -138,8 +141,15 @@ static void prepare_runs(Arena *arena, Survey *survey) {
 static void run_several(Arena *arena, Survey *survey, int most_runs, RunPurpose purpose) {
     prepare_runs(arena, survey);
     memset(survey->visits, 0, survey->trace->nodes.count * sizeof *survey->visits);
-    for (int number = 0; number < most_runs && run_trace(survey, number, purpose);)
-        number++;
+    uint32_t unreached = UINT32_MAX;
+    for (int number = 0; number < most_runs && run_trace(survey, number, purpose);) {
+        if (++number < FIRST_SEEKING_RUN)
+            continue;
+        uint32_t before = unreached;
+        unreached = tally_nodes(survey);
+        if (!unreached || unreached == before || survey->steps > MOST_SEEKING_STEPS)
+            break;
+    }
 }
 
 static bool holds_call(const Survey *survey, bool (*test)(const Api *)) {
@@ -193,6 +203,55 @@ static void run_later_calls(Arena *arena, const SurveyList *surveys, Survey *ear
     }
 }
 
+static bool is_asynchronous_copy(const Survey *survey, const Event *event) {
+    const Api *api = survey->apis[event->index];
+    return has_effect(api, EFFECT_TRANSFER) && api->stream;
+}
+
+// Whether any run has got to that place in the source, through any chain of calls.
+static void **reached_flag(Arena *arena, Map *is_reached, const Event *event) {
+    uintptr_t key[] = {(uintptr_t)event->site.position.file, event->site.position.offset};
+    return map_slot(arena, is_reached, key, sizeof key);
+}
+
+static void note_reached_copies(Arena *arena, Map *is_reached, Survey *survey) {
+    FOR_EACH (event, survey->trace->events)
+        if (survey->visits && is_asynchronous_copy(survey, *event) && survey->visits[(*event)->node->id])
+            *reached_flag(arena, is_reached, *event) = survey;
+}
+
+static void run_without_callers(Arena *arena, Map *is_reached, Program *program, IrFunction *function) {
+    Trace *trace = trace_build(&program->context, function, true);
+    PUSH(program->arena, program->spare_traces, trace);
+    Survey *survey = begin_survey(arena, program, trace);
+    survey->is_without_callers = true;
+    run_several(arena, survey, MOST_RUNS, RUN_TO_CHECK);
+    note_reached_copies(arena, is_reached, survey);
+}
+
+// In a large program, a few runs from the top miss most helpers. One that copies asynchronously is then run on its own.
+static void follow_unreached_copies(Arena *arena, const SurveyList *surveys) {
+    Map is_reached = {0}, is_tried = {0};
+    FOR_EACH (survey, *surveys)
+        note_reached_copies(arena, &is_reached, *survey);
+    FOR_EACH (at, *surveys) {
+        Survey *survey = *at;
+        FOR_EACH (event, survey->trace->events) {
+            if (!is_asynchronous_copy(survey, *event) || *reached_flag(arena, &is_reached, *event))
+                continue;
+            const Frame *frame = (*event)->site.frame;
+            while (frame->function->role == IR_LAMBDA && frame->caller)
+                frame = frame->caller;
+            if (frame->caller && is_tried.count < MOST_HELPERS && !map_get_pointer(&is_tried, frame->function)) {
+                map_put_pointer(arena, &is_tried, frame->function, frame);
+                run_without_callers(arena, &is_reached, survey->program, frame->function);
+            }
+            if (!*reached_flag(arena, &is_reached, *event))
+                enter_gap(survey, (Gap){CAUSE_UNREACHED, (*event)->site.position, "no run got to this copy"});
+        }
+    }
+}
+
 const HostFindings *host_findings(Program *program) {
     if (program->host)
         return program->host;
@@ -210,6 +269,7 @@ const HostFindings *host_findings(Program *program) {
     FOR_EACH (survey, surveys)
         if (could_race(arena, *survey))
             run_several(arena, *survey, MOST_RUNS, RUN_TO_CHECK);
+    follow_unreached_copies(arena, &surveys);
     FOR_EACH (survey, surveys)
         if ((*survey)->leaves_work)
             run_later_calls(arena, &surveys, *survey);

@@ -25,7 +25,7 @@ Tally tally_of(const Survey *survey, const Node *first, const Node *last) {
     if (!first)
         return (Tally){0};
     Tally before = survey->tally_before[first->id], after = survey->tally_before[last->end_id];
-    return (Tally){after.work - before.work, after.waits - before.waits};
+    return (Tally){after.work - before.work, after.waits - before.waits, after.unreached - before.unreached};
 }
 
 static void run_event(HostRun *run, const Event *event) {
@@ -59,7 +59,7 @@ static bool ends_loop(const Round *round, NodeList side) {
 }
 
 // How much a run would like to take one side of a branch. The first run seeks work and shuns waits, the second seeks
-// what the first left out, and the others go by chance.
+// what the first left out, the next go by chance, and the last head for what no run has reached.
 static int64_t appeal_of(const HostRun *run, const Node *branch, NodeList side) {
     enum { DECISIVE = 1 << 30, STRONG = 1 << 20, WEAK = 1 << 10 };
     const Round *round = run->round;
@@ -71,7 +71,9 @@ static int64_t appeal_of(const HostRun *run, const Node *branch, NodeList side) 
     if (stops(side) && !tally.work)
         return -2 * (int64_t)DECISIVE;
     bool only_leaves = target_of(side) && !tally.work;
-    if (run->number >= 2)
+    if (run->number >= FIRST_SEEKING_RUN && tally.unreached)
+        return STRONG + (int64_t)tally.unreached;
+    if (run->number >= 2 && run->number < FIRST_SEEKING_RUN)
         return (int64_t)(hash_pair(hash_pair(branch->id, side.first == branch->body.first), (uint64_t)run->number) %
                          (only_leaves ? WEAK / 2 : WEAK));
     if (only_leaves)
@@ -188,6 +190,7 @@ bool run_trace(Survey *survey, int number, RunPurpose purpose) {
                      survey->trace->function->name);
     survey->leaves_work |= purpose == RUN_TO_CHECK && run.has_used_member && run.pending.count && !run.is_over;
     launch_remaining_graphs(&run);
+    survey->steps += run.steps;
     arena_destroy(run.arena);
     return run.has_chosen;
 }

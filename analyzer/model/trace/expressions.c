@@ -1,5 +1,5 @@
 // Evaluates expressions to terms.
-#include "analyzer/model/trace/builder.h"
+#include "analyzer/model/trace/host.h"
 
 Term *guess(Builder *builder, Shape shape, const char *what) {
     return term_unknown(builder->terms, TERM_GUESS, shape, what, NULL, 0);
@@ -201,7 +201,7 @@ static Term *evaluate_load(Builder *builder, const IrExpr *expr, Shape shape) {
     bool is_unnamed_pointer = value->base == value && value->kind != TERM_OBJECT && !value->field;
     if (is_unnamed_pointer && place->kind == IR_FIELD && place->position.file->origin == IR_PROJECT)
         value->field = place->field;
-    if (is_unnamed_pointer && !value->name && address->base)
+    if (is_unnamed_pointer && !value->name && address->base && !is_host_library_local(builder, address))
         value->name = address->base->name;
     if (expr->is_copy && expr->type->destructor) {
         emit(builder, (Event){EVENT_COPY, .address = address, .value = value, .type = expr->type});

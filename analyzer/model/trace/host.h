@@ -18,6 +18,10 @@ void emit_copy(Builder *builder, const Call *call);
 // Rewrites `&local[condition ? 1 : 0]` as `condition ? &local[1] : &local[0]`, so that a store there is followed.
 Term *lift_index_choice(Builder *builder, Term *address);
 
+// Is the address in a local of one of our renderings, or in a temporary there, whose name would mean nothing to the
+// user?
+bool is_host_library_local(const Builder *builder, const Term *address);
+
 // unknown_calls.c
 bool may_write_through(const Call *call, size_t index);
 // The shape of what a pointer argument points at. For a void pointer to a local, that of the whole local.

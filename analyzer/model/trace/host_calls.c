@@ -58,6 +58,13 @@ static bool is_in_local(const Term *address) {
     return term_object(address) && term_object(address)->space == SPACE_LOCAL;
 }
 
+bool is_host_library_local(const Builder *builder, const Term *address) {
+    if (!builder->trace->is_host || builder->position.file->origin == IR_PROJECT || !is_in_local(address))
+        return false;
+    const IrVariable *variable = term_object(address)->variable;
+    return !variable || !variable->name[0] || variable->position.file->origin != IR_PROJECT;
+}
+
 // The type that an argument points at; NULL if that is not known.
 static const IrType *pointee_type(const Call *call, size_t index) {
     const IrType *type = call->expr && call->expr->function ? call->expr->operands[index]->type : NULL;
@@ -121,6 +128,8 @@ static void overwrite_outputs(Builder *builder, const Call *call, Event *event) 
             continue;
         Term output = {TERM_RESULT,    .shape = shape,         .value = 1 + (int64_t)i,
                        .event = event, .name = argument->name, .field = argument->field};
+        if (event->is_in_library)
+            output.name = NULL, output.field = NULL;
         poke(builder, argument, term_intern(builder->terms, output));
     }
 }
