@@ -11,6 +11,9 @@ void advise_mask(Reporter *reporter, Finding *finding, const Kernel *kernel, con
 void advise_async_wait(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
 void advise_proxy_fence(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
 void advise_cluster_lifetime(Reporter *reporter, Finding *finding, const Kernel *kernel, const Fault *fault);
+// Leaves `fix` as it is. `access` is in `trace`.
+void propose_dependency_wait(Reporter *reporter, Finding *finding, const Program *program, const Trace *trace,
+                             const Event *access);
 
 void advise_poll(Reporter *reporter, Finding *finding, const Kernel *kernel, const Wait *wait);
 void advise_early_signal(Reporter *reporter, Finding *finding, const Kernel *kernel, const Handoff *handoff,

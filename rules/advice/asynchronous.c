@@ -179,3 +179,20 @@ void advise_cluster_lifetime(Reporter *reporter, Finding *finding, const Kernel 
                            : ptx(&adviser, "barrier.cluster.arrive; barrier.cluster.wait;", NULL).code);
     propose(&adviser, &rewrite, say(reporter, "synchronize the cluster %s", name_slot(&adviser, &slot)));
 }
+
+void propose_dependency_wait(Reporter *reporter, Finding *finding, const Program *program, const Trace *trace,
+                             const Event *access) {
+    Adviser adviser = {reporter, finding};
+    FOR_EACH (kernel, program->kernels)
+        adviser.kernel = (*kernel)->trace == trace ? *kernel : adviser.kernel;
+    SlotList slots = {0};
+    if (adviser.kernel && finding->severity > SEVERITY_NOTE && wants_proposals(&adviser))
+        slots_around(&adviser, access, false, &slots);
+    const Slot *slot = slots.count ? &slots.items[slots.count - 1] : NULL;
+    // A file that is also built for older GPUs needs the call under an #if, and only its author knows which.
+    if (!slot || strstr(slot->statement->code->tokens.text, "__CUDA_ARCH__"))
+        return;
+    Rewrite rewrite = {reporter->arena};
+    slot_insert(&rewrite, slot, "cudaGridDependencySynchronize();");
+    propose(&adviser, &rewrite, say(reporter, "call cudaGridDependencySynchronize() %s", name_slot(&adviser, slot)));
+}

@@ -1,5 +1,5 @@
-#include "rules/rule.h"
 #include "analyzer/model/host/host.h"
+#include "rules/advice/advice.h"
 
 static Severity severity_of_access(const EarlyAccess *early) {
     return early->doubt ? SEVERITY_NOTE : SEVERITY_WARNING;
@@ -22,7 +22,7 @@ static const char *fix_for(const EarlyStart *start, const EarlyAccess *early) {
                          "programmatic stream serialization";
 }
 
-static void report_early_start(Reporter *reporter, const EarlyStart *start) {
+static void report_early_start(Reporter *reporter, const Program *program, const EarlyStart *start) {
     const EarlyAccess *early = surest_access(start);
     const Event *access = early->access, *earlier = early->earlier_access;
     const char *name = event_subject(access), *verb = verb_of(access);
@@ -56,6 +56,8 @@ static void report_early_start(Reporter *reporter, const EarlyStart *start) {
     finding->witness = say(reporter, "%s may start before %s has finished%s%s", own, other,
                            early->doubt ? "; but " : "", early->doubt ? early->doubt : "");
     finding->fix = fix_for(start, early);
+    if (!early->follows_wait)
+        propose_dependency_wait(reporter, finding, program, start->kernel, access);
     finding->actors[0] = other;
     finding->actors[1] = own;
     add_step(reporter, finding, 0, NULL, "lets the next kernel start");
@@ -67,7 +69,7 @@ static void report_early_start(Reporter *reporter, const EarlyStart *start) {
 static void check(Reporter *reporter, Program *program) {
     EarlyStartList starts = find_early_starts(program);
     FOR_EACH (start, starts)
-        report_early_start(reporter, start);
+        report_early_start(reporter, program, start);
 }
 
 const Rule dependent_launch_wait_rule = {"dependent-launch-wait",

@@ -61,8 +61,8 @@ static const char *line_before(const Statement *statement, bool *is_past_directi
         return starts_line(statement) ? line_start(statement->code, statement->first->text) : NULL;
     const Token *stop = NULL; // the directive after which the line goes
     int depth = 0;
-    for (size_t i = directives->count; i-- > 0 && directives->items[i].text > previous_end;) {
-        const Token *hash = &directives->items[i];
+    for (size_t i = directives->count; i > 0 && directives->items[i - 1].text > previous_end; i--) {
+        const Token *hash = &directives->items[i - 1];
         if (hash->text > statement->first->text || !token_is(hash, "#") || hash[-1].kind != TOKEN_END ||
             token_is_directive(hash, "pragma"))
             continue;

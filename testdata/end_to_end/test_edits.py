@@ -462,6 +462,28 @@ class AsynchronousTest(EditTest):
              }
         """, "--arch", "sm_90a", block=160)
 
+    def test_a_dependent_launch_waits_before_its_first_read(self):
+        before, after = sides("""
+             __global__ void fill(int *data) { data[threadIdx.x] = 1; }
+             __global__ void use(const int *data, int *out) {
+                 int t = threadIdx.x;
+            +    cudaGridDependencySynchronize();
+                 if (t < 16) out[t] = data[t];
+             }
+             void run(int *data, int *out) {
+                 fill<<<1, 32>>>(data);
+                 cudaLaunchAttribute early;
+                 early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+                 early.val.programmaticStreamSerializationAllowed = 1;
+                 cudaLaunchConfig_t launch = {};
+                 launch.gridDim = 1, launch.blockDim = 32, launch.attrs = &early, launch.numAttrs = 1;
+                 cudaLaunchKernelEx(&launch, use, data, out);
+             }
+        """)
+        path = self.write("k.cu", before)
+        self.fix("k.cu")
+        self.assertEqual(path.read_text(), after)
+
     def test_a_cluster_meets_before_its_blocks_exit(self):
         self.assert_fixes("""
              #include <cooperative_groups.h>
