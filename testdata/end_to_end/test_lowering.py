@@ -39,6 +39,8 @@ template <class... T> struct std::tuple_size<Tuple<T...>> { static constexpr siz
 template <size_t I, class... T> struct std::tuple_element<I, Tuple<T...>> {
     using type = decltype(Tuple<T...>().template get<I>());
 };
+template <class Parent> struct Child : Parent { __device__ Child(int v) : Parent(v) {} };
+template <int N> struct Overlay { union { struct { int pad[N], inner; }; int all[N + 1]; }; };
 struct Tag {};
 struct Tagged : Tag { int v; __device__ Tagged(int v) : v(v) { Tag &tag = *this; tag = Tag(); } };
 __device__ constexpr Tag tag_of(int) { return {}; }
@@ -87,6 +89,8 @@ SNIPPETS = {
     "statement_expression": "slot = ({ int w = v; w; });",
     "pointer_difference": "slot = &tile[v] - tile;",
     "tuple_binding": "Tuple<int, Tag, int> t; t.head = 3; t.rest.rest.head = v; auto [a, b, c] = t; slot = c + a - 3;",
+    "base_from_parameter": "slot = Child<Derived>((int)v).get();",
+    "anonymous_members": "Overlay<2> o; o.inner = v; slot = o.all[2];",
     "empty_base": "slot = Tagged(v).v;",
     "argument_of_a_tag": "tag_of(slot = v);",
     "union_halves": "Word w; w.halves[0] = 1; w.halves[1] = v; slot = w.all >> 32;",

@@ -83,7 +83,9 @@ static enum CXVisitorResult add_member(CXCursor cursor, CXClientData data) {
     Layout *layout = data;
     Lowerer *lw = layout->lw;
     bool is_bit_field = clang_Cursor_isBitField(cursor);
-    const char *name = ast_bare_name(lw, cursor);
+    // clang spells the field of an anonymous struct or union with the name of its type.
+    bool is_anonymous = clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(clang_getCursorType(cursor)));
+    const char *name = is_anonymous ? "" : ast_bare_name(lw, cursor);
     if (is_bit_field && !*name)
         return CXVisit_Continue;
     const IrType *type = lower_declared_type(lw, cursor, NULL);

@@ -239,6 +239,8 @@ static bool member_entry(Lowerer *lw, CXCursor reference, MemberInitializer *ent
 static bool base_entry(Lowerer *lw, Cursors written, MemberInitializer *entry) {
     CXType clang_type = clang_getCursorType(entry->value);
     const IrType *type = lower_is_dependent(clang_type) ? NULL : lower_type(lw, clang_type);
+    if ((!type || type->kind != IR_RECORD) && !written.count)
+        return false;
     if (!type || type->kind != IR_RECORD)
         type = lower_parse_type(lw, &(Written){ast_text(lw, written.items[0]), written});
     Operand object = lower_this(lw, ast_position(lw, entry->value));
@@ -274,9 +276,11 @@ void lower_member_initializers(Lowerer *lw, Cursors children) {
     VECTOR(MemberInitializer) entries = {0};
     for (size_t start = 0, i = 0; i < children.count; i++) {
         CXCursor child = children.items[i];
-        if (!clang_isExpression(child.kind) || i == start)
+        // A base that was a template parameter has no name among the children.
+        bool is_construction = clang_getCanonicalType(clang_getCursorType(child)).kind == CXType_Record;
+        if (!clang_isExpression(child.kind) || (i == start && !is_construction))
             continue;
-        bool is_member = children.items[i - 1].kind == CXCursor_MemberRef;
+        bool is_member = i > start && children.items[i - 1].kind == CXCursor_MemberRef;
         char before = ast_character_before(lw, clang_getRangeStart(clang_getCursorExtent(child)));
         if (!is_member && (before == '<' || (before == ',' && child.kind != CXCursor_CallExpr)))
             continue; // a template argument of the base
