@@ -76,7 +76,19 @@ static bool keep_affected(CheckRun *run, Gate *gate) {
     return true;
 }
 
+static void report_unmatched_instantiations(const CheckRun *run) {
+    FOR_EACH (text, run->options->instantiations) {
+        bool is_matched = false;
+        FOR_EACH (unit, run->outcome.units)
+            is_matched |= string_list_contains(&unit->result.report.instantiated, *text);
+        if (!is_matched)
+            console_line(run->arena, "cusynccheck: --instantiate '%s' matches no kernel template in these files",
+                         *text);
+    }
+}
+
 static void report_failures(CheckRun *run) {
+    report_unmatched_instantiations(run);
     StringList problems = {0};
     string_list_extend(run->arena, &problems, &run->inputs.problems);
     FOR_EACH (unit, run->outcome.units)

@@ -3,11 +3,13 @@
 #include "analyzer/frontend/frontend.h"
 
 #include "analyzer/base/path.h"
+#include "analyzer/base/process.h"
 #include "analyzer/frontend/link.h"
 #include "analyzer/frontend/lower/lower.h"
 #include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/parse/lost_kernels.h"
 #include "analyzer/frontend/parse/precompiled.h"
+#include "analyzer/frontend/recovery/instantiations.h"
 #include "analyzer/frontend/recovery/recovery.h"
 
 #include <string.h>
@@ -20,6 +22,8 @@ struct ParsedUnit {
     Layers layers;
     Recovery recovery;
     const char *recovery_file;
+    Neighbours neighbours;
+    Instantiations instantiations;
     // The latest parse.
     CXTranslationUnit unit;
     StringList arguments;
@@ -65,6 +69,7 @@ static bool parse(ParsedUnit *parsed) {
     parsed->arguments = prefix.arguments, parsed->reading = prefix.reading;
     if (parsed->unit)
         compiler_describe(&parsed->compiler, parsed->unit, &parsed->reading);
+    instantiations_judge(&parsed->instantiations, &parsed->reading);
     return parsed->unit;
 }
 
@@ -172,35 +177,58 @@ static void lower(ParsedUnit *parsed, const ParseRequest *request) {
         parsed->module->per_thread_stream |= strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM") != NULL;
 }
 
-static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
+// One kernel over CUTLASS can take clang alone longer than all of an ordinary file may.
+static void allow_time_for_headers(const Sources *sources) {
+    enum { FREE_MEBIBYTES = 2, SECONDS_PER_MEBIBYTE = 25, MOST_SECONDS = 275 };
+    double seconds = -FREE_MEBIBYTES * SECONDS_PER_MEBIBYTE, left = process_time_left();
+    FOR_EACH (source, sources->all)
+        seconds += *source == sources->main ? 0 : (double)(*source)->size / (1 << 20) * SECONDS_PER_MEBIBYTE;
+    if (seconds > 0 && left > 0)
+        process_set_time_left(left + (seconds < MOST_SECONDS ? seconds : MOST_SECONDS));
+}
+
+static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, bool is_checked, ParseReport *report,
+                                   const char **error) {
     Sources *sources = sources_load(arena, request, error);
     if (!sources)
         return NULL;
     respell_class_instantiations(sources);
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
-    *parsed =
-        (ParsedUnit){compiler_create(sources, request), request->cache_directory, prefix_layers(sources), {sources}};
-    if (!parse_with_recovery(parsed, request->recovery_bytes)) {
+    *parsed = (ParsedUnit){compiler_create(sources, request),
+                           request->cache_directory,
+                           prefix_layers(sources),
+                           {sources},
+                           .neighbours = {arena, request->project_root},
+                           .instantiations = {sources, &parsed->neighbours}};
+    if (is_checked && request->may_take_longer)
+        allow_time_for_headers(sources);
+    if (is_checked)
+        instantiations_add(&parsed->instantiations, &request->instantiations, report);
+    bool is_parsed = parse_with_recovery(parsed, request->recovery_bytes);
+    while (is_parsed && instantiations_retry(&parsed->instantiations))
+        is_parsed = parse(parsed);
+    if (!is_parsed) {
         frontend_close(parsed);
         *error = "libclang could not parse it with these flags";
         return NULL;
     }
     fill_report(parsed, report);
     lower(parsed, request);
+    instantiations_conclude(&parsed->instantiations, parsed->module, report);
     return parsed;
 }
 
 ParsedUnit *frontend_parse_other(Arena *arena, const ParseRequest *request, ParseReport *report) {
-    return parse_and_lower(arena, request, report, &(const char *){NULL});
+    return parse_and_lower(arena, request, false, report, &(const char *){NULL});
 }
 
 ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseReport *report, const char **error) {
-    ParsedUnit *parsed = parse_and_lower(arena, request, report, error);
+    ParsedUnit *parsed = parse_and_lower(arena, request, true, report, error);
     if (!parsed)
         return NULL;
     OtherTargets *targets = NEW(arena, OtherTargets);
     *targets = (OtherTargets){{&parsed->compiler}, {request->architecture, request->variant}, request->other_targets};
-    parsed->linker = linker_create(arena, request, parsed->module, targets, report);
+    parsed->linker = linker_create(arena, request, parsed->module, targets, &parsed->neighbours, report);
     const char *remark =
         find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading, targets, parsed->module);
     if (remark)

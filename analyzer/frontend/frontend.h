@@ -22,6 +22,8 @@ typedef struct ParseRequest {
     const char *project_root;    // searched for headers that the flags do not find
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
     size_t recovery_bytes;       // no parse after the first may take the source read by all of them past this
+    bool may_take_longer;        // no time limit was given, so it grows with the headers that the file reads
+    StringList instantiations;   // of kernel templates: "scale<float, 128>"
     OverlayList overlays;
 } ParseRequest;
 
@@ -33,6 +35,7 @@ typedef struct ParseReport {
     StringList missing_headers; // as spelled in the #include
     StringList remarks;         // lines for the summary, such as "all kernels are under #if USE_FAST_PATH"
     StringList searched_names;  // spellings for which project_index_digest must stay the same
+    StringList instantiated;    // those of the request's instantiations that name a kernel template
     StringList searched_words;  // names that were looked for in nearby files
     uint64_t neighbours_stamp, neighbours_digest; // of those files, as neighbours.h gives them
     size_t trouble; // grows with each error that is left, and each declaration that had to be made up

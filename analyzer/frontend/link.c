@@ -4,7 +4,6 @@
 
 #include "analyzer/base/path.h"
 #include "analyzer/frontend/lower/symbol.h"
-#include "analyzer/frontend/sources/neighbours.h"
 #include "analyzer/ir/surroundings.h"
 
 #include <string.h>
@@ -30,7 +29,7 @@ struct Linker {
     IrModule *module;
     OtherTargets *targets;
     ParseReport *report;
-    Neighbours neighbours;
+    Neighbours *neighbours;
     Map files, is_searched;
     Map definitions; // from a bare name to the IrFunctionList of the definitions in all units so far
     Map own_names;   // of those that are not in a header
@@ -137,10 +136,10 @@ static OtherFiles files_naming(Linker *linker, const IrFunction *function) {
     map_put_string(arena, &linker->is_searched, function->name, function);
     StringList scopes = string_split(arena, function->qualified_name, ":");
     const char *owner = function->role != IR_PLAIN_FUNCTION && scopes.count > 1 ? scopes.items[scopes.count - 2] : "";
-    StringList paths = neighbours_naming(&linker->neighbours, linker->request.path, function->name);
+    StringList paths = neighbours_naming(linker->neighbours, linker->request.path, function->name);
     OtherFiles files = {0};
     FOR_EACH (path, paths) {
-        const char *text = neighbour_text(&linker->neighbours, *path);
+        const char *text = neighbour_text(linker->neighbours, *path);
         OtherFile *file = map_get_string(&linker->files, *path);
         if (!strstr(text, owner) || string_list_contains(&report->project_files, *path))
             continue;
@@ -264,15 +263,10 @@ static IrOtherTarget compiled_away(IrSurroundings *self, const IrFunctionList *f
 }
 
 Linker *linker_create(Arena *arena, const ParseRequest *request, IrModule *module, OtherTargets *targets,
-                      ParseReport *report) {
+                      Neighbours *neighbours, ParseReport *report) {
     Linker *linker = NEW(arena, Linker);
-    *linker = (Linker){{link_function, find_callers, are_same, compiled_away},
-                       arena,
-                       *request,
-                       module,
-                       targets,
-                       report,
-                       {arena, request->project_root}};
+    *linker = (Linker){
+        {link_function, find_callers, are_same, compiled_away}, arena, *request, module, targets, report, neighbours};
     module->surroundings = &linker->surroundings;
     list_definitions(linker, module);
     return linker;
@@ -282,8 +276,8 @@ void linker_finish_report(Linker *linker) {
     ParseReport *report = linker->report;
     if (!report->searched_words.count)
         return;
-    report->neighbours_stamp = neighbours_stamp(&linker->neighbours, linker->request.path);
-    report->neighbours_digest = neighbours_digest(&linker->neighbours, linker->request.path, &report->searched_words);
+    report->neighbours_stamp = neighbours_stamp(linker->neighbours, linker->request.path);
+    report->neighbours_digest = neighbours_digest(linker->neighbours, linker->request.path, &report->searched_words);
 }
 
 void linker_close(Linker *linker) {

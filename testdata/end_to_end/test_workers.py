@@ -47,6 +47,23 @@ class WorkerTest(CommandLineTest):
     def test_too_much_memory(self):
         self.assert_costs_one_file(GREEDY, "--memory-limit", "--memory-limit", "600")
 
+    def assert_keeps_results(self, *options):
+        levels = "".join(f"__device__ void f{n + 1}(int *p) {{ f{n}(p); f{n}(p + {1 << n}); }}\n" for n in range(14))
+        heavy = "".join(f"__global__ void heavy{n}(int *p) {{ f14(p); }}\n" for n in range(500))
+        self.write("k.cu", faulty_kernel("bad") + "__device__ void f0(int *p) { p[threadIdx.x << 14] = 1; }\n"
+                   + levels + heavy)
+        report = self.report("k.cu", "--cuda-path=builtin", *options)
+        self.assertIn(RULE, [finding["rule"] for finding in report["findings"]])
+        self.assertEqual(len(report["kernels"]), 501)
+        self.assertEqual(report["kernels"][-1]["coverage"], "skipped")
+        self.assertIn("ran out", report["kernels"][-1]["reason"])
+
+    def test_results_outlast_the_time_limit(self):
+        self.assert_keeps_results("--time-limit=2")
+
+    def test_results_outlast_the_memory_limit(self):
+        self.assert_keeps_results("--memory-limit=400", "--time-limit=200")
+
     def test_a_worker_that_stands_still_is_ended(self):
         checker = self.start("--time-limit", "2", stderr=subprocess.PIPE)
         os.kill(self.worker_of(checker), signal.SIGSTOP)

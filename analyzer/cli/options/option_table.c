@@ -114,6 +114,19 @@ static const char *set_count(const Setting *setting) {
     return NULL;
 }
 
+static const char *set_time_limit(const Setting *setting) {
+    setting->options->has_time_limit = true;
+    return set_count(setting);
+}
+
+static const char *add_instantiation(const Setting *setting) {
+    const char *text = setting->value;
+    bool is_valid = (isalpha((unsigned char)*text) || strchr("_:", *text)) && strchr(text, '<') &&
+                    string_ends_with(text, ">") && !strpbrk(text, ";\n\r");
+    return is_valid ? add_text(setting)
+                    : expected(setting, "a kernel template with its arguments, as in scale<float, 128>");
+}
+
 static const char *set_shape(const Setting *setting) {
     int64_t *shape = field_of(setting);
     shape[0] = shape[1] = shape[2] = 1;
@@ -246,6 +259,8 @@ const OptionSpec option_specs[] = {
      "the toolkit to use, or the built-in declarations"},
     {"block-dim", 0, "X[,Y[,Z]]", CHECKING, set_shape, FIELD(block_dim), "block size where no launch is visible"},
     {"grid-dim", 0, "X[,Y[,Z]]", CHECKING, set_shape, FIELD(grid_dim), "grid size where no launch is visible"},
+    {"instantiate", 0, "'NAME<ARGUMENTS>'", CHECKING, add_instantiation, FIELD(instantiations),
+     "check this instantiation of a kernel template, repeatable"},
 
     {"select", 0, "RULE,...", CHECKING, add_rules, FIELD(selected), "check only these rules", "What to check"},
     {"ignore", 0, "RULE,...", CHECKING, add_rules, FIELD(ignored), "leave these rules out"},
@@ -291,7 +306,8 @@ const OptionSpec option_specs[] = {
     {"jobs", 'j', "N", CHECKING, set_count, FIELD(jobs), "files to analyse at once (all cores)", "The run"},
     {"no-cache", 0, NULL, CHECKING, set_switch, FIELD(no_cache), "neither read nor write the cache"},
     {"cache-size", 0, "MIB", CHECKING, set_count, FIELD(cache_size), "the most that the cache keeps (2048)"},
-    {"time-limit", 0, "SECONDS", CHECKING, set_count, FIELD(time_limit), "processor time for one file (25)"},
+    {"time-limit", 0, "SECONDS", CHECKING, set_time_limit, FIELD(time_limit),
+     "processor time for one file (25, more with large headers)"},
     {"memory-limit", 0, "MIB", CHECKING, set_count, FIELD(memory_limit), "memory for one file (4096)"},
     {"config", 0, "FILE", EVERYWHERE, NULL, 0, "read FILE instead of .cusynccheck.ini"},
     {"help", 'h', NULL, EVERYWHERE, NULL, 0, "print this help"},

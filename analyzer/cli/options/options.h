@@ -54,6 +54,7 @@ typedef struct Options {
     int64_t block_dim[3], grid_dim[3]; // all zero if not given
 
     // What is checked
+    StringList instantiations;    // "scale<float, 128>"
     StringList selected, ignored; // as given
     StringList rules;             // the ids that those leave, sorted
     StringList excludes;          // globs: absolute, or with no slash to match a name at any depth
@@ -87,9 +88,10 @@ typedef struct Options {
     // How the run goes
     int jobs;
     bool no_cache;
-    int cache_size;   // MiB
-    int time_limit;   // seconds of processor time for a file
-    int memory_limit; // MiB for a file
+    int cache_size;      // MiB
+    bool has_time_limit; // it was given
+    int time_limit;      // seconds of processor time for a file
+    int memory_limit;    // MiB for a file
 
     // The other commands
     StringList rule_filters, path_filters, status_filters; // findings, as typed

@@ -140,6 +140,7 @@ static const char *entry_path(Cache *cache, const Unit *unit) {
     CODEC_VALUE(&key, request.recovery_bytes); // which stands for the time limit
     codec_string(&key, &request.path);
     codec_strings(&key, &request.flags);
+    codec_strings(&key, &request.instantiations);
     codec_string(&key, &request.toolkit);
     codec_string(&key, &request.project_root);
     FOR_EACH (overlay, request.overlays) {

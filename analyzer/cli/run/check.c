@@ -50,6 +50,8 @@ static void plan_units(Arena *arena, const CheckRequest *request, const char *pa
                                     .variant = architecture->variant,
                                     .other_targets = architectures,
                                     .may_change_target = is_open,
+                                    .may_take_longer = !options->has_time_limit,
+                                    .instantiations = options->instantiations,
                                     .recovery_bytes = (size_t)options->time_limit * BYTES_PARSED_PER_SECOND,
                                     .toolkit = options->toolkit.root,
                                     .project_root = request->root},

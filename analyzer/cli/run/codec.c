@@ -78,7 +78,7 @@ void codec_strings(Codec *codec, StringList *list) {
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 600,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 624,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {
@@ -179,6 +179,7 @@ void codec_result(Codec *codec, UnitResult *result) {
     codec_strings(codec, &result->report.missing_headers);
     codec_strings(codec, &result->report.remarks);
     codec_strings(codec, &result->report.searched_names);
+    codec_strings(codec, &result->report.instantiated);
     codec_strings(codec, &result->report.searched_words);
     CODEC_VALUE(codec, result->report.neighbours_stamp);
     CODEC_VALUE(codec, result->report.neighbours_digest);

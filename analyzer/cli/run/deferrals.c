@@ -38,6 +38,7 @@ void deferrals_fold(Arena *arena, Unit *first, const Unit *later) {
     if (part->ir)
         whole->ir = arena_format(arena, "%s// for %s\n%s", whole->ir, target, part->ir);
     whole->report.trouble += part->report.trouble;
+    string_list_extend(arena, &whole->report.remarks, &part->report.remarks);
     whole->parse_microseconds += part->parse_microseconds;
     whole->analysis_microseconds += part->analysis_microseconds;
     first->is_cached &= later->is_cached;

@@ -196,6 +196,13 @@ static bool place_in_project(Describer *describer, CXSourceLocation location, Pr
     return problem->path && map_get_string(&describer->user_files, problem->path);
 }
 
+static unsigned line_in_main_file(Describer *describer, CXSourceLocation location) {
+    CXFile file = NULL;
+    unsigned line = 0;
+    clang_getFileLocation(location, &file, &line, NULL, NULL);
+    return string_equals(path_of(describer, file), describer->compiler->sources->main->path) ? line : 0;
+}
+
 static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
     Arena *arena = describer->compiler->sources->arena;
     Problem problem = {compiler_string(arena, clang_getDiagnosticSpelling(diagnostic))};
@@ -210,6 +217,7 @@ static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
     clang_getSpellingLocation(location, &file, NULL, NULL, &problem.spelled_offset);
     problem.spelled_path = file ? path_of(describer, file) : "";
     bool is_placed = place_in_project(describer, location, &problem);
+    problem.root_line = line_in_main_file(describer, location);
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0, count = notes ? clang_getNumDiagnosticsInSet(notes) : 0; i < count; i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
@@ -222,6 +230,7 @@ static void note_problem(Describer *describer, CXDiagnostic diagnostic) {
             is_placed = place_in_project(describer, clang_getDiagnosticLocation(note), &problem);
         if (string_starts_with(text, "in instantiation of")) {
             problem.is_in_instantiation = true;
+            problem.root_line = line_in_main_file(describer, clang_getDiagnosticLocation(note));
             is_placed = is_placed || place_in_project(describer, clang_getDiagnosticLocation(note), &problem);
         }
     }

@@ -19,6 +19,7 @@ typedef struct Problem {
     const char *spelled_path; // where its token is written, which may be in a macro's body or a system header
     unsigned spelled_offset;
     bool is_in_instantiation;
+    unsigned root_line; // of the main file, at which the instantiations that led to it start, or else its own; or 0
 } Problem;
 
 typedef VECTOR(Problem) Problems;

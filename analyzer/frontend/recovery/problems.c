@@ -17,6 +17,7 @@ static const char *const harmless_messages[] = {
     "cannot use variable-length arrays in",
     "cannot pass object of non-trivial type",
     "'annotate' attribute",
+    "invalid operand number in inline asm", // nvcc refuses it too, unless it is never instantiated
 };
 
 static const char *const undeclared_messages[] = {

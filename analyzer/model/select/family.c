@@ -220,6 +220,23 @@ static void enter_what_is_left(Study *study) {
         enter(study, family->passed_over);
 }
 
+// Guessed arguments take one arm of each `if constexpr`, and the template as written takes them all. It is run for its
+// findings where it can be followed, and the coverage remains that of the instantiations.
+static void analyse_as_written(Study *study, IrFunction *pattern) {
+    Program *program = study->survey->program;
+    if (!survey_may_go_on(study->survey) || !ir_function_body(program->module, pattern))
+        return;
+    Trace *trace = trace_build(&program->context, pattern, false);
+    LaunchList launches = trace->gaps.count ? (LaunchList){0} : new_launches(study, trace);
+    if (!launches.count) {
+        trace_destroy(trace);
+        return;
+    }
+    survey_note_trace(study->survey, trace);
+    survey_add_kernel(study->survey, trace, launches,
+                      arena_copy(program->arena, &(Definition){pattern}, sizeof(Definition)));
+}
+
 void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
     // No kernel takes more than half of what is left, so that later ones have some too.
@@ -232,6 +249,8 @@ void analyse_family(Survey *survey, Family *family) {
     if (!study.is_defined && !family->is_functor && pattern->position.file->origin == IR_PROJECT &&
         !map_get_pointer(&survey->is_reached, pattern) && survey_may_go_on(survey))
         analyse_instance(&study, pattern, true);
+    if (family->instances.count && family->instances.items[0]->is_arbitrary && !study.is_deferred)
+        analyse_as_written(&study, pattern);
     run_the_rest(&study);
     survey->spare_steps -= allowed - study.spare_steps;
     if (study.is_defined && !study.does_work && !study.is_deferred)

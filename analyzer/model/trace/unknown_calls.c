@@ -133,6 +133,17 @@ static bool is_made_of_data(const TermList *inputs) {
     return is_constant;
 }
 
+static void report_missing_body(Builder *builder, const IrFunction *function) {
+    FOR_EACH (other, builder->context->module->functions) {
+        if (builder->frame->function->is_dependent && string_equals((*other)->name, function->name)) {
+            give_up(builder, CAUSE_INSTANCES_LEFT,
+                    "which '%s' is called depends on template arguments that nothing gives", function->name);
+            return;
+        }
+    }
+    give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
+}
+
 Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
@@ -143,7 +154,7 @@ Term *call_without_body(Builder *builder, const Call *call) {
             emit(builder,
                  (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
         if (may_touch_shared_state(builder, call) || !function->is_unresolved)
-            give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
+            report_missing_body(builder, function);
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
     TermList inputs = inputs_of(builder, call);

@@ -1,0 +1,61 @@
+"""Kernel templates that only a compiler at run time instantiates."""
+
+from support import ProjectTest
+
+RACE = "__shared__ int s[Threads]; s[threadIdx.x] = threadIdx.x; if ({}) __syncthreads(); out[threadIdx.x] = s[0];"
+
+
+def kernel(parameters, body):
+    return f"namespace jit {{ template <{parameters}> __global__ void work(int *out) {{\n{body}\n}} }}\n"
+
+
+class TemplateTest(ProjectTest):
+    def check(self, source, *options, status=0):
+        self.write("k.cuh", source)
+        return self.run_checker("k.cuh", "--no-db", "--cuda-path=builtin", *options, status=status).stderr
+
+    def test_arguments_meet_the_assertions(self):
+        said = self.check(kernel("int Rows, int Columns, class T, int Pad = Columns + 1",
+                                 "constexpr int cells = Rows * Columns;\n"
+                                 "static_assert(Rows == 24 && cells % 768 == 0 && Pad < 40, \"\");\n"
+                                 "static_assert(std::is_same<T, double>::value, \"\"); out[threadIdx.x] = cells;")
+                          .replace("namespace", "#include <type_traits>\nnamespace"))
+        self.assertIn("checked as work<24, 32, double>", said)
+        self.assertIn("1 in full", said)
+
+    def test_types_come_from_specializations_and_members(self):
+        said = self.check("template <class T> struct Lanes;\n"
+                          "template <> struct Lanes<short> { enum { count = 2 }; };\n"
+                          "namespace ops { struct Twice { static __device__ int apply(int x) { return 2 * x; } }; }\n"
+                          + kernel("class T, class Op", "out[threadIdx.x] = Op::apply(Lanes<T>::count);"))
+        self.assertIn("checked as work<short, ops::Twice>", said)
+        self.assertIn("1 in full", said)
+
+    def test_a_use_in_a_string_nearby_gives_the_arguments(self):
+        source = kernel("int Threads", RACE.format("Threads != 96") + "static_assert(Threads > 8);")
+        self.check(source)
+        self.write("compile.cpp", 'const char *name = "jit::work<96>";')
+        self.assertIn("work<96>", self.check(source, status=1))
+
+    def test_switches_are_tried_both_ways(self):
+        said = self.check(kernel("int Threads, bool IsQuick", RACE.format("!IsQuick")), status=1)
+        self.assertIn("work<128, true>", said)
+
+    def test_a_guess_that_does_not_compile_leaves_the_template_as_written(self):
+        said = self.check(kernel("int Threads, class Tile", "static_assert(Tile::is_tile); " + RACE.format("false")),
+                          status=1)
+        self.assertNotIn("checked as", said)
+        self.assertIn("1 in full", said)
+
+    def test_the_project_names_its_own(self):
+        source = kernel("int Threads, class T", RACE.format("Threads != 96"))
+        self.check(source, "--instantiate", "jit::work<64, float>")
+        self.write(".cusynccheck.ini", "instantiate = work<96, float>\ninstantiate = absent<1>\n")
+        said = self.check(source, status=1)
+        self.assertIn("'absent<1>' matches no kernel template", said)
+        self.assertNotIn("work<96", said)
+
+    def test_wrong_arguments_are_explained(self):
+        source = kernel("int Threads", RACE.format("true"))
+        self.assertIn("--instantiate 'work<float>': ", self.check(source, "--instantiate", "work<float>"))
+        self.assertIn("expected a kernel template", self.check(source, "--instantiate", "work", status=2))
