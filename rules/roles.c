@@ -42,9 +42,11 @@ const char *name_barrier(Reporter *reporter, const Waiter *waiter) {
     const Event *event = waiter->event;
     if (!waiter->init && event->kind == EVENT_NAMED_BARRIER)
         return say(reporter, "named barrier %" PRId64, waiter->offset);
-    if (!waiter->init && event->kind != EVENT_MBARRIER)
+    if (!waiter->init && !event->address)
         return event->kind == EVENT_BARRIER && event->scope != SCOPE_CLUSTER ? "the block's barrier"
                                                                              : "the cluster's barrier";
+    if (!waiter->init && event->kind != EVENT_MBARRIER)
+        return "its mbarrier";
     const char *name = event_subject(waiter->init ? waiter->init : event);
     return waiter->stage < 0 ? say(reporter, "'%s'", name) : say(reporter, "'%s' of stage %d", name, waiter->stage);
 }

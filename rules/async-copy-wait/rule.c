@@ -34,6 +34,10 @@ static Finding *report_fault(Reporter *reporter, const Kernel *kernel, const Fau
     const char *verb = access->kind == EVENT_ASYNC_COPY     ? "refills"
                        : access->kind == EVENT_REGISTER_USE ? "uses"
                                                             : verb_of(access);
+    if (string_equals(user, issuer) && agent->engine != ENGINE_WGMMA) {
+        user = name_thread(reporter, witness, 0);
+        issuer = name_thread(reporter, witness, 1);
+    }
     bool is_own = string_equals(user, issuer), is_source = agent->kind == EVENT_ASYNC_READ;
     Finding *finding =
         report(reporter, severity_of(witness), access->site, name, "%s", describe(reporter, fault, name));
@@ -69,11 +73,17 @@ static void check(Reporter *reporter, Kernel *kernel) {
                 continue;
             kernel->is_explained[fault->event->index] |= verdict == VERDICT_WARNING;
             const void *cause = cause_of_busy_memory(fault);
+            // What one statement uses is waited for together.
+            uintptr_t line[] = {(uintptr_t)fault->event->site.position.file, fault->event->site.position.line};
             Finding *known = map_get_pointer(&finding_of, cause);
+            known = known ? known : map_get(&finding_of, line, sizeof line);
             if (!known)
-                map_put_pointer(kernel->trace->arena, &finding_of, cause, report_fault(reporter, kernel, fault));
+                known = report_fault(reporter, kernel, fault);
             else if (known->severity == severity_of(&fault->witness))
                 point_at(reporter, known, fault->event->site, "and here");
+            add_pair(reporter, known, severity_of(&fault->witness), fault->other, fault->event);
+            map_put_pointer(kernel->trace->arena, &finding_of, cause, known);
+            *map_slot(kernel->trace->arena, &finding_of, line, sizeof line) = known;
         }
     }
 }

@@ -274,8 +274,7 @@ static void touch_word(Machine *machine, int64_t address, const Touch *touch) {
 }
 
 static size_t line_number(int64_t address) {
-    return (size_t)(address / LINE + hash_pair((uint64_t)address >> SHARED_OFFSET_BITS, 0) % TOUCHED_LINES) %
-           TOUCHED_LINES;
+    return (size_t)(address / LINE + (address >> SHARED_OFFSET_BITS) * 2531) % TOUCHED_LINES;
 }
 
 bool is_line_touched(const Machine *machine, int64_t address) {

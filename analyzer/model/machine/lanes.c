@@ -1,16 +1,10 @@
 // Evaluates a term for all threads of a block at once. A value is kept until a loop that it depends on comes round.
+#include "analyzer/model/machine/calculate.h"
 #include "analyzer/model/machine/machine.h"
 
 void lanes_forget_all(Machine *machine) {
     machine->strand->started_at = machine->strand->settled_at = ++machine->clock;
 }
-
-// The elements of a value that the running strand needs.
-typedef struct Range {
-    int first, end;
-} Range;
-
-#define FOR_RANGE(i, range) for (int i = (range).first; (i) < (range).end; (i)++) // NOLINT(bugprone-macro-parentheses)
 
 static Range range_of_strand(const Machine *machine) {
     return (Range){machine->strand->first_thread, machine->strand->end_thread};
@@ -103,27 +97,6 @@ static void inherit_undefined(Machine *machine, Lanes *lanes, const Lanes *from,
                 lanes_mark_undefined(machine, lanes, thread, from->undefined_by);
 }
 
-// The commonest operations get loops of their own.
-static void apply_all(const Term *term, int64_t *out, Range range, const int64_t *left, int left_spread,
-                      const int64_t *right, int right_spread) {
-    Shape shape = term->shape, operand = term->operands[0]->shape;
-    bool is_integral = operand.form != FORM_FLOAT && shape.form != FORM_FLOAT;
-#define APPLY(expression)                                                                                              \
-    FOR_RANGE (i, range) {                                                                                             \
-        int64_t a = left[i & left_spread], b = right[i & right_spread];                                                \
-        out[i] = (expression);                                                                                         \
-    }
-    if (is_integral && term->operation == OP_ADD)
-        APPLY(wrap_to_shape(shape, (uint64_t)a + (uint64_t)b))
-    else if (is_integral && term->operation == OP_MULTIPLY)
-        APPLY(wrap_to_shape(shape, (uint64_t)a * (uint64_t)b))
-    else if (is_integral && term->operation == OP_CONVERT)
-        APPLY(((void)b, wrap_to_shape(shape, (uint64_t)a)))
-    else
-        APPLY(arithmetic_apply(term->operation, shape, operand, a, b))
-#undef APPLY
-}
-
 // Operations that fold many values into few would make arbitrary inputs collide by chance, or give a stride of zero.
 static bool loses_information(const Term *term, const Lanes *left, const Lanes *right) {
     Operation operation = term->operation;
@@ -163,7 +136,8 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
         operation == OP_CONVERT && term->operands[0]->shape.form == FORM_FLOAT && (left->taint & TAINT_DATA);
     bool needs_shadow = term->shape.form != FORM_BOOL && (has_shadow(left) || has_shadow(right) || is_from_real_data);
     Range range = prepare(machine, lanes, (const Lanes *[]){left, right}, 2, needs_shadow);
-    apply_all(term, lanes->value, range, left->value, left->spread, right->value, right->spread);
+    calculate_lanes(term, lanes->value, range, (Operand){left->value, left->spread},
+                    (Operand){right->value, right->spread});
     if (needs_shadow && loses_information(term, left, right))
         FOR_RANGE (i, range)
             lanes->shadow[i] = arbitrary_value(
@@ -172,7 +146,8 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
         FOR_RANGE (i, range)
             lanes->shadow[i] = lane_shadow(lanes->value[i] == lane_value(left, i) ? left : right, i);
     else if (needs_shadow)
-        apply_all(term, lanes->shadow, range, left->shadow, left->spread, right->shadow, right->spread);
+        calculate_lanes(term, lanes->shadow, range, (Operand){left->shadow, left->spread},
+                        (Operand){right->shadow, right->spread});
     // Data that is scaled by one unknown for the whole block is still data.
     const Lanes *factor = left->taint & TAINT_DATA ? right : left, *data = factor == left ? right : left;
     if (term->shape.form == FORM_FLOAT && !factor->spread && !(factor->taint & TAINT_DATA) &&

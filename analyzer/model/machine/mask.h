@@ -11,7 +11,7 @@ typedef struct Mask {
 } Mask;
 
 static inline bool mask_has(const Mask *mask, int thread) {
-    return mask->warps[thread / WARP] >> (thread % WARP) & 1;
+    return mask->warps[(unsigned)thread / WARP] >> ((unsigned)thread % WARP) & 1;
 }
 
 static inline void mask_add(Mask *mask, int thread) {
@@ -20,6 +20,8 @@ static inline void mask_add(Mask *mask, int thread) {
 
 // The first thread from `from` on, or -1.
 static inline int mask_next(const Mask *mask, int from) {
+    if (from < MOST_THREADS && mask_has(mask, from))
+        return from;
     for (int warp = from / WARP; warp < MOST_WARPS; warp++) {
         uint32_t bits = warp == from / WARP ? mask->warps[warp] & (UINT32_MAX << (from % WARP)) : mask->warps[warp];
         if (bits)

@@ -86,6 +86,8 @@ static Z3_ast new_builtin(Encoding *encoding, IrBuiltin builtin, int axis) {
     bool is_of_block = builtin == IR_THREAD_INDEX || builtin == IR_BLOCK_DIM;
     const Term *given = (is_of_block ? machine->scenario->launch->block : machine->scenario->launch->grid)[axis];
     bool is_read = (is_of_block ? machine->plan.reads_thread_axis : machine->plan.reads_block_axis)[axis];
+    if (builtin >= IR_BLOCK_DIM && !(is_of_block ? encoding->freedom->block_dim : encoding->freedom->grid_dim))
+        return encode_number(encoding, (is_of_block ? machine->block_dim : machine->grid_dim)[axis]);
     if (builtin >= IR_BLOCK_DIM && (given || (!is_read && axis))) {
         Z3_ast size = given ? encode(encoding, given) : encode_number(encoding, 1);
         add_fact(encoding, encode_between(encoding, size, 1, is_of_block ? MOST_THREADS : INT32_MAX));
@@ -147,6 +149,8 @@ static Z3_ast encode_input(Encoding *encoding, const Term *input) {
         return encode(encoding, argument);
     if (is_warp_size(input))
         return encode_number(encoding, WARP);
+    if (!map_get_pointer(&encoding->freedom->inputs, input))
+        return encode_number(encoding, lane_value(lanes_of(encoding->machine, input), 0));
     if (input->shape.form == FORM_FLOAT || input->shape.form == FORM_BYTES)
         return anything(encoding, input->shape);
     return unknown(encoding, (Unknown){UNKNOWN_INPUT, .term = input}, input, input->shape);
@@ -304,4 +308,44 @@ Z3_ast encode_guard(Encoding *encoding, const Guard *guard, const Guard *end) {
     for (; guard && guard != end; guard = guard->outer)
         all = Z3_mk_and(encoding->context, 2, (Z3_ast[]){encode_truth(encoding, guard->condition), all});
     return all;
+}
+
+typedef struct Liberation {
+    Machine *machine;
+    Freedom *freedom;
+    bool has_grown;
+} Liberation;
+
+static void free_shape(TermWalk *walk, bool *is_free, Term *const given[3]) {
+    ((Liberation *)walk->context)->has_grown |=
+        !*is_free && !(term_is_constant(given[0]) && term_is_constant(given[1]) && term_is_constant(given[2]));
+    *is_free = true;
+    for (int axis = 0; axis < 3; axis++)
+        term_walk(walk, given[axis]);
+}
+
+static bool free_part(TermWalk *walk, Term *term) {
+    Liberation *liberation = walk->context;
+    Machine *machine = liberation->machine;
+    Freedom *freedom = liberation->freedom;
+    Term *argument = map_get_pointer(&machine->plan.binding, term);
+    if (argument)
+        term_walk(walk, argument);
+    else if (term->kind == TERM_INPUT || is_part_of_input(term)) {
+        liberation->has_grown |= !map_get_pointer(&freedom->inputs, term);
+        map_put_pointer(walk->arena, &freedom->inputs, term, term);
+    } else if (term->kind == TERM_CARRIED) {
+        term_walk(walk, term->carried->initial);
+        term_walk(walk, carried_step(&machine->trace->terms, term->carried));
+    } else if (term->kind == TERM_BUILTIN && (term->depends_on & (ON_BLOCK | ON_GRID_SIZE)))
+        free_shape(walk, &freedom->grid_dim, machine->scenario->launch->grid);
+    else if (term->kind == TERM_BUILTIN)
+        free_shape(walk, &freedom->block_dim, machine->scenario->launch->block);
+    return !is_part_of_input(term);
+}
+
+bool set_free(Machine *machine, Arena *arena, Freedom *freedom, Term *term) {
+    Liberation liberation = {machine, freedom};
+    term_walk(&(TermWalk){arena, free_part, &liberation}, term);
+    return liberation.has_grown;
 }

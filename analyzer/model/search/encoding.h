@@ -25,6 +25,15 @@ typedef struct Unknown {
     int axis;
 } Unknown;
 
+// Products and quotients of unknowns are what makes a question hard, so all else is a constant, as the machine has it.
+typedef struct Freedom {
+    Map inputs;
+    bool block_dim, grid_dim;
+} Freedom;
+
+// Frees all that the term is computed from. Returns whether any of it was not free yet.
+bool set_free(Machine *machine, Arena *arena, Freedom *freedom, Term *term);
+
 typedef struct Encoding {
     Machine *machine;
     Arena *arena;
@@ -33,6 +42,7 @@ typedef struct Encoding {
     VECTOR(Z3_ast) facts; // true of every launch
     Map encoded, unknown_of;
     int size;
+    const Freedom *freedom;
     // While this is set, that loop is in the given round, and what it loads is loaded again.
     const Loop *fixed_loop;
     int fixed_round;

@@ -58,7 +58,8 @@ static Answer ask(Explorer *explorer, Question *question) {
 
 static void pursue_event(Explorer *explorer, const Event *goal) {
     Question question = {goal->guard};
-    if (ask(explorer, &question) != ANSWER_NEVER)
+    // With no part of the guard to blame, it is the launch that cannot happen, and that proves nothing of this kernel.
+    if (ask(explorer, &question) != ANSWER_NEVER || !question.impossible)
         return;
     FOR_EACH (event, explorer->machine->trace->events)
         explorer->is_dead[(*event)->index] |= lies_under((*event)->guard, question.impossible);

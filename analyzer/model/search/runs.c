@@ -76,6 +76,18 @@ static void run_grid(Explorer *explorer, bool is_thorough) {
         run_colliding_blocks(&grid);
 }
 
+// Has the scenario set an input to a value with which the host would not have made this launch?
+static bool is_ruled_out_by_host(const Explorer *explorer, const Scenario *scenario) {
+    Machine *machine = explorer->machine;
+    FOR_EACH (condition, explorer->met_conditions) {
+        TermList inputs = lanes_of(machine, *condition)->value[0] ? (TermList){0} : term_collect(machine->run.arena, *condition, TERM_INPUT);
+        FOR_EACH (input, inputs)
+            if (find_setting(&scenario->settings, *input) && !find_setting(&explorer->first.settings, *input))
+                return true;
+    }
+    return false;
+}
+
 static void run_scenario(Explorer *explorer, const Scenario *scenario, bool is_thorough) {
     Machine *machine = explorer->machine;
     const Trace *trace = machine->trace;
@@ -91,7 +103,8 @@ static void run_scenario(Explorer *explorer, const Scenario *scenario, bool is_t
         plan->lowest = plan->highest = plan->starts[0] = plan->starts[1] = plan->last_time = 0;
     }
     settle_launch(machine);
-    run_grid(explorer, is_thorough);
+    if (!is_ruled_out_by_host(explorer, scenario))
+ run_grid(explorer, is_thorough);
     check_signals(machine);
 }
 

@@ -81,7 +81,7 @@ static void meet_conditions_of_host(Explorer *explorer, Scenario *scenario) {
     FOR_EACH (condition, explorer->launch->conditions) {
         const Lanes *truth = lanes_of(machine, *condition);
         if (!truth->value[0] && !(truth->taint & (TAINT_GUESS | TAINT_DATA)) && bears_on_kernel(machine, *condition)) {
-            solver_ask(explorer->solver, &(Question){0}, scenario);
+            solver_ask(explorer->solver, &(Question){&(Guard){NULL, *condition}}, scenario);
             return;
         }
     }
@@ -98,6 +98,9 @@ static void explore_launch(Explorer *explorer) {
     explore(explorer, &scenario, EFFORT_THOROUGH);
     Scenario first = explorer->first = scenario;
     bool is_size_arbitrary = machine->is_size_arbitrary;
+    FOR_EACH (condition, explorer->launch->conditions)
+        if (lanes_of(machine, *condition)->value[0] && !(lanes_of(machine, *condition)->taint & TAINT_GUESS))
+            PUSH(machine->arena, explorer->met_conditions, *condition);
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)
         if (scenario.style == STYLE_RAGGED || machine->work < explorer->generous_until)
             explore(explorer, &scenario,

@@ -1,17 +1,32 @@
-// A question is asked with wishes: that each unknown keep the value that it has, or at least an ordinary one. Wishes
-// that stand in the way are weakened a step at a time, so the answer changes little, and takes small or odd values only
-// where it must. A conflict that no wish takes part in shows that there is no answer.
+// A question is first asked with the inputs as they are, so that only data, rounds, the thread and the block may
+// change. If that is impossible, the inputs of the conditions in the conflict are set free, and it is asked again. A
+// conflict whose inputs are all free shows that there is no answer.
+//
+// Each unknown comes with wishes: that it keep its value, or at least an ordinary one. Wishes that stand in the way are
+// weakened a step at a time, so the answer changes little, and takes small or odd values only where it must.
 #include "analyzer/model/search/solver.h"
 
 #include "analyzer/base/lazy_libraries.h"
 #include "analyzer/model/search/encoding.h"
+#include <stdlib.h>
+#include <time.h>
 
 // The limit is in Z3's own count of steps, so it does not depend on the machine.
-enum { STEP_LIMIT = 300000, MOST_RELAXATIONS = 16, WISH_LEVELS = 3, ORDINARY_LEAST = 128, ORDINARY_MOST = 1 << 14 };
+enum {
+    STEP_LIMIT = 120000,
+    STEPS_FOR_KERNEL = 400000,
+    WORK_PER_STEP = 20,
+    MOST_TRIES = 4,
+    MOST_RELAXATIONS = 16,
+    WISH_LEVELS = 3,
+    ORDINARY_LEAST = 128,
+    ORDINARY_MOST = 1 << 14
+};
 
 struct Solver {
     Machine *machine;
     Z3_context context; // NULL until the first question
+    int64_t steps;      // taken so far
 };
 
 // What is wished of one unknown. Each level implies the ones after it, or nearly; NULL where there is none.
@@ -22,11 +37,19 @@ typedef struct Wish {
     int reluctance; // to drop it, compared with others of its level
 } Wish;
 
+// Something that must hold, under the name by which a conflict can blame it.
+typedef struct Demand {
+    Z3_ast name;
+    const Guard *guard, *end; // the conditions that it is made of
+    bool is_in_conflict;
+} Demand;
+
 typedef struct Inquiry {
     Encoding encoding;
     Z3_solver solver;
-    VECTOR(Z3_ast) conditions; // one for each part of the guard, the innermost first
-    Wish *wishes;              // by unknown
+    int64_t *steps;
+    VECTOR(Demand) demands; // first the parts of the question's guard, from the innermost
+    Wish *wishes;           // by unknown
 } Inquiry;
 
 Solver *solver_create(Machine *machine) {
@@ -73,13 +96,23 @@ static Z3_ast equals(const Inquiry *inquiry, Z3_ast value, int64_t number) {
     return Z3_mk_eq(inquiry->encoding.context, value, encode_number(&inquiry->encoding, number));
 }
 
+static void demand(Inquiry *inquiry, const Guard *guard, const Guard *end, bool truth) {
+    Encoding *encoding = &inquiry->encoding;
+    Z3_ast holds = encode_guard(encoding, guard, end);
+    PUSH(encoding->arena, inquiry->demands,
+         (Demand){assumable(inquiry, truth ? holds : Z3_mk_not(encoding->context, holds)), guard, end});
+}
+
+static void demand_condition(Inquiry *inquiry, Term *condition) {
+    demand(inquiry, arena_copy(inquiry->encoding.arena, &(Guard){NULL, condition}, sizeof(Guard)), NULL, true);
+}
+
 static void require_two_rounds(Inquiry *inquiry, const Loop *loop) {
     Encoding *encoding = &inquiry->encoding;
     encoding->fixed_loop = loop;
     for (encoding->fixed_round = 0; encoding->fixed_round < 2; encoding->fixed_round++)
         FOR_EACH (exit, loop->exits)
-            Z3_solver_assert(encoding->context, inquiry->solver,
-                             Z3_mk_not(encoding->context, encode_guard(encoding, (*exit)->guard, loop->guard)));
+            demand(inquiry, (*exit)->guard, loop->guard, false);
     encoding->fixed_loop = NULL;
 }
 
@@ -91,8 +124,8 @@ static void require_assertions(Inquiry *inquiry, const Question *question) {
         if ((*stop)->kind == EVENT_STOP && (*stop)->guard &&
             (*stop == machine->run.broken_assertion ||
              !((*stop)->guard->condition->depends_on & (ON_EVENT | ON_GUESS | ON_LOOP))))
-            Z3_solver_assert(z, inquiry->solver, Z3_mk_not(z, encode_guard(encoding, (*stop)->guard, NULL)));
-    // A block that is too small to have the thread is not the only way out, so this is no more than the first guess.
+            demand(inquiry, (*stop)->guard, NULL, false);
+    // The first or the last thread and block stand for all: an assertion that some break, mostly one of these does.
     for (int axis = 0, rest = question->asserter->rank; axis < 3; rest /= (int)machine->block_dim[axis++]) {
         Z3_ast size = encode_builtin(encoding, IR_BLOCK_DIM, axis),
                last = Z3_mk_bvsub(z, size, encode_number(encoding, 1));
@@ -110,24 +143,38 @@ static void require_assertions(Inquiry *inquiry, const Question *question) {
     // Nor does it help that this one thread goes another way.
     for (; path; path = path->outer)
         if (path->condition->depends_on & (ON_EVENT | ON_GUESS | ON_LOOP))
-            Z3_solver_assert(z, inquiry->solver, encode_truth(encoding, path->condition));
+            demand_condition(inquiry, path->condition);
+}
+
+// A host has many conditions that have nothing to do with the question.
+static bool shares_free_input(const Encoding *encoding, Term *condition) {
+    TermList inputs = term_collect(encoding->arena, condition, TERM_INPUT);
+    FOR_EACH (input, inputs)
+        if (map_get_pointer(&encoding->freedom->inputs, *input))
+            return true;
+    return false;
+}
+
+// One about the size of a buffer can cost more than the whole question. It is left out, and the run checks it instead.
+static bool is_simple(Arena *arena, Term *condition) {
+    enum { MOST_OPERATIONS = 10 };
+    return term_collect(arena, condition, TERM_OPERATION).count <= MOST_OPERATIONS;
 }
 
 static void pose(Inquiry *inquiry, const Question *question) {
     Encoding *encoding = &inquiry->encoding;
     const Launch *launch = encoding->machine->scenario->launch;
     for (const Guard *guard = question->guard; guard; guard = guard->outer)
-        PUSH(encoding->arena, inquiry->conditions, assumable(inquiry, encode_truth(encoding, guard->condition)));
+        demand(inquiry, guard, guard->outer, true);
     if (question->second_round)
         require_two_rounds(inquiry, question->second_round);
     if (question->asserter)
         require_assertions(inquiry, question);
     FOR_EACH (condition, launch->conditions)
-        Z3_solver_assert(encoding->context, inquiry->solver, encode_truth(encoding, *condition));
-    // The host computes the block from these inputs too, and it must stay one that can be launched.
-    for (int axis = 0; axis < 3; axis++)
-        if (launch->block[axis] && !term_is_constant(launch->block[axis]))
-            encode_builtin(encoding, IR_BLOCK_DIM, axis);
+        if (shares_free_input(encoding, *condition) && is_simple(encoding->arena, *condition))
+ demand_condition(inquiry, *condition);
+    for (int axis = 0; axis < 3 && encoding->freedom->block_dim; axis++)
+        encode_builtin(encoding, IR_BLOCK_DIM, axis);
     FOR_EACH (fact, encoding->facts)
         Z3_solver_assert(encoding->context, inquiry->solver, *fact);
 }
@@ -196,16 +243,35 @@ static Z3_ast present_level(const Wish *wish) {
     return wish->level < WISH_LEVELS ? wish->levels[wish->level] : NULL;
 }
 
+// Z3 counts them for the whole context.
+static int64_t steps_taken(const Inquiry *inquiry) {
+    Z3_context z = inquiry->encoding.context;
+    Z3_stats statistics = Z3_solver_get_statistics(z, inquiry->solver);
+    Z3_stats_inc_ref(z, statistics);
+    int64_t steps = *inquiry->steps;
+    for (unsigned i = 0; i < Z3_stats_size(z, statistics); i++)
+        if (!strcmp(Z3_stats_get_key(z, statistics, i), "rlimit count") && Z3_stats_is_uint(z, statistics, i))
+            steps = Z3_stats_get_uint_value(z, statistics, i);
+    Z3_stats_dec_ref(z, statistics);
+    return steps;
+}
+
 static Z3_lbool check(Inquiry *inquiry) {
     Encoding *encoding = &inquiry->encoding;
     VECTOR(Z3_ast) assumed = {0};
-    FOR_EACH (condition, inquiry->conditions)
-        PUSH(encoding->arena, assumed, *condition);
+    FOR_EACH (demand, inquiry->demands)
+        PUSH(encoding->arena, assumed, demand->name);
     for (size_t i = 0; inquiry->wishes && i < encoding->unknowns.count; i++)
         if (present_level(&inquiry->wishes[i]))
             PUSH(encoding->arena, assumed, present_level(&inquiry->wishes[i]));
-    encoding->machine->work += 20000 + 500 * (int64_t)encoding->size;
-    return Z3_solver_check_assumptions(encoding->context, inquiry->solver, (unsigned)assumed.count, assumed.items);
+    if (*inquiry->steps > STEPS_FOR_KERNEL)
+        return Z3_L_UNDEF;
+    Z3_lbool outcome =
+        Z3_solver_check_assumptions(encoding->context, inquiry->solver, (unsigned)assumed.count, assumed.items);
+    int64_t steps = steps_taken(inquiry);
+    encoding->machine->work += WORK_PER_STEP * (steps - *inquiry->steps);
+    *inquiry->steps = steps;
+    return outcome;
 }
 
 // Weakens the wish in the conflict that costs least. Returns false if the conflict has none.
@@ -220,20 +286,12 @@ static bool relax(Inquiry *inquiry) {
             (!cheapest || 2 * wish->level + wish->reluctance < 2 * cheapest->level + cheapest->reluctance))
             cheapest = wish;
     }
+    FOR_EACH (demand, inquiry->demands)
+        demand->is_in_conflict = is_in_conflict(z, conflict, demand->name);
     Z3_ast_vector_dec_ref(z, conflict);
     if (cheapest)
         cheapest->level++;
     return cheapest;
-}
-
-static const Guard *innermost_in_conflict(const Inquiry *inquiry, const Guard *guard) {
-    Z3_context z = inquiry->encoding.context;
-    Z3_ast_vector conflict = Z3_solver_get_unsat_core(z, inquiry->solver);
-    Z3_ast_vector_inc_ref(z, conflict);
-    for (size_t i = 0; guard && !is_in_conflict(z, conflict, inquiry->conditions.items[i]); i++)
-        guard = guard->outer;
-    Z3_ast_vector_dec_ref(z, conflict);
-    return guard;
 }
 
 static void take_value(Machine *machine, const Unknown *unknown, const Wish *wish, int64_t value, Scenario *scenario,
@@ -322,24 +380,53 @@ static Answer inquire(Inquiry *inquiry, Question *question, Scenario *scenario) 
         }
         if (outcome == Z3_L_UNDEF)
             return ANSWER_NONE;
-        if (!relax(inquiry)) {
-            question->impossible = innermost_in_conflict(inquiry, question->guard);
+        if (!relax(inquiry))
             return ANSWER_NEVER;
-        }
     }
-    inquiry->wishes = NULL;
-    if (check(inquiry) != Z3_L_FALSE)
-        return ANSWER_NONE;
-    question->impossible = innermost_in_conflict(inquiry, question->guard);
-    return ANSWER_NEVER;
+    return ANSWER_NONE;
+}
+
+// Returns whether the conflict may be due to something that was held constant.
+static bool free_conflict(const Inquiry *inquiry, Arena *arena, Freedom *freedom) {
+    Machine *machine = inquiry->encoding.machine;
+    bool has_grown = false;
+    FOR_EACH (demand, inquiry->demands)
+        for (const Guard *part = demand->guard; demand->is_in_conflict && part && part != demand->end;
+             part = part->outer)
+            has_grown |= set_free(machine, arena, freedom, part->condition);
+    // The host may compute the block from these inputs too, and it must stay one that can be launched.
+    Encoding freed = {machine, arena, .freedom = freedom};
+    for (int axis = 0; axis < 3; axis++)
+        if (shares_free_input(&freed, machine->scenario->launch->block[axis]))
+            has_grown |= set_free(machine, arena, freedom, term_builtin(&machine->trace->terms, IR_BLOCK_DIM, 0));
+    return has_grown;
+}
+
+static const Guard *innermost_in_conflict(const Inquiry *inquiry, const Guard *guard) {
+    for (const Demand *demand = inquiry->demands.items; guard && !demand->is_in_conflict; demand++)
+        guard = guard->outer;
+    return guard;
 }
 
 Answer solver_ask(Solver *solver, Question *question, Scenario *scenario) {
-    if (!start_z3(solver))
+    if (solver->steps > STEPS_FOR_KERNEL || !start_z3(solver))
         return ANSWER_NONE;
-    Inquiry inquiry = {{solver->machine, arena_create(), solver->context}, new_z3_solver(solver->context)};
-    Answer answer = inquire(&inquiry, question, scenario);
-    Z3_solver_dec_ref(solver->context, inquiry.solver);
-    arena_destroy(inquiry.encoding.arena);
+    Arena *arena = arena_create();
+    Freedom freedom = {0};
+    Answer answer = ANSWER_NONE;
+    bool has_grown = true;
+    for (int tries = 0; has_grown; tries++) {
+        Inquiry inquiry = {{solver->machine, arena, solver->context, .freedom = &freedom},
+                           new_z3_solver(solver->context),
+                           &solver->steps};
+        answer = tries < MOST_TRIES ? inquire(&inquiry, question, scenario) : ANSWER_NONE;
+        if (getenv("ZDEBUG"))
+            fprintf(stderr, "Z %s try=%d answer=%d size=%d steps=%ld t=%ld\n", solver->machine->trace->function->name,
+                    tries, answer, inquiry.encoding.size, solver->steps, clock() / 1000);
+        has_grown = answer == ANSWER_NEVER && free_conflict(&inquiry, arena, &freedom);
+        question->impossible = answer == ANSWER_NEVER ? innermost_in_conflict(&inquiry, question->guard) : NULL;
+        Z3_solver_dec_ref(solver->context, inquiry.solver);
+    }
+    arena_destroy(arena);
     return answer;
 }

@@ -45,6 +45,9 @@ void append_node(Builder *builder, Node *node) {
 }
 
 Event *emit(Builder *builder, Event event) {
+    // Every write has a value, though what an engine writes is not followed.
+    if (event.kind == EVENT_ASYNC_COPY && !event.value)
+        event.value = term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, 16}, "copy", &event.address, 1);
     Event *emitted = arena_copy(builder->arena, &event, sizeof event);
     emitted->index = (uint32_t)builder->trace->events.count;
     emitted->first_term = (uint32_t)builder->terms->all.count;
