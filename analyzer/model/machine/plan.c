@@ -104,6 +104,7 @@ static void describe_nodes(Machine *machine) {
             plan->has_barrier |= node->event->kind == EVENT_BARRIER;
             plan->has_phases |= event_has_phases(node->event) || node->event->barrier;
             bool is_in_second_arm = around->otherwise.first && node->id >= around->otherwise.first->id;
+            plan->arm_has_phases[is_in_second_arm] |= event_has_phases(node->event);
             plan->has_work[is_in_second_arm] |= node->event->kind != EVENT_LOAD || node->event->space == SPACE_SHARED;
         }
     }
@@ -346,6 +347,13 @@ static void plan_loop(Machine *machine, const Loop *loop) {
     for (const Loop *outer = loop->outer; outer; outer = outer->outer)
         depth++;
     plan->rounds = rounds_by_depth[depth < COUNT_OF(rounds_by_depth) ? depth : COUNT_OF(rounds_by_depth) - 1];
+    // A wait that leaves some groups pending shows a ring that is too short only once that many rounds have gone by.
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *wait = machine->trace->events.items[i];
+        if (wait->kind == EVENT_ASYNC_WAIT && wait->loop == loop && term_is_constant(wait->value) &&
+            wait->value->value < WARP && wait->value->value + 2 > plan->rounds)
+            plan->rounds = (int)wait->value->value + 2;
+    }
     if (plan->is_ring)
         return;
     FOR_EACH (carried, loop->carried)

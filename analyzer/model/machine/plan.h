@@ -11,7 +11,8 @@ typedef struct NodePlan {
     bool ends_thread; // a leave after which the thread does nothing more
     bool has_sync;    // a barrier, a warp sync or a wait for copies inside
     bool has_barrier;
-    bool has_phases;  // an arrival or a wait inside, whose partner may be anywhere in the kernel
+    bool has_phases; // an arrival or a wait inside, whose partner may be anywhere in the kernel
+    bool arm_has_phases[2];
     bool has_work[2]; // a branch: events in each arm
     bool was_taken[2];
     Taint seen_taint;      // a branch: all that its condition has rested on

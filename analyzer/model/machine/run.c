@@ -212,6 +212,18 @@ static void enter_arm(Machine *machine, const Nesting *nesting, const Mask *thre
             machine->block->departures[thread] = (Departure){branch, nesting->taint};
 }
 
+// Do all threads go past the arrivals and waits of an arm, or of a loop that then has no round at all?
+static bool skips_all_phases(const Machine *machine, const Node *branch, const Mask arms[2]) {
+    const NodePlan *plan = &machine->plan.nodes[branch->id];
+    const Loop *loop = branch->parent->loop;
+    int taken = mask_is_empty(&arms[0]);
+    const Node *last = taken ? branch->otherwise.last : branch->body.last;
+    if (!mask_is_empty(&arms[!taken]) || plan->arm_has_phases[taken])
+        return false;
+    return plan->arm_has_phases[!taken] ||
+           (last && last->target && (!loop || state_of_loop(machine, loop)->round == 0));
+}
+
 static void enter_branch(Machine *machine, const Node *branch) {
     Strand *strand = machine->strand;
     NodePlan *plan = &machine->plan.nodes[branch->id];
@@ -226,7 +238,9 @@ static void enter_branch(Machine *machine, const Node *branch) {
     else if (!(strand->control & TAINT_FORCED))
         machine->watcher(machine->watcher_context, branch, condition, arms);
     if (plan->has_phases || (plan->escapes && machine->plan.nodes[branch->parent->id].has_phases))
-        machine->cluster.sync_doubts |= doubts_of_path(taint) | doubt_if(taint & TAINT_UNLUCKY, DOUBT_UNLUCKY_INPUT);
+        machine->cluster.sync_doubts |=
+            doubts_of_path(taint) |
+            doubt_if(taint & TAINT_UNLUCKY && skips_all_phases(machine, branch, arms), DOUBT_UNLUCKY_INPUT);
     Nesting *nesting = enter_nesting(machine, branch);
     strand->control |= taint;
     // Threads that return do so before the others go on to a barrier.

@@ -49,8 +49,8 @@ typedef struct Explorer {
     Frontier frontier;
     VECTOR(Scenario) fruitful; // the detours that showed something new
     BranchRecord *branches;    // by node id
-    TermList met_conditions; // those of the host that the first scenario meets, and that so every detour must
- bool *is_dead;             // under this launch, by event index
+    TermList met_conditions;   // those of the host that the first scenario meets, and that so every detour must
+    bool *is_dead;             // under this launch, by event index
     bool tracks_all_values, has_finished_block;
 } Explorer;
 

@@ -80,7 +80,9 @@ static void run_grid(Explorer *explorer, bool is_thorough) {
 static bool is_ruled_out_by_host(const Explorer *explorer, const Scenario *scenario) {
     Machine *machine = explorer->machine;
     FOR_EACH (condition, explorer->met_conditions) {
-        TermList inputs = lanes_of(machine, *condition)->value[0] ? (TermList){0} : term_collect(machine->run.arena, *condition, TERM_INPUT);
+        TermList inputs = lanes_of(machine, *condition)->value[0]
+                              ? (TermList){0}
+                              : term_collect(machine->run.arena, *condition, TERM_INPUT);
         FOR_EACH (input, inputs)
             if (find_setting(&scenario->settings, *input) && !find_setting(&explorer->first.settings, *input))
                 return true;
@@ -104,7 +106,7 @@ static void run_scenario(Explorer *explorer, const Scenario *scenario, bool is_t
     }
     settle_launch(machine);
     if (!is_ruled_out_by_host(explorer, scenario))
- run_grid(explorer, is_thorough);
+        run_grid(explorer, is_thorough);
     check_signals(machine);
 }
 

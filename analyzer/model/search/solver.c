@@ -8,8 +8,6 @@
 
 #include "analyzer/base/lazy_libraries.h"
 #include "analyzer/model/search/encoding.h"
-#include <stdlib.h>
-#include <time.h>
 
 // The limit is in Z3's own count of steps, so it does not depend on the machine.
 enum {
@@ -172,7 +170,7 @@ static void pose(Inquiry *inquiry, const Question *question) {
         require_assertions(inquiry, question);
     FOR_EACH (condition, launch->conditions)
         if (shares_free_input(encoding, *condition) && is_simple(encoding->arena, *condition))
- demand_condition(inquiry, *condition);
+            demand_condition(inquiry, *condition);
     for (int axis = 0; axis < 3 && encoding->freedom->block_dim; axis++)
         encode_builtin(encoding, IR_BLOCK_DIM, axis);
     FOR_EACH (fact, encoding->facts)
@@ -420,9 +418,6 @@ Answer solver_ask(Solver *solver, Question *question, Scenario *scenario) {
                            new_z3_solver(solver->context),
                            &solver->steps};
         answer = tries < MOST_TRIES ? inquire(&inquiry, question, scenario) : ANSWER_NONE;
-        if (getenv("ZDEBUG"))
-            fprintf(stderr, "Z %s try=%d answer=%d size=%d steps=%ld t=%ld\n", solver->machine->trace->function->name,
-                    tries, answer, inquiry.encoding.size, solver->steps, clock() / 1000);
         has_grown = answer == ANSWER_NEVER && free_conflict(&inquiry, arena, &freedom);
         question->impossible = answer == ANSWER_NEVER ? innermost_in_conflict(&inquiry, question->guard) : NULL;
         Z3_solver_dec_ref(solver->context, inquiry.solver);
