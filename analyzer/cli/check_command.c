@@ -249,7 +249,7 @@ ExitStatus command_check(Arena *arena, const Options *options) {
     const char *fit = run.compile_database ? compile_database_fit(run.compile_database, options->project_root) : NULL;
     if (fit && !options->quiet)
         console_problem(arena, fit);
-    run.inputs = inputs_collect(arena, options);
+    run.inputs = inputs_collect(arena, options, run.compile_database);
     Gate *gate = open_gate(&run);
     if (!gate || (options->changed && options->base && !keep_affected(&run, gate)))
         return STATUS_ERROR;

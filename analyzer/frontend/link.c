@@ -15,6 +15,7 @@ typedef struct OtherFile {
     const char *path;
     Tokens tokens;
     Outline outline;
+    bool is_included; // by this file, and so part of it already
     bool is_tried;
     ParsedUnit *unit; // NULL if it was not parsed
     ParseReport report;
@@ -127,7 +128,7 @@ static IrModule *module_of(Linker *linker, OtherFile *file) {
     return file->unit ? frontend_module(file->unit) : NULL;
 }
 
-// A method's file must name its class too. What this file includes is part of it already.
+// A method's file must name its class too.
 static OtherFiles files_naming(Linker *linker, const IrFunction *function) {
     Arena *arena = linker->arena;
     ParseReport *report = linker->report;
@@ -141,11 +142,12 @@ static OtherFiles files_naming(Linker *linker, const IrFunction *function) {
     FOR_EACH (path, paths) {
         const char *text = neighbour_text(linker->neighbours, *path);
         OtherFile *file = map_get_string(&linker->files, *path);
-        if (!strstr(text, owner) || string_list_contains(&report->project_files, *path))
+        if (!strstr(text, owner))
             continue;
         if (!file) {
             file = arena_copy(arena, &(OtherFile){*path, tokens_read(arena, text, strlen(text))}, sizeof *file);
             file->outline = outline_read(arena, &file->tokens);
+            file->is_included = string_list_contains(&report->project_files, *path);
             map_put_string(arena, &linker->files, *path, file);
         }
         PUSH(arena, files, file);
@@ -153,13 +155,21 @@ static OtherFiles files_naming(Linker *linker, const IrFunction *function) {
     return files;
 }
 
-static bool defines(const OtherFile *file, const char *name) {
+static bool declares(const OtherFile *file, const char *name, bool with_body) {
     FOR_EACH (declaration, file->outline) {
-        const Token *written = declaration->body ? outline_function_name(declaration->first) : NULL;
+        const Token *written = !declaration->body == !with_body ? outline_function_name(declaration->first) : NULL;
         if (written && token_is(written, name))
             return true;
     }
     return false;
+}
+
+static bool defines(const OtherFile *file, const char *name) {
+    return !file->is_included && declares(file, name, true);
+}
+
+static bool is_header(const char *path) {
+    return strchr(path_suffix(path), 'h');
 }
 
 static bool uses(const OtherFile *file, const char *name) {
@@ -239,7 +249,7 @@ static IrModuleList find_callers(IrSurroundings *self, IrFunction *callee, bool 
     const IrFile *home = callee->position.file;
     IrModuleList modules = {0};
     // What a header defines is checked with each file that includes it, under that file's calls.
-    bool is_in_header = home->distance || strchr(path_suffix(home->path), 'h');
+    bool is_in_header = home->distance || is_header(home->path);
     if ((callee->module == linker->module && is_in_header) || !lower_is_external(callee) ||
         string_equals(callee->name, "main"))
         return modules;
@@ -247,8 +257,15 @@ static IrModuleList find_callers(IrSurroundings *self, IrFunction *callee, bool 
     FOR_EACH (file, files)
         if (!string_equals((*file)->path, home->path) && defines(*file, callee->name))
             PUSH(linker->arena, definers, *file);
+    bool is_in_some_header = false;
+    FOR_EACH (file, files)
+        is_in_some_header =
+            is_in_some_header || (is_header((*file)->path) &&
+                                  (string_equals((*file)->path, home->path) || declares(*file, callee->name, false)));
     FOR_EACH (file, files) {
-        if (!uses(*file, callee->name) || means_another(&definers, *file, home->path))
+        // Without a declaration in sight, the same word means something else.
+        if ((*file)->is_included || !uses(*file, callee->name) ||
+            !(is_in_some_header || declares(*file, callee->name, false)) || means_another(&definers, *file, home->path))
             continue;
         IrModule *module = module_of(linker, *file);
         *is_complete = *is_complete && module;

@@ -6,6 +6,7 @@
 #include "analyzer/cli/gate/gate.h"
 #include "analyzer/cli/gate/gate_includes.h"
 #include "analyzer/cli/options/option_table.h"
+#include "analyzer/frontend/sources/kernel_holders.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -15,6 +16,7 @@
 typedef struct Collector {
     Arena *arena;
     const Options *options;
+    const CompileDatabase *database;
     Inputs inputs;
 } Collector;
 
@@ -69,8 +71,15 @@ static void add_entry(Collector *collector, const char *path) {
     if (file_is_directory(path)) {
         if (S_ISDIR(status.st_mode) && !inputs_is_excluded(collector->arena, collector->options, path))
             add_folder(collector, path);
-    } else if (has_cuda_suffix(path)) {
+    } else if (has_cuda_suffix(path) ||
+               (collector->database && compile_database_builds_as_cuda(collector->database, path))) {
         add_file(collector, path);
+    } else {
+        Holding holding = file_holding(path);
+        if (holding == HOLDS_CHECKABLE_KERNELS)
+            add_file(collector, path);
+        else if (holding == HOLDS_OTHER_KERNELS && !inputs_is_excluded(collector->arena, collector->options, path))
+            PUSH(collector->arena, collector->inputs.holders, path_resolve(collector->arena, "/", path));
     }
 }
 
@@ -150,8 +159,8 @@ static void add_argument(Collector *collector, const char *argument) {
 }
 
 // Every shard sorts the same list and takes every Nth file, so they agree without talking.
-Inputs inputs_collect(Arena *arena, const Options *options) {
-    Collector collector = {arena, options};
+Inputs inputs_collect(Arena *arena, const Options *options, const CompileDatabase *database) {
+    Collector collector = {arena, options, database};
     FOR_EACH (argument, options->arguments)
         add_argument(&collector, *argument);
     Inputs inputs = collector.inputs;
@@ -160,6 +169,7 @@ Inputs inputs_collect(Arena *arena, const Options *options) {
         found = gate_add_includers(arena, options->project_root, &found);
     string_list_sort_unique(&found);
     string_list_sort_unique(&inputs.paths);
+    string_list_sort_unique(&inputs.holders);
     string_list_sort_unique(&inputs.problems);
     inputs.files = (StringList){0};
     size_t position = 0;

@@ -2,15 +2,18 @@
 #pragma once
 
 #include "analyzer/cli/options/options.h"
+#include "analyzer/frontend/sources/compile_database.h"
 
 typedef struct Inputs {
-    StringList paths; // the files and folders that were named, absolute
-    StringList files; // with links resolved, sorted, each once
+    StringList paths;   // the files and folders that were named, absolute
+    StringList files;   // with links resolved, sorted, each once
+    StringList holders; // other files under those folders that hold kernels, such as headers and templates of code
     size_t excluded;
     StringList problems; // sorted lines of the form "path: cause"
 } Inputs;
 
-Inputs inputs_collect(Arena *arena, const Options *options);
+// The database may be NULL.
+Inputs inputs_collect(Arena *arena, const Options *options, const CompileDatabase *database);
 bool inputs_is_excluded(Arena *arena, const Options *options, const char *path);
 
 // Whether an absolute glob matches the path or a folder above it.

@@ -59,6 +59,20 @@ static void print_lines(Arena *arena, const Summary *summary, const StringList *
         console_line(arena, "... and %zu more like these; --verbose lists them", lines->count - listed);
 }
 
+// A run over some of the files cannot tell which headers the others include.
+static void print_unread_holders(Arena *arena, const Summary *summary) {
+    StringList paths = {0};
+    FOR_EACH (path, summary->inputs->holders)
+        if (!string_list_contains(&summary->outcome->project_files, *path))
+            PUSH(arena, paths, shown_path(summary, *path));
+    size_t count = paths.count;
+    paths.count = listed_count(summary, count);
+    if (count && summary->options->shard_count == 1 && !summary->options->changed)
+        console_line(
+            arena, "%s with kernels not checked: %s%s; a header can be named, and code in a string saved as a .cu file",
+            counted(arena, count, "other file"), string_join(arena, &paths, ", "), paths.count < count ? ", ..." : "");
+}
+
 static void print_remarks(Arena *arena, const Summary *summary) {
     StringList lines = {0};
     FOR_EACH (unit, summary->outcome->units) {
@@ -184,6 +198,7 @@ static const char *describe_files(Arena *arena, const Summary *summary) {
 
 void summary_print(Arena *arena, const Summary *summary) {
     print_remarks(arena, summary);
+    print_unread_holders(arena, summary);
     print_incomplete_kernels(arena, summary);
     print_host_gaps(arena, summary);
     print_missing_headers(arena, summary);

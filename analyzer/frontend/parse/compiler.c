@@ -81,8 +81,11 @@ StringList compiler_arguments(const Compiler *compiler, Target target) {
     if (compiler->toolkit)
         PUSH(arena, arguments, "-DCUSYNCCHECK_TOOLKIT");
     add_folders(arena, &arguments, "-iquote", &search->quoted);
-    add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
+    if (!search->is_in_library)
+        add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
     add_folders(arena, &arguments, "-I", &search->project);
+    if (search->is_in_library)
+        add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
     add_option(arena, &arguments, "-I", FOUND_DIRECTORY);
     add_folders(arena, &arguments, "-isystem", &search->third_party);
     add_folders(arena, &arguments, "-isystem", &search->toolkit);

@@ -2,6 +2,7 @@
 // the line at which its chain of instantiations starts.
 #include "analyzer/frontend/recovery/instantiations.h"
 
+#include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/recovery/problems.h"
 #include "analyzer/frontend/recovery/template_arguments.h"
 #include "analyzer/frontend/sources/respelling.h"
@@ -134,6 +135,7 @@ void instantiations_judge(Instantiations *instantiations, Reading *reading) {
     Sources *sources = instantiations->sources;
     FOR_EACH (item, instantiations->all)
         (*item)->error = NULL;
+    instantiations->problems = (Problems){0};
     size_t kept = 0;
     FOR_EACH (problem, reading->problems) {
         size_t index = problem->root_line - (size_t)instantiations->first_line;
@@ -143,6 +145,8 @@ void instantiations_judge(Instantiations *instantiations, Reading *reading) {
             cause->error = problem->message;
         if (!cause || (cause->is_named && problem->is_in_instantiation))
             reading->problems.items[kept++] = *problem;
+        if (cause)
+            PUSH(sources->arena, instantiations->problems, *problem);
     }
     reading->problems.count = kept;
 }
@@ -155,6 +159,10 @@ static bool has_guess(const Instantiations *instantiations, const Token *name, b
 }
 
 bool instantiations_retry(Instantiations *instantiations) {
+    // Some of what nvcc accepts and clang does not shows only in an instantiation.
+    if (!instantiations->has_respelled && instantiations->problems.count &&
+        respell_refused_code(instantiations->sources, &instantiations->problems))
+        return instantiations->has_respelled = true;
     Instantiations before = *instantiations;
     bool has_changed = false;
     instantiations->all.items = NULL, instantiations->all.count = instantiations->all.capacity = 0;

@@ -15,13 +15,16 @@ typedef struct Instantiations {
     size_t appended;     // bytes, at the end of the main file
     unsigned first_line; // of those
     int attempt;
+    Problems problems; // that guesses caused in the last parse
+    bool has_respelled;
 } Instantiations;
 
 // Comes before the first parse.
 void instantiations_add(Instantiations *instantiations, const StringList *named, ParseReport *report);
 // Comes after each parse. Takes the errors that guesses have caused out of the reading.
 void instantiations_judge(Instantiations *instantiations, Reading *reading);
-// Returns true if guesses that failed have given way to others, which calls for another parse.
+// Returns true if guesses that failed have given way to others, or the code that they failed on has been rewritten,
+// which calls for another parse.
 bool instantiations_retry(Instantiations *instantiations);
 // Takes failed guesses out of the module, and says which instantiations were used.
 void instantiations_conclude(const Instantiations *instantiations, IrModule *module, ParseReport *report);

@@ -304,3 +304,17 @@ CompileCommandList compile_database_commands(CompileDatabase *database, const ch
         add_command(arena, &commands, translate(arena, lender));
     return commands;
 }
+
+bool compile_database_builds_as_cuda(const CompileDatabase *database, const char *path) {
+    const Entry wanted = {.file = path, .is_cuda = true};
+    size_t low = 0, high = database->entries.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_entries(&database->entries.items[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < database->entries.count && database->entries.items[low].is_cuda &&
+           string_equals(database->entries.items[low].file, path);
+}

@@ -24,3 +24,5 @@ size_t compile_database_size(const CompileDatabase *database);
 // The different ways in which the file is compiled. One that is not listed borrows the command of a file that includes
 // it, else that of the nearest CUDA file. Empty if there is neither. `path` has its links resolved.
 CompileCommandList compile_database_commands(CompileDatabase *database, const char *path);
+// Whether the database builds the file as CUDA, whatever its suffix. `path` has its links resolved.
+bool compile_database_builds_as_cuda(const CompileDatabase *database, const char *path);

@@ -37,9 +37,11 @@ static bool is_source(const char *name) {
     return false;
 }
 
+static int may_hold_source(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && (entry->d_type != DT_REG || is_source(entry->d_name));
+}
+
 static void add_entry(Neighbours *neighbours, Folder *folder, const char *directory, const struct dirent *entry) {
-    if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !is_source(entry->d_name)))
-        return;
     const char *path = path_join(neighbours->arena, directory, entry->d_name);
     struct stat status;
     if (lstat(path, &status) != 0)
@@ -62,7 +64,7 @@ static const Folder *listing_of(Neighbours *neighbours, const char *directory) {
         return folder;
     map_put_string(neighbours->arena, &neighbours->folders, directory, folder = NEW(neighbours->arena, Folder));
     struct dirent **entries = NULL;
-    for (int i = 0, count = scandir(directory, &entries, NULL, alphasort); i < count; i++) {
+    for (int i = 0, count = scandir(directory, &entries, may_hold_source, alphasort); i < count; i++) {
         add_entry(neighbours, folder, directory, entries[i]);
         free(entries[i]);
     }

@@ -4,6 +4,7 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
+#include "analyzer/base/process.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -34,24 +35,46 @@ bool holds_installed_software(const char *folder) {
            string_ends_with(folder, "/lib/cusynccheck");
 }
 
-// Breadth first and in sorted order, so that a tree past the limit is cut at the same place every time.
+static Map folders_ignored_by_git(Arena *arena, const char *root) {
+    Map ignored = {0};
+    if (!file_exists(path_join(arena, root, ".git")))
+        return ignored;
+    ProcessResult git = process_run(
+        arena, &(ProcessRequest){.arguments = ARGUMENTS("git", "-c", "core.fsmonitor=false", "ls-files", "-z",
+                                                        "--others", "--ignored", "--exclude-standard", "--directory"),
+                                 .directory = root,
+                                 .environment = ARGUMENTS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")});
+    for (size_t at = 0; at < git.output.length; at += strlen(git.output.bytes + at) + 1)
+        map_put_string(arena, &ignored, path_absolute(arena, root, git.output.bytes + at), root);
+    return ignored;
+}
+
+// Breadth first and in sorted order, so that a tree past the limit is cut at the same place every time. What git
+// ignores comes last, since it may be a data set as well as a build's generated headers.
 static void index_project(Arena *arena, ProjectIndex *index) {
-    StringList folders = {0};
+    Map ignored = folders_ignored_by_git(arena, index->root);
+    StringList folders = {0}, last = {0};
     PUSH(arena, folders, index->root);
     for (size_t next = 0, seen = 0; next < folders.count && seen < MOST_INDEXED_ENTRIES; next++) {
         struct dirent **entries = NULL;
         int count = scandir(folders.items[next], &entries, NULL, alphasort);
-        for (int i = 0; i < count; i++, seen++) {
+        for (int i = 0; i < count; i++) {
             const char *name = entries[i]->d_name, *file = path_join(arena, folders.items[next], name);
             bool is_folder =
                 entries[i]->d_type == DT_DIR || (entries[i]->d_type == DT_UNKNOWN && file_is_directory(file));
+            bool is_ignored = map_get_string(&ignored, file);
+            seen += !is_ignored;
             if (!is_folder && *path_suffix(name))
                 index_file(arena, index, file);
             else if (is_folder && name[0] != '.' && !holds_installed_software(file))
-                PUSH(arena, folders, file);
+                PUSH(arena, *(is_ignored ? &last : &folders), file);
             free(entries[i]);
         }
         free((void *)entries);
+        if (next + 1 == folders.count) {
+            string_list_extend(arena, &folders, &last);
+            last.count = 0;
+        }
     }
     index->is_indexed = true;
 }

@@ -89,6 +89,40 @@ static void sort_flags(Arena *arena, const StringList *flags, SearchPath *path) 
     }
 }
 
+static bool is_under_any(Arena *arena, const char *folder, const char *names, const char *file) {
+    StringList list = string_split(arena, names, " ");
+    FOR_EACH (name, list)
+        if (path_is_under(path_join(arena, folder, *name), file))
+            return true;
+    return false;
+}
+
+// A project that only keeps a copy of CUB has its own code outside CUB's folders.
+static bool is_library_root(Arena *arena, const char *folder, const char *file) {
+    return (file_is_directory(path_join(arena, folder, "cub/block")) &&
+            is_under_any(arena, folder, "cub test examples benchmarks", file)) ||
+           (file_is_directory(path_join(arena, folder, "include/cuda/std")) &&
+            is_under_any(arena, folder, "include/cuda test examples benchmarks", file));
+}
+
+// In NVIDIA's repository the three libraries lie side by side, and need each other.
+static void add_own_libraries(Arena *arena, const char *file, SearchPath *path) {
+    const char *root = path_directory(arena, file);
+    while (!is_library_root(arena, root, file) && !string_equals(root, "/"))
+        root = path_directory(arena, root);
+    path->is_in_library = !string_equals(root, "/");
+    static const char *const folders[][2] = {{".", "cub"},
+                                             {"include", "cuda"},
+                                             {"../cub", "cub"},
+                                             {"../thrust", "thrust"},
+                                             {"../libcudacxx/include", "cuda"}};
+    for (size_t i = 0; path->is_in_library && i < COUNT_OF(folders); i++) {
+        const char *folder = path_absolute(arena, root, folders[i][0]);
+        if (file_is_directory(path_join(arena, folder, folders[i][1])) && !string_list_contains(&path->project, folder))
+            PUSH(arena, path->project, folder);
+    }
+}
+
 SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
     SearchPath path = {.resource_directory = find_resource_directory(arena), .index = {request->project_root}};
     if (request->toolkit) {
@@ -99,6 +133,7 @@ SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
     }
     add_standard_folders(arena, &path);
     sort_flags(arena, &request->flags, &path);
+    add_own_libraries(arena, request->path, &path);
     return path;
 }
 

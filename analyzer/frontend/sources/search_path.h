@@ -26,6 +26,7 @@ typedef struct SearchPath {
     const char *resource_directory;
     const char *sysroot; // holds the C and C++ libraries' headers in a self-contained package; else NULL
     StringList machine;  // those of `standard` that hold the machine's other libraries
+    bool is_in_library;  // the file is part of CUB or libcu++, whose own headers then come before our models of them
     ProjectIndex index;
 } SearchPath;
 

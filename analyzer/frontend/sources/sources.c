@@ -4,6 +4,7 @@
 #include "analyzer/base/embedded.h"
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
+#include "analyzer/frontend/sources/kernel_holders.h"
 #include "analyzer/frontend/sources/respelling.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ static const Library libraries[] = {
     {"cub/", MODELLED_DIRECTORY, "cub/cub.cuh"},
     {"thrust/", MODELLED_DIRECTORY, "thrust/thrust.h"},
     {"cooperative_groups/", MODELLED_DIRECTORY, "cooperative_groups.h"},
+    {"hip/", FALLBACK_DIRECTORY, "cusynccheck_hip.h"},
     {"torch/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"ATen/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
     {"c10/", FALLBACK_DIRECTORY, "cusynccheck_torch.h"},
@@ -161,6 +163,7 @@ static void resolve(Sources *sources, const Source *includer, Include *include) 
     const char *spelling = include->spelling, *directory = path_directory(sources->arena, includer->found_path);
     const char *path = include->is_angled && spelling[0] != '/' ? NULL : look_in(sources, directory, spelling);
     path = path || include->is_angled ? path : look_in_each(sources, &search->quoted, spelling);
+    path = path || !search->is_in_library ? path : look_in_each(sources, &search->project, spelling);
     include->system_file = path ? NULL : look_in_embedded(sources, MODELLED_DIRECTORY, spelling);
     if (include->system_file)
         return;
@@ -228,7 +231,10 @@ static void scan(Sources *sources, Source *source) {
     FOR_EACH (overlay, sources->overlays)
         if (string_equals(overlay->path, source->path))
             source->text = (SourceText){overlay->text, strlen(overlay->text), true};
-    if (!source->refusal && !source->is_third_party && is_vendored_cub(sources, source)) {
+    if (!source->refusal && source == sources->main && string_ends_with(source->path, ".py"))
+        keep_cuda_strings(arena, &source->text);
+    if (!source->refusal && !source->is_third_party && !sources->search.is_in_library &&
+        is_vendored_cub(sources, source)) {
         const char *text = "#include <cub/cub.cuh>\n";
         source->text = (SourceText){text, strlen(text), true};
     }

@@ -141,7 +141,12 @@ static void report_missing_body(Builder *builder, const IrFunction *function) {
             return;
         }
     }
-    give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
+    // The module lists only what a file uses of a vendored header.
+    if (builder->frame->function->is_dependent && !function->module)
+        give_up(builder, CAUSE_MISSING_BODY, "'%s' cannot be looked up without the template's arguments",
+                function->name);
+    else
+        give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
 }
 
 Term *call_without_body(Builder *builder, const Call *call) {

@@ -7,6 +7,7 @@
 #define CUB_NS_QUALIFIER ::cub
 
 #include "cusynccheck_block_movement.cuh"
+#include "cusynccheck_block_ranking.cuh"
 #include "cusynccheck_block_reduction.cuh"
 #include "cusynccheck_device.cuh"
 #include "cusynccheck_warp.cuh"

@@ -77,7 +77,7 @@ inline __device__ unsigned LaneMaskLe() { return (2u << __csc_lane()) - 1; }
 inline __device__ unsigned LaneMaskGt() { return ~LaneMaskLe(); }
 inline __device__ unsigned LaneMaskGe() { return ~LaneMaskLt(); }
 template <int Size, int = 0> __device__ unsigned WarpMask(unsigned tile) {
-    return Size >= 32 ? 0xffffffffu : ((1u << Size % 32) - 1) << tile * Size;
+    return Size >= 32 ? 0xffffffffu : ((1u << Size % 32) - 1) << (PowerOfTwo<Size>::VALUE ? tile * Size : 0);
 }
 inline __device__ int RowMajorTid(int x, int y, int z) {
     return threadIdx.x + (y == 1 ? 0 : threadIdx.y * x) + (z == 1 ? 0 : threadIdx.z * x * y);

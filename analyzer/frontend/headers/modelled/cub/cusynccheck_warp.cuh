@@ -1,4 +1,5 @@
-// CUB's warp classes. Reductions and scans are shuffles: they order no memory and leave their storage alone.
+// CUB's warp classes. Over a power of two of lanes, reductions and scans are shuffles: they order no memory and leave
+// their storage alone. Over any other width they go through the storage, and only the first lanes of a warp take part.
 #pragma once
 #pragma clang system_header
 
@@ -6,11 +7,27 @@
 
 namespace cub {
 
+template <class T, int Size, bool = PowerOfTwo<Size>::VALUE> struct __lane_slots : __slots<char, 1> {
+    __device__ T exchange(T input) { return __csc_tile_exchange<Size>(input); }
+    __device__ void read_last() {}
+};
+template <class T, int Size> struct __lane_slots<T, Size, false> : __slots<T, Size> {
+    __device__ T exchange(T input) {
+        this->write(__csc_lane() % Size);
+        __syncwarp(WarpMask<Size>(0));
+        this->read((__csc_lane() + 1) % Size);
+        __syncwarp(WarpMask<Size>(0));
+        return input;
+    }
+    // A broadcast ends with a read, which no barrier follows.
+    __device__ void read_last() { this->read(Size - 1); }
+};
+
 template <class T, int Size = 32, int = 0> struct WarpReduce {
-    __CSC_COLLECTIVE(WarpReduce, __slots<char, 1>)
+    __CSC_COLLECTIVE(WarpReduce, __lane_slots<T, Size>)
 
     // The result is valid in the first lane only.
-    static __device__ T __reduce(T input) { return __csc_varying(__csc_tile_exchange<Size>(input)); }
+    __device__ T __reduce(T input) { return __csc_varying(__storage->exchange(input)); }
 #define __CSC_WARP_REDUCE(name)                                                                                        \
     template <class... More> __device__ T name(T input, More...) { return __reduce(input); }                           \
     template <int Count, class... More> __device__ T name(const T (&items)[Count], More...) {                          \
@@ -21,17 +38,18 @@ template <class T, int Size = 32, int = 0> struct WarpReduce {
 };
 
 template <class T, int Size = 32, int = 0> struct WarpScan {
-    __CSC_COLLECTIVE(WarpScan, __slots<char, 1>)
+    __CSC_COLLECTIVE(WarpScan, __lane_slots<T, Size>)
 
+    enum { __group = PowerOfTwo<Size>::VALUE ? Size : 32 };
     // The aggregate is a last argument of type T, after the operation if there is one.
     static __device__ void __total(T) {}
-    static __device__ void __total(T input, T &aggregate) { aggregate = __csc_uniform(input, Size); }
+    static __device__ void __total(T input, T &aggregate) { aggregate = __csc_uniform(input, __group); }
     template <class First, class... More> static __device__ void __total(T input, const First &, More &...more) {
         __total(input, more...);
     }
 #define __CSC_WARP_SCAN(name)                                                                                          \
     template <class... More> __device__ void name(T input, T &output, More &&...more) {                                \
-        output = __csc_varying(__csc_tile_exchange<Size>(input));                                                      \
+        output = __csc_varying(__storage->exchange(input));                                                            \
         __total(input, more...);                                                                                       \
     }
     __CSC_EACH(__CSC_WARP_SCAN, InclusiveSum, ExclusiveSum, InclusiveScan, ExclusiveScan)
@@ -39,7 +57,10 @@ template <class T, int Size = 32, int = 0> struct WarpScan {
         InclusiveSum(input, inclusive);
         exclusive = __csc_varying(inclusive);
     }
-    __device__ T Broadcast(T input, unsigned lane) { return __csc_uniform(__csc_tile_exchange<Size>(input), Size); }
+    __device__ T Broadcast(T input, unsigned lane) {
+        input = __storage->exchange(input), __storage->read_last();
+        return __csc_uniform(input, __group);
+    }
 };
 
 enum WarpExchangeAlgorithm { WARP_EXCHANGE_SMEM, WARP_EXCHANGE_SHUFFLE };
