@@ -67,13 +67,15 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
         stream = first->stream == STREAM_GRAPH ? "one branch of the graph" : "the first stream";
         other = first->stream == STREAM_GRAPH ? "another branch" : "the second stream";
     }
-    const char *buffer = race->buffer ? say(reporter, "'%s'", race->buffer) : "a buffer";
+    // The subject is part of the finding's id, and so leaves out the container.
+    const char *subject = race->buffer ? say(reporter, "'%s'", race->buffer) : "a buffer";
+    const char *buffer = !race->buffer && race->container ? say(reporter, "'%s'", race->container) : subject;
     const char *circumstance = is_freed ? say(reporter, "after %s has freed it", earlier)
                                         : say(reporter, "while %s%s may still be %s it", earlier,
                                               second->is_host ? "" : ", in another stream,", doing[first->deed]);
     Finding *finding =
         report(reporter, race->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, (outside ? outside : second)->event->site,
-               say(reporter, "%s %s", does[second->deed], buffer), "%s %s %s %s", later, does[second->deed], buffer,
+               say(reporter, "%s %s", does[second->deed], subject), "%s %s %s %s", later, does[second->deed], buffer,
                circumstance);
     FOR_EACH (pair, race->pairs)
         add_pair(reporter, finding, pair->is_doubtful ? SEVERITY_NOTE : SEVERITY_WARNING, pair->first, pair->second);

@@ -107,7 +107,7 @@ static void add_race(HostRun *run, const Buffer *buffer, const BufferUse *first,
     if (!is_reportable(run, buffer, first))
         return;
     StreamRace race = {party_of(run, first, second), party_of(run, second, first),
-                       buffer->name ? buffer->name : buffer->allocated_as, doubt};
+                       buffer->name ? buffer->name : buffer->allocated_as, buffer->container, doubt};
     StreamRace *known = NULL;
     FOR_EACH (other, program->host->races)
         known = cause_of(other) == cause_of(&race) ? other : known;

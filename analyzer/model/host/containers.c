@@ -56,8 +56,11 @@ static void access_element(const HostCall *call, Container *container, Term *ind
     if (!container->elements) {
         container->elements = fresh_result(run, call->event, SHAPE_POINTER);
         note_elements(run, given(call, 1), container->elements, result->element);
+        const Term *object = argument_at(call->event, 1);
+        Buffer *buffer = buffer_at(run, container->elements);
+        buffer->container = object->field ? object->field->name : name_of_pointer(object);
         if (uses_standard_allocator(call->event->type, DEEPEST_BASE))
-            buffer_at(run, container->elements)->memory = MEMORY_PAGEABLE;
+            buffer->memory = MEMORY_PAGEABLE;
         for (size_t i = 0; container->is_listed && result->element->kind == IR_POINTER && i < container->listed.count;
              i++)
             note_store(run, term_offset(terms, container->elements, SHAPE_POINTER.size * (int64_t)i),

@@ -50,7 +50,7 @@ typedef struct RacingPair {
 // `second` uses bytes that the work of `first` may still be using, or has freed.
 typedef struct StreamRace {
     Party first, second;
-    const char *buffer;       // its name, or NULL
+    const char *buffer, *container; // its name, and that of the vector that holds it; either may be NULL
     const char *doubt;        // NULL, or the unknown on which it rests
     VECTOR(RacingPair) pairs; // all that have this cause
 } StreamRace;

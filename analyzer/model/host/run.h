@@ -39,7 +39,7 @@ typedef struct BufferUse {
 
 typedef struct Buffer {
     Memory memory;
-    const char *name, *allocated_as; // either may be NULL
+    const char *name, *allocated_as, *container; // each may be NULL
     Term *size;                      // may be NULL
     bool is_split;                   // some work was given a pointer into its middle
     uint32_t generation;             // how often work has written it
