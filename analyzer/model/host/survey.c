@@ -263,7 +263,7 @@ const HostFindings *host_findings(Program *program) {
         PUSH(arena, surveys, survey);
         FOR_EACH (gap, (*trace)->gaps)
             enter_gap(survey, *gap);
-        if (program->hosts.count > 1 && holds_call(survey, creates))
+        if (holds_call(survey, creates))
             run_several(arena, survey, FEW_RUNS, RUN_TO_LEARN);
     }
     FOR_EACH (survey, surveys)
