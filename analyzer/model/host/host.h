@@ -51,8 +51,8 @@ typedef struct RacingPair {
 typedef struct StreamRace {
     Party first, second;
     const char *buffer, *container; // its name, and that of the vector that holds it; either may be NULL
-    const char *doubt;        // NULL, or the unknown on which it rests
-    VECTOR(RacingPair) pairs; // all that have this cause
+    const char *doubt;              // NULL, or the unknown on which it rests
+    VECTOR(RacingPair) pairs;       // all that have this cause
 } StreamRace;
 
 typedef VECTOR(StreamRace) StreamRaceList;

@@ -40,13 +40,13 @@ typedef struct BufferUse {
 typedef struct Buffer {
     Memory memory;
     const char *name, *allocated_as, *container; // each may be NULL
-    Term *size;                      // may be NULL
-    bool is_split;                   // some work was given a pointer into its middle
-    uint32_t generation;             // how often work has written it
-    VECTOR(BufferUse *) uses;        // by work that may be unfinished
-    Term *device;                    // on which it was allocated; NULL if unknown
-    Stream *cached_for;              // in whose order PyTorch would reuse it
-    const BufferUse *freed_by;       // in a stream's order
+    Term *size;                                  // may be NULL
+    bool is_split;                               // some work was given a pointer into its middle
+    uint32_t generation;                         // how often work has written it
+    VECTOR(BufferUse *) uses;                    // by work that may be unfinished
+    Term *device;                                // on which it was allocated; NULL if unknown
+    Stream *cached_for;                          // in whose order PyTorch would reuse it
+    const BufferUse *freed_by;                   // in a stream's order
     bool is_allocated_in_stream, is_member, was_seen_from_caller;
 } Buffer;
 

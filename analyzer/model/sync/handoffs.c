@@ -12,11 +12,12 @@ static const Term *stream_of(const Launch *launch) {
     return launch->event ? term_without_conversions(launch->event->arguments.items[IR_LAUNCH_STREAM]) : NULL;
 }
 
-// Kernels in one stream run one after the other, and need no flag between them.
+// Kernels in one stream run one after the other, and need no flag between them. Each device has its own stream 0.
 static bool run_in_turn(const Kernel *first, const Kernel *second) {
     FOR_EACH (a, first->launches)
         FOR_EACH (b, second->launches)
-            if (!stream_of(a) || stream_of(a) != stream_of(b) || stream_of(a)->depends_on & ON_LOOP)
+            if (!stream_of(a) || stream_of(a) != stream_of(b) || stream_of(a)->depends_on & ON_LOOP ||
+                (term_is_constant(stream_of(a)) && a->event->device != b->event->device))
                 return false;
     return true;
 }

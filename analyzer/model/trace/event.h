@@ -80,6 +80,7 @@ struct Event {
     bool is_cooperative;
     bool may_start_early;  // programmatic dependent launch
     Term *cluster_dims[3]; // NULL where not given
+    Term *device;          // given to the last cudaSetDevice above it, if any
 };
 
 typedef VECTOR(Event *) EventList;

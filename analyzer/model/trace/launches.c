@@ -179,16 +179,28 @@ static void read_kernel_node(Launcher *launcher) {
     launcher->operands[IR_LAUNCH_STREAM] = read_at(builder, launcher->given[0], 0, SHAPE_POINTER);
 }
 
-static void emit_launch(Builder *builder, Event event) {
-    event.kind = EVENT_LAUNCH;
-    event.function = function_at(event.arguments.items[IR_LAUNCH_KERNEL]);
-    emit(builder, event);
-}
-
 // The toolkit's macros add a version, or a suffix for per-thread default streams, to some names.
 static bool is_named(const IrFunction *function, const char *name) {
     return string_starts_with(function->name, name) &&
            (function->name[strlen(name)] == '\0' || function->name[strlen(name)] == '_');
+}
+
+static Term *last_device_set(const Trace *trace) {
+    for (size_t i = trace->events.count; i-- > 0;) {
+        const Event *event = trace->events.items[i];
+        if (event->kind == EVENT_LAUNCH)
+            return event->device;
+        if (event->kind == EVENT_CALL && event->arguments.count && is_named(event->function, "cudaSetDevice"))
+            return event->arguments.items[0];
+    }
+    return NULL;
+}
+
+static void emit_launch(Builder *builder, Event event) {
+    event.device = last_device_set(builder->trace);
+    event.kind = EVENT_LAUNCH;
+    event.function = function_at(event.arguments.items[IR_LAUNCH_KERNEL]);
+    emit(builder, event);
 }
 
 // A kernel of this file whose name is the string.

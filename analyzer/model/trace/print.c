@@ -263,6 +263,7 @@ const char *event_text(Arena *arena, const Event *event) {
     write_operand(&text, "width", event->width);
     for (int axis = 0; axis < 3; axis++)
         write_operand(&text, "cluster", event->cluster_dims[axis]);
+    write_operand(&text, "device", event->device);
     FOR_EACH (argument, event->arguments)
         write_operand(&text, "argument", *argument);
     return text_string(&text);
