@@ -106,6 +106,7 @@ struct Machine {
     Block *block;
     Strand *strand;
     const Event *event;
+    Map late_uses; // by a load and a later event: the answer of is_unused_until
 };
 
 static inline int warps_in_block(const Machine *machine) {

@@ -38,6 +38,15 @@ static bool is_fenced(Machine *machine, const Touch *touch, int thread, const Cl
     return false;
 }
 
+// Every thread and round asks about the same few pairs, and the answer takes a walk over the terms between them.
+static bool is_used_late(Machine *machine, const Event *load, const Event *later) {
+    const uint32_t key[] = {load->index, later->index};
+    void **answer = map_slot(machine->arena, &machine->late_uses, key, sizeof key);
+    if (!*answer)
+        *answer = is_unused_until(machine->trace, load, later) ? (void *)machine : (void *)answer;
+    return *answer == machine;
+}
+
 void check_proxies(Machine *machine, const Touch *touch, const Event *event, int thread, const Clock *clock,
                    int64_t address) {
     bool is_read = !event_writes(touch->event);
@@ -58,8 +67,7 @@ void check_proxies(Machine *machine, const Touch *touch, const Event *event, int
         const Moment *moment = &machine->run.moments.items[known - 1];
         fault.handback = moment->event;
         fault.is_handback_early = moment->event && moment->event->loop == touch->event->loop &&
-                                  moment->round == touch->round &&
-                                  is_unused_until(machine->trace, touch->event, moment->event);
+                                  moment->round == touch->round && is_used_late(machine, touch->event, moment->event);
     }
     record_fault(machine, fault);
 }
