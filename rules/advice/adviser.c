@@ -41,15 +41,14 @@ static bool is_in_kernel(const Adviser *adviser, const EditList *edits) {
     return trace->function->is_kernel;
 }
 
-bool propose(const Adviser *adviser, Rewrite *rewrite, const char *fix) {
+void propose(const Adviser *adviser, Rewrite *rewrite, const char *fix) {
     EditList edits = rewrite_edits(rewrite);
     FOR_EACH (known, adviser->finding->proposals)
         if (are_equal(&known->edits, &edits))
-            return false;
+            return;
     if (edits.count)
         PUSH(adviser->reporter->arena, adviser->finding->proposals,
              (Proposal){edits, fix, is_in_kernel(adviser, &edits)});
-    return edits.count;
 }
 
 const char *name_line(const Adviser *adviser, IrPosition position) {

@@ -15,8 +15,8 @@ typedef struct Adviser {
 
 // False where proposals would be wasted: for a repeat of a finding, and in a file with very many.
 bool wants_proposals(const Adviser *adviser);
-// Adds the rewrite to the finding's proposals, unless it is spoilt or known. Returns whether it did.
-bool propose(const Adviser *adviser, Rewrite *rewrite, const char *fix);
+// Adds the rewrite to the finding's proposals, unless it is spoilt or known.
+void propose(const Adviser *adviser, Rewrite *rewrite, const char *fix);
 
 // "line 12", or "line 12 of util.cuh" if the finding is in another file.
 const char *name_line(const Adviser *adviser, IrPosition position);

@@ -2,7 +2,7 @@
 
 #include "analyzer/base/text.h"
 
-enum { MOST_WAYS = 4, MOST_CUTS = 16 };
+enum { MOST_WAYS = 4, MOST_OUTER_LOOPS = 2, MOST_CUTS = 16 };
 
 // From the plainest to the most doubtful.
 typedef enum CutKind {
@@ -165,15 +165,16 @@ static void drop_needless_cuts(const Planner *planner, CutList *plan) {
     }
 }
 
-// A demand that no cut meets is passed over: the trial shows whether it still matters.
-static CutList plan_from(const Planner *planner, Cut first, bool allows_warp) {
+// A demand that no cut up to the kind `worst` meets is passed over: the trial shows whether it still matters.
+static CutList plan_from(const Planner *planner, Cut first, CutKind worst) {
+    bool allows_warp = first.is_of_warp || !planner->demands->items->is_within_warp;
     CutList plan = {0};
     PUSH(planner->arena, plan, first);
     FOR_EACH (demand, *planner->demands) {
         CutList ranked = plan.count < MOST_CUTS && !is_met(planner, &plan, demand) ? ranked_cuts(planner, &plan, demand)
                                                                                    : (CutList){0};
         FOR_EACH (cut, ranked) {
-            if (allows_warp || !cut->is_of_warp) {
+            if (cut->kind <= worst && (allows_warp || !cut->is_of_warp)) {
                 PUSH(planner->arena, plan, *cut);
                 break;
             }
@@ -214,7 +215,7 @@ static int compare_places(const void *left_cut, const void *right_cut) {
                                                  : (int)left->kind - (int)right->kind;
 }
 
-static bool propose_plan(const Planner *planner, CutList plan) {
+static void propose_plan(const Planner *planner, CutList plan) {
     Reporter *reporter = planner->adviser->reporter;
     Rewrite rewrite = {reporter->arena};
     StringList steps = {0};
@@ -229,19 +230,28 @@ static bool propose_plan(const Planner *planner, CutList plan) {
         if (!is_repeat)
             PUSH(reporter->arena, steps, make_cut(planner, &rewrite, cut));
     }
-    return propose(planner->adviser, &rewrite, string_join(reporter->arena, &steps, "; "));
+    propose(planner->adviser, &rewrite, string_join(reporter->arena, &steps, "; "));
 }
 
-// Would trying this cut teach much, after those that were tried?
+// Would trying this cut teach much, after those that were tried? In a loop, a barrier at the end also orders what
+// follows the loop, and one at the start what precedes it.
 static bool differs_from_all(const Cut *cut, const CutList *tried, bool by_much) {
     FOR_EACH (other, *tried)
         if (cut->kind == other->kind && cut->is_of_warp == other->is_of_warp && cut->slot.frame == other->slot.frame &&
-            (by_much || (cut->slot.index == other->slot.index && cut->slot.inner == other->slot.inner)))
+            (by_much ? !cut->slot.loop_depth || cut->slot.is_after == other->slot.is_after
+                     : (cut->slot.index == other->slot.index && cut->slot.inner == other->slot.inner)))
             return false;
     return true;
 }
 
-static void propose_plans(Planner planner) {
+// There, accesses that seem to be of one round may be of different rounds of the outer loop, and need no cut of their
+// own.
+static bool is_in_nested_loops(const DemandList *demands) {
+    const Loop *loop = events_common_loop(demands->items->first, demands->items->second);
+    return loop && loop->outer;
+}
+
+static void propose_plans(Planner planner, size_t most_ways) {
     const DemandList *demands = planner.demands;
     find_possible_cuts(&planner);
     CutList ranked = ranked_cuts(&planner, &(CutList){0}, demands->items), tried = {0};
@@ -249,17 +259,33 @@ static void propose_plans(Planner planner) {
     for (int pass = 0; pass < 2; pass++) {
         FOR_EACH (cut, ranked) {
             // The first pass takes the best of each sort, but leaves room for a second place for the best sort.
-            if (ways < MOST_WAYS - (pass == 0) && differs_from_all(cut, &tried, pass == 0)) {
+            if (ways < most_ways - (pass == 0 && most_ways > 1) && differs_from_all(cut, &tried, pass == 0)) {
                 PUSH(planner.arena, tried, *cut);
-                ways += propose_plan(&planner,
-                                     plan_from(&planner, *cut, cut->is_of_warp || !demands->items->is_within_warp));
+                if (!ways && is_in_nested_loops(demands))
+                    propose_plan(&planner, plan_from(&planner, *cut, CUT_PLAIN));
+                propose_plan(&planner, plan_from(&planner, *cut, cut->kind > CUT_NAMED ? cut->kind : CUT_NAMED));
+                ways++;
             }
         }
     }
 }
 
+// A race is known to go round some loop, but not which. A barrier in the innermost orders them all; where that one is
+// divergent, as a loop over a row's elements is, the barrier may belong in the loop around it.
 void propose_barriers(const Adviser *adviser, const DemandList *demands, const DemandList *wishes) {
-    propose_plans((Planner){adviser, adviser->kernel->trace->arena, demands, wishes});
+    Arena *arena = adviser->kernel->trace->arena;
+    propose_plans((Planner){adviser, arena, demands, wishes}, MOST_WAYS);
+    DemandList outer = {arena_copy(arena, demands->items, demands->count * sizeof *demands->items), demands->count};
+    for (int level = 0; level < MOST_OUTER_LOOPS; level++) {
+        bool has_moved = false;
+        FOR_EACH (demand, outer) {
+            const Loop *loop = demand->loop ? demand->loop->outer : NULL;
+            demand->loop = loop ? loop : demand->loop;
+            has_moved |= loop != NULL;
+        }
+        if (has_moved)
+            propose_plans((Planner){adviser, arena, &outer, wishes}, 1);
+    }
 }
 
 void propose_barrier_between(const Adviser *adviser, const Event *first, const Event *second, Addition prelude) {
@@ -269,5 +295,6 @@ void propose_barrier_between(const Adviser *adviser, const Event *first, const E
     Demand demand = {first, second, first->index < second->index ? NULL : events_common_loop(first, second),
                      is_one_warp};
     propose_plans(
-        (Planner){adviser, adviser->kernel->trace->arena, &(DemandList){&demand, 1}, &(DemandList){0}, prelude});
+        (Planner){adviser, adviser->kernel->trace->arena, &(DemandList){&demand, 1}, &(DemandList){0}, prelude},
+        MOST_WAYS);
 }

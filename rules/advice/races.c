@@ -7,14 +7,34 @@
 
 enum { MOST_DEMANDS = 48 };
 
-static void add_demands(const Kernel *kernel, const RaceList *races, DemandList *demands) {
+// Under `if (t < n)`, that only one warp was seen at an access may be the luck of the inputs that were tried.
+static bool may_reach_more_warps(const Adviser *adviser, const Event *access) {
+    const Kernel *kernel = adviser->kernel;
+    if (reach_of(kernel, access)->most_in_block > WARP_SIZE || kernel->seen.most_threads <= WARP_SIZE)
+        return false;
+    bool is_bounded_by_input = false;
+    for (const Guard *guard = access->guard; guard; guard = guard->outer) {
+        unsigned variation = variation_of(adviser, guard->condition);
+        if ((variation & (BY_THREAD | BY_INPUT)) == BY_WARP)
+            return false;
+        is_bounded_by_input |= variation & BY_THREAD && variation & BY_INPUT;
+    }
+    return is_bounded_by_input;
+}
+
+static bool is_within_warp(const Adviser *adviser, const Race *race) {
+    return race->distance == SAME_WARP && !may_reach_more_warps(adviser, race->first) &&
+           !may_reach_more_warps(adviser, race->second);
+}
+
+static void add_demands(const Adviser *adviser, const RaceList *races, DemandList *demands) {
     FOR_EACH (race, *races)
         if (demands->count < MOST_DEMANDS && race->distance != OTHER_BLOCK &&
             severity_of(race->witness) > SEVERITY_NOTE)
-            PUSH(kernel->trace->arena, *demands,
+            PUSH(adviser->kernel->trace->arena, *demands,
                  (Demand){race->first, race->second,
                           race_crosses_rounds(race) ? events_common_loop(race->first, race->second) : NULL,
-                          race->distance == SAME_WARP});
+                          is_within_warp(adviser, race)});
 }
 
 // Without a trial no line is named for the barrier, since only a trial shows that it does no harm there.
@@ -22,7 +42,8 @@ static const char *describe_barrier(const Adviser *adviser, const Race *race) {
     Reporter *reporter = adviser->reporter;
     const char *first = name_line(adviser, race->first->site.position);
     const char *second = name_line(adviser, race->second->site.position);
-    const char *barrier = race->distance == SAME_WARP ? "__syncwarp()" : "__syncthreads()";
+    bool is_of_warp = is_within_warp(adviser, race);
+    const char *barrier = is_of_warp ? "__syncwarp()" : "__syncthreads()";
     if (!race_crosses_rounds(race) && string_equals(first, second) && event_writes(race->second))
         return say(reporter, "read into a local, then have all threads call %s, then write", barrier);
     const char *between = race_crosses_rounds(race) ? say(reporter, "between %s and the next round's %s", first, second)
@@ -32,14 +53,14 @@ static const char *describe_barrier(const Adviser *adviser, const Race *race) {
         slots = slots_between(adviser, race->first, race->second, race->second);
     const Node *branch = NULL;
     FOR_EACH (slot, slots) {
-        branch = slot_divergence(adviser, slot, race->distance == SAME_WARP ? BY_LANE : BY_THREAD).node;
+        branch = slot_divergence(adviser, slot, is_of_warp ? BY_LANE : BY_THREAD).node;
         if (!branch)
             break;
     }
     if (!branch)
         return say(reporter, "have all threads call %s %s", barrier, between);
     const char *where = name_line(adviser, branch->site.position);
-    if (race->distance != SAME_WARP && (has_warp_roles(adviser->kernel) || branch->otherwise.first))
+    if (!is_of_warp && (has_warp_roles(adviser->kernel) || branch->otherwise.first))
         return say(reporter,
                    "put a named barrier %s, with a number of its own and the count of the threads that take the branch "
                    "on %s (bar.sync N, COUNT); a barrier of the whole block would wait for threads that never come",
@@ -74,8 +95,8 @@ void advise_race(Reporter *reporter, Finding *finding, const Kernel *kernel, con
         return;
     DemandList demands = {0}, wishes = {0};
     RaceList all = races_in(kernel, race->second->space);
-    add_demands(kernel, &group->races, &demands);
-    add_demands(kernel, &all, &wishes);
+    add_demands(&adviser, &group->races, &demands);
+    add_demands(&adviser, &all, &wishes);
     if (demands.count)
         propose_barriers(&adviser, &demands, &wishes);
 }

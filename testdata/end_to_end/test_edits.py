@@ -32,6 +32,36 @@ class BarrierTest(EditTest):
              }
         """)
 
+    def test_a_wavefront_gets_its_barrier_outside_the_loop_over_its_cells(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 for (int row = 1; row < 40; row++) {
+            +        __syncthreads();
+                     for (int cell = threadIdx.x + 1; cell < n; cell += 128)
+                         out[row * n + cell] = out[(row - 1) * n + cell - 1] + 1;
+                 }
+             }
+        """)
+
+    def test_a_barrier_at_the_end_of_a_loop_also_serves_what_follows(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int keys[128];
+                 int t = threadIdx.x;
+                 keys[t] = flag[t];
+                 __syncthreads();
+                 for (int gap = 64; gap > 16; gap /= 2) {
+                     if (!(t & gap)) {
+                         int mine = keys[t];
+                         keys[t] = keys[t + gap];
+                         keys[t + gap] = mine;
+                     }
+            +        __syncthreads();
+                 }
+                 out[t] = keys[t];
+             }
+        """)
+
     def test_a_warp_gets_a_barrier_of_its_own_size(self):
         self.assert_fixes("""
              __global__ void k(int *out, int *flag, int n) {
@@ -184,6 +214,20 @@ class BarrierTest(EditTest):
                  }
              }
         """)
+
+    def test_a_note_that_the_finding_was_hiding_does_not_stop_its_edit(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int slots[128];
+                 slots[threadIdx.x] = flag[threadIdx.x];
+            +    __syncthreads();
+                 int slot = slots[127 - threadIdx.x];
+                 int next = out[flag[128 + threadIdx.x]];
+                 out[slot] = next + 1;
+             }
+        """)
+        self.assertEqual([(finding["rule"], finding["severity"]) for finding in self.report("k.cu")["findings"]],
+                         [("global-race", "note")])
 
     def test_no_barrier_goes_after_a_return_that_only_some_threads_take(self):
         self.assertIn("between line 4 and line 5", self.advice_without_edit("""

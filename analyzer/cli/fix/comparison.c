@@ -45,6 +45,20 @@ static bool are_alike(const Finding *before, const Finding *after, const DraftLi
            (likeness == SAME_HEADING || string_equals(before->anchor, after->anchor));
 }
 
+static bool is_edited(const Place *place, const DraftList *drafts) {
+    const Draft *draft = drafts_find(drafts, place->path);
+    return draft && (size_t)place->line - 1 < draft->lines.count && draft->lines.items[place->line - 1].is_changed;
+}
+
+// More order makes no race. A doubtful one among lines that were not edited was there before, and had been taken for a
+// consequence of the finding that is now gone.
+static bool is_unmasked_note(const Finding *finding, const DraftList *drafts) {
+    bool is_apart = !is_edited(&finding->place, drafts);
+    FOR_EACH (place, finding->related)
+        is_apart &= !is_edited(place, drafts);
+    return is_apart && finding->severity == SEVERITY_NOTE && string_ends_with(finding->rule, "-race");
+}
+
 static void follow_findings(Arena *arena, const FindingList *before, const FindingList *after, const DraftList *drafts,
                             Comparison *comparison) {
     const Finding **successors = comparison->successors = NEW_ARRAY(arena, const Finding *, before->count);
@@ -56,7 +70,7 @@ static void follow_findings(Arena *arena, const FindingList *before, const Findi
                     successors[old] = &after->items[new], predecessors[new] = &before->items[old];
     for (size_t new = 0; new < after->count; new++) {
         const Finding *finding = &after->items[new];
-        if (!predecessors[new])
+        if (!predecessors[new] && !is_unmasked_note(finding, drafts))
             PUSH(arena, comparison->fresh, finding);
         // A finding that has only become part of another is not gone.
         for (size_t old = 0; predecessors[new] && old < before->count; old++)

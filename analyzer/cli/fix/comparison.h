@@ -10,7 +10,7 @@ typedef struct Comparison {
     bool is_broken; // the analysis did not finish, or the code has errors or unknown names that it did not have
     StringList less_covered;    // the names of kernels that are no longer analysed as fully
     const Finding **successors; // for each earlier finding, what it has become; NULL if it is gone
-    FindingRefs fresh;          // findings that are new, or graver than they were
+    FindingRefs fresh;          // findings that the edits may have brought, or that are graver than they were
 } Comparison;
 
 // `drafts` are the edited files from which `after` came.

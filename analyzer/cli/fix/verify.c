@@ -1,7 +1,7 @@
 // A trial is one more analysis of a file, in a worker and through the cache like any other. The search goes in waves:
 // each wave runs one trial of every file that has work left, and a trial takes one candidate for each of its kernels.
 //
-// A candidate holds if its finding is gone, nothing new is found, and no kernel is covered less. If it leaves or
+// A candidate holds if its finding is gone, it has brought no other, and no kernel is covered less. If it leaves or
 // uncovers another finding, that one's proposals are added to it, and the longer candidates queue behind the shorter.
 #include "analyzer/cli/fix/verify.h"
 
@@ -12,7 +12,7 @@
 
 enum {
     MOST_TRIALS_OF_FILE = 24,
-    MOST_TRIALS_OF_FINDING = 8,
+    MOST_TRIALS_OF_FINDING = 10,
     MOST_EXTENSIONS = 2, // of one candidate
     MOST_BYSTANDERS = 3, // files that only share the edited header, unless the goal is VERIFY_TOGETHER
 };
