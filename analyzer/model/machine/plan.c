@@ -128,7 +128,7 @@ static bool numbers_threads(const Term *term, int side, int axis) {
            (is_builtin(other, IR_BLOCK_DIM, 0) || (axis == 2 && is_builtin(other, IR_BLOCK_DIM, 1)));
 }
 
-// A helper that numbers the threads of any block does not suggest that this one has rows.
+// A helper that numbers the threads of any block, or picks its first, does not suggest that this one has rows.
 static void forget_axes_that_only_number(Machine *machine) {
     const Trace *trace = machine->trace;
     for (int axis = 1; axis < 3; axis++) {
@@ -138,7 +138,8 @@ static void forget_axes_that_only_number(Machine *machine) {
             for (int side = 0; side < 3 && !term_is(term, OP_CONVERT); side++) {
                 if (!is_builtin(term->operands[side], IR_THREAD_INDEX, axis))
                     continue;
-                bool numbers = term->kind == TERM_OPERATION && numbers_threads(term, side, axis);
+                bool picks_first = term_is(term, OP_EQUAL) && term_is_constant(term->operands[1]) && !term->operands[1]->value;
+ bool numbers = picks_first || (term->kind == TERM_OPERATION && numbers_threads(term, side, axis));
                 is_numbering |= numbers;
                 has_other_use |= !numbers;
             }

@@ -28,23 +28,29 @@ int turn_of_rule(const char *id) {
     return turn;
 }
 
-static bool is_busy_memory(const Fault *fault) {
-    return fault->kind == FAULT_COPY_PENDING || fault->kind == FAULT_COPY_UNPUBLISHED;
+static bool has_verdict(const Conflict *conflict, Verdict verdict) {
+    for (int distance = 0; distance < DISTANCE_COUNT; distance++)
+        if (verdict_of_witness(&conflict->at[distance]) >= verdict)
+            return true;
+    return false;
 }
 
-bool is_racing(const Kernel *kernel, const Event *access, Verdict verdict) {
-    FOR_EACH (fault, kernel->seen.faults)
-        if (is_busy_memory(fault) && (!access || fault->event == access) &&
-            verdict_of_witness(&fault->witness) >= verdict)
+bool are_racing(const Kernel *kernel, const Event *first, const Event *second, Verdict verdict) {
+    FOR_EACH (conflict, kernel->seen.conflicts)
+        if (conflict->first == first && conflict->second == second && has_verdict(conflict, verdict))
             return true;
-    FOR_EACH (conflict, kernel->seen.conflicts) {
-        bool is_about_it = access ? conflict->first == access || conflict->second == access
-                                  : conflict->second->space == SPACE_SHARED &&
-                                        (event_is_async(conflict->second) || conflict->first->kind == EVENT_MBARRIER);
-        for (int distance = 0; distance < DISTANCE_COUNT && is_about_it; distance++)
-            if (verdict_of_witness(&conflict->at[distance]) >= verdict)
-                return true;
-    }
+    return false;
+}
+
+// Is memory that a barrier is meant to guard, or a barrier itself, touched too early?
+static bool exposes_memory(const Kernel *kernel, Verdict verdict) {
+    FOR_EACH (fault, kernel->seen.faults)
+        if ((fault->kind == FAULT_COPY_PENDING || fault->kind == FAULT_COPY_UNPUBLISHED) &&
+            (fault->other->barrier || fault->event->barrier) && verdict_of_witness(&fault->witness) >= verdict)
+            return true;
+    FOR_EACH (conflict, kernel->seen.conflicts)
+        if ((conflict->second->barrier || conflict->first->kind == EVENT_MBARRIER) && has_verdict(conflict, verdict))
+            return true;
     return false;
 }
 
@@ -60,7 +66,7 @@ const Fault *worst_protocol_fault(const Kernel *kernel) {
         if (badness(fault) >= 4 && (!worst || badness(fault) > badness(worst)))
             worst = fault;
     // A missing wait lets phases slip too, and is told better by the memory that it exposes.
-    return worst && worst->kind != FAULT_DEADLOCK && is_racing(kernel, NULL, verdict_of_witness(&worst->witness))
+    return worst && worst->kind != FAULT_DEADLOCK && exposes_memory(kernel, verdict_of_witness(&worst->witness))
                ? NULL
                : worst;
 }

@@ -9,5 +9,5 @@ int turn_of_rule(const char *id);
 const Fault *worst_protocol_fault(const Kernel *kernel);
 // The same for all faults that one missing wait would mend.
 const void *cause_of_busy_memory(const Fault *fault);
-// Is the access in a race, or does it touch memory that is still in use, with at least this verdict?
-bool is_racing(const Kernel *kernel, const Event *access, Verdict verdict);
+// Were the two seen in a race, with at least this verdict? A fence between them would then not be enough.
+bool are_racing(const Kernel *kernel, const Event *first, const Event *second, Verdict verdict);
