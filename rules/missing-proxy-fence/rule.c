@@ -36,7 +36,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
     for (Verdict verdict = VERDICT_WARNING; verdict > VERDICT_SILENT; verdict--) {
         FOR_EACH (fault, kernel->seen.faults) {
             if ((fault->kind != FAULT_WRITE_UNFENCED && fault->kind != FAULT_READ_UNFENCED) ||
-                verdict_of_witness(&fault->witness) != verdict || are_racing(kernel, fault->other, fault->event, verdict))
+                verdict_of_witness(&fault->witness) != verdict ||
+                are_racing(kernel, fault->other, fault->event, verdict))
                 continue;
             const void *cause[] = {fault->other->address->base, fault->kind == FAULT_READ_UNFENCED ? kernel : NULL};
             Finding **known =

@@ -5,6 +5,7 @@ A marker is a comment on a line that the finding points at, by its own place or 
     // expect: RULE           one warning or error
     // expect-error: RULE     one finding of exactly this severity; also expect-warning and expect-note
     // allow-note: RULE       a note may point here, and need not
+    // known-miss: RULE       a bug that is not found yet; the test fails once it is, so that the marker is changed
 
 `// flags: ...` on a line of its own gives the options with which a file is checked.
 """
@@ -17,10 +18,10 @@ from pathlib import Path
 
 from support import SOURCE_ROOT
 
-MARKER = re.compile(r"// (expect(?:-\w+)?|allow-note): ([a-z-]+)")
+MARKER = re.compile(r"// (expect(?:-\w+)?|allow-note|known-miss): ([a-z-]+)")
 DEFINITION = re.compile(r"__global__[^;{]*{")
 SEVERITIES = {"expect": ("warning", "error"), "expect-error": ("error",), "expect-warning": ("warning",),
-              "expect-note": ("note",), "allow-note": ("note",)}
+              "expect-note": ("note",), "allow-note": ("note",), "known-miss": ("warning", "error")}
 RULES = sorted({path.parent for name in ("rule.c", "repro.cu", "README.md")
                 for path in SOURCE_ROOT.glob(f"rules/*/{name}")})
 NVCC = shutil.which("nvcc", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/local/cuda/bin"]))
@@ -67,7 +68,7 @@ def mismatches(report, path, folder, rule):
                    and any(place["line"] == marker.line
                            for place in in_file([finding, *finding["related"]], path, folder))]
         explained += matches
-        if marker.kind != "allow-note" and len(matches) != 1:
+        if marker.kind != "allow-note" and len(matches) != (marker.kind != "known-miss"):
             problems.append(f"{marker.line}: {len(matches)} findings for `{marker.kind}: {marker.rule}`")
     problems += [f"{describe(finding)} is unexpected: {finding['message']}" for finding in findings
                  if finding not in explained and (finding["severity"] != "note" or finding["rule"] == rule)]

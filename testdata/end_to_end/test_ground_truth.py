@@ -15,6 +15,9 @@ INDICES = ["t", "t", "t", "t", "(t + {c}) % {n}", "t ^ {c}", "t >> 1", "(2 * t) 
            "{n} - 1 - t", "t + 128", "(t + {i} * {n}) % 256", "(t & 31) + 32 * {i}", "{c}", "t + ({i} & 1) * 128",
            "(t + {i}) % {n}"]
 CONDITIONS = ["t < {c}", "t == {c}", "t % 2 == 0", "t >= 32", "(t & 31) == 0", "t < (32 >> {i})", "{i} == 1"]
+# These hold in one round of a long loop, or for one pair of arguments; the whole block takes them together.
+RARE_CONDITIONS = ["a == {c} and b == {n} + 3", "a + b == 1000 and a - b == 2 * {c}"]
+LONG_LOOP, RARE_ROUND = 60, 37
 
 
 class Generator:
@@ -40,6 +43,21 @@ class Generator:
             if may_sync and self.draw.random() < 0.7:
                 body.append(("sync", self.draw.choice(self.syncs)))
         return body
+
+
+def surround(draw, generator):
+    """Puts statements where a few made-up runs would not see them. Returns them with each launch's arguments."""
+    before, inner, after = (generator.statements([], True, 1) for _ in range(3))
+    kind = draw.choice(["guard", "round", "launches", "syncs"])
+    if kind == "guard":
+        condition = generator.fill(RARE_CONDITIONS, [])
+        code = compile(condition, "guard", "eval")
+        a, b = next((a, b) for a in range(600) for b in range(600) if eval(code, {}, {"a": a, "b": b}))
+        return [*before, ("if", condition, inner), *after], [(a, b), (0, 0)], False
+    if kind == "launches":
+        return [*before, ("if", "a == 5", inner), *after], [(a, 0) for a in range(6)], True
+    body = [("if", f"j == {RARE_ROUND}", [*inner])] if kind == "round" else [("sync", draw.choice(generator.syncs))]
+    return [*before, ("for", "j", LONG_LOOP, body), *after], [(0, 0)], True
 
 
 def to_cuda(body):
@@ -69,11 +87,11 @@ def run_thread(body, names, clock, log):
             log[clock["__syncthreads"], eval(rest[0], {}, names)].add((names["t"], clock["__syncwarp"], kind))
 
 
-def true_verdict(body, threads):
+def true_verdict(body, threads, a=0, b=0):
     """The rule that the kernel breaks, if any."""
     log = collections.defaultdict(set)
     for thread in range(threads):
-        run_thread(body, {"t": thread}, collections.Counter(), log)
+        run_thread(body, {"t": thread, "a": a, "b": b}, collections.Counter(), log)
     verdict = None
     for accesses in log.values():
         writes = [access for access in accesses if access[2] == "write"]
@@ -101,10 +119,31 @@ class GroundTruthTest(ProjectTest):
             expected[name] = true_verdict(body, threads), text
         self.assertEqual({verdict for verdict, _ in expected.values()}, {None, "shared-race", "implicit-warp-sync"})
 
+        self.compare(source, expected)
+
+    def test_rare_guards_long_loops_and_many_launches(self):
+        draw = random.Random(SEED)
+        source, expected = [], {}
+        for number in range(60):
+            threads = draw.choice([32, 64])
+            generator = Generator(draw, threads, draw.choice([["__syncthreads"], ["__syncthreads", "__syncwarp"]]))
+            body, arguments, are_passed = surround(draw, generator)
+            name = f"kernel{number}"
+            launches = "".join(f"{name}<<<1, {threads}>>>(out, {a}, {b}); " for a, b in (arguments if are_passed else ["ab"]))
+            text = (f"__global__ void {name}(int *out, int a, int b) {{\n__shared__ int s[{SIZE}];\n"
+                    f"int t = threadIdx.x, sum = 0;\n{to_cuda(body)}\nout[t] = sum;\n}}\n"
+                    f"void run{number}(int *out, int a, int b) {{ {launches}}}\n")
+            source.append(text)
+            verdicts = {true_verdict(body, threads, a, b) for a, b in arguments}
+            expected[name] = next((rule for rule in ("shared-race", "implicit-warp-sync") if rule in verdicts), None), text
+        self.assertEqual({verdict for verdict, _ in expected.values()}, {None, "shared-race", "implicit-warp-sync"})
+        self.compare(source, expected)
+
+    def compare(self, source, expected):
         self.write("random.cu", "".join(source))
         found = collections.defaultdict(set)
-        for finding in self.report("--cuda-path", "builtin", "random.cu")["findings"]:
-            self.assertEqual(finding["severity"], "warning", finding)
+        for finding in self.report("--cuda-path", "builtin", "--no-edits", "random.cu")["findings"]:
+            self.assertEqual(finding["severity"], "warning", finding["witness"] + expected[finding["function"]][1])
             found[finding["function"]].add(finding["rule"])
         for name, (verdict, text) in expected.items():
             with self.subTest(name):

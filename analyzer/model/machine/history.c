@@ -152,12 +152,11 @@ static bool are_both_atomic(const Machine *machine, const Touch *first, const To
 // Returns whether two stores may differ. Their values are computed only once that question comes up.
 static bool store_different_values(Machine *machine, const Touch *earlier, const Touch *later) {
     if (!earlier->has_value || !later->has_value) {
-        if (earlier->skew == later->skew || !((earlier->taint | later->taint) & TAINT_DATA) ||
-            later->event->space == SPACE_SHARED) {
-            machine->plan.events[earlier->event->index].wants_value =
-                machine->plan.events[later->event->index].wants_value = true;
-            machine->run.needs_values = true;
-        }
+        // A scatter is only a note, which is not worth another run.
+        if (earlier->skew != later->skew && (earlier->taint | later->taint) & TAINT_DATA && later->event->space != SPACE_SHARED)
+            return later->event->value->depends_on & (ON_THREAD | ON_BLOCK | ON_EVENT | ON_LOOP);
+        machine->plan.events[earlier->event->index].wants_value = machine->plan.events[later->event->index].wants_value = true;
+        machine->run.needs_values = true;
         return false;
     }
     if (earlier->value == later->value && earlier->event == later->event)

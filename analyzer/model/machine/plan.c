@@ -138,8 +138,9 @@ static void forget_axes_that_only_number(Machine *machine) {
             for (int side = 0; side < 3 && !term_is(term, OP_CONVERT); side++) {
                 if (!is_builtin(term->operands[side], IR_THREAD_INDEX, axis))
                     continue;
-                bool picks_first = term_is(term, OP_EQUAL) && term_is_constant(term->operands[1]) && !term->operands[1]->value;
- bool numbers = picks_first || (term->kind == TERM_OPERATION && numbers_threads(term, side, axis));
+                bool picks_first =
+                    term_is(term, OP_EQUAL) && term_is_constant(term->operands[1]) && !term->operands[1]->value;
+                bool numbers = picks_first || (term->kind == TERM_OPERATION && numbers_threads(term, side, axis));
                 is_numbering |= numbers;
                 has_other_use |= !numbers;
             }

@@ -1,4 +1,4 @@
-// Each row has a kernel body that meets its doubt on the last line. test_verdicts.py compiles these very examples, with
+// Each row has a kernel body that meets its doubt on the last line. test_doubts.py compiles these very examples, with
 // the declarations that it lists, and checks that `why` gives the row's words and the report the row's verdict.
 #include "analyzer/model/verdict/table.h"
 
@@ -18,9 +18,9 @@ static const Row rows[DOUBT_COUNT] = {
     //     if (atomicAdd(out + 128, 1) == 100000)
     //         out[t] = s[127 - t];
     [DOUBT_FORCED_PATH] = {VERDICT_NOTE, "no inputs were found that lead here"},
-    //     if (n != 1)
-    //         return;
-    //     out[t / (2 * n)] = t;
+    //     out[t] = 1;
+    //     if (n < 5 && t >= n) {} else if (n < 5)
+    //         __syncthreads();
     [DOUBT_UNLUCKY_INPUT] = {VERDICT_NOTE, "it takes a small or special value of an unknown size"},
     //     s[t] = t;
     //     asm volatile("bar.sync %0, 128;" ::"r"(in[0]));
@@ -48,7 +48,7 @@ static const Row rows[DOUBT_COUNT] = {
     //     out[slot] = t;
     [DOUBT_ASSUMED_BLOCK] = {VERDICT_NOTE, "the size of the block is not known, and another one may be safe"},
     //     // no launch
-    //     out[blockIdx.x] = 1; cooperative_groups::this_cluster().sync();
+    //     if (t == 0) out[blockIdx.x] = n + blockIdx.x; cooperative_groups::this_cluster().sync();
     //     if (t == 0) s[0] = out[blockIdx.x ^ 2];
     [DOUBT_ASSUMED_CLUSTER] = {VERDICT_NOTE, "the size of the cluster is not known, and another one may be safe"},
     //     int next = out[t + 1];
