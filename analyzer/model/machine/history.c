@@ -67,7 +67,7 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
     Witness witness = make_witness(machine, later->event, earlier->thread, later->thread, 0);
     int64_t first_block = earlier->block->number;
     bool is_one_store = earlier->event == later->event && later->event->kind == EVENT_STORE;
-    bool has_cluster_barrier = machine->cluster.barrier && earlier->time < machine->cluster.started_at;
+    bool has_cluster_barrier = machine->plan.has_cluster_barrier && earlier->time < machine->cluster.started_at;
     witness.threads[0].block = first_block;
     witness.threads[0].round = earlier->round;
     witness.offset = offset_in_window(address);
@@ -153,9 +153,11 @@ static bool are_both_atomic(const Machine *machine, const Touch *first, const To
 static bool store_different_values(Machine *machine, const Touch *earlier, const Touch *later) {
     if (!earlier->has_value || !later->has_value) {
         // A scatter is only a note, which is not worth another run.
-        if (earlier->skew != later->skew && (earlier->taint | later->taint) & TAINT_DATA && later->event->space != SPACE_SHARED)
+        if (earlier->skew != later->skew && (earlier->taint | later->taint) & TAINT_DATA &&
+            later->event->space != SPACE_SHARED)
             return later->event->value->depends_on & (ON_THREAD | ON_BLOCK | ON_EVENT | ON_LOOP);
-        machine->plan.events[earlier->event->index].wants_value = machine->plan.events[later->event->index].wants_value = true;
+        machine->plan.events[earlier->event->index].wants_value =
+            machine->plan.events[later->event->index].wants_value = true;
         machine->run.needs_values = true;
         return false;
     }

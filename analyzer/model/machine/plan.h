@@ -54,7 +54,7 @@ typedef struct Plan {
     bool has_global_writes;
     bool uses_cluster;    // it synchronizes with its cluster, or reads its place in it
     bool has_async_proxy; // bulk copies or matrix instructions
-    bool has_mbarriers, has_spans, has_dependency_wait;
+    bool has_cluster_barrier, has_mbarriers, has_spans, has_dependency_wait;
 } Plan;
 
 void plan_kernel(Machine *machine);

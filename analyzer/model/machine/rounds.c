@@ -112,6 +112,21 @@ static bool orders_accesses(const Event *event) {
            event->kind == EVENT_ASYNC_WAIT;
 }
 
+static bool is_barrier_of_some_rounds(const Loop *loop, const Event *event) {
+    return event->kind == EVENT_BARRIER && event->guard && event->guard->condition->depends_on & ON_LOOP &&
+           !loop_is_invariant(loop, event->guard->condition);
+}
+
+// Has the loop a barrier that no recent round has passed, and a later one may?
+static bool has_barrier_to_come(const Rounds *rounds) {
+    const Machine *machine = rounds->machine;
+    for (uint32_t i = rounds->loop->first_event; rounds->plan->has_barrier && i < rounds->loop->end_event; i++)
+        if (is_barrier_of_some_rounds(rounds->loop, machine->trace->events.items[i]) &&
+            machine->trace->events.items[i]->loop == rounds->loop && machine->plan.events[i].last_time < rounds->nesting->recent_since)
+            return true;
+    return false;
+}
+
 // Rounds that are left out order what the latest rounds were seen to order, and no more. A barrier that those did not
 // pass, though some round may, leaves a doubt.
 static void repeat_recent_order(const Rounds *rounds, int64_t missed) {
@@ -129,9 +144,8 @@ static void repeat_recent_order(const Rounds *rounds, int64_t missed) {
                 machine->strand->active = *plan->last_threads;
                 has_groups |= event->kind == EVENT_ASYNC_WAIT;
                 repeat_ordering(machine, event);
-            } else if (event->kind == EVENT_BARRIER && event->guard && event->guard->condition->depends_on & ON_LOOP &&
-                       !loop_is_invariant(rounds->loop, event->guard->condition))
-                doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
+            } else if (is_barrier_of_some_rounds(rounds->loop, event))
+doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
         }
     }
     machine->strand->active = active;
@@ -196,7 +210,7 @@ static int64_t distance_to_visit(const Rounds *rounds) {
 
 // Decides what to do when the rounds allowed are used up. Returns how many more may run.
 static int extend(const Rounds *rounds) {
-    enum { FARTHEST_UNCOUNTED_VISIT = 256 };
+    enum { FARTHEST_UNCOUNTED_VISIT = 256, FEW_ROUNDS = 128 };
     int64_t visit = distance_to_visit(rounds);
     bool may_skip = rounds->plan->counted_exits.count && (visit >= 0 || rounds->nesting->skips++ < MOST_SKIPS);
     int64_t skipped = may_skip ? skip_ahead(rounds) : -1;
@@ -206,7 +220,8 @@ static int extend(const Rounds *rounds) {
         account_for_missed_rounds(rounds, false, !is_tested_at_head(rounds->loop));
         return 0;
     }
-    bool goes_to_visit = visit >= 0 && visit < skipped;
+    visit = skipped < FEW_ROUNDS && !rounds->loop->outer && has_barrier_to_come(rounds) ? 0 : visit;
+ bool goes_to_visit = visit >= 0 && visit < skipped;
     int64_t rewound = goes_to_visit ? skipped - visit : rounds_to_drain(rounds);
     rewound = skipped <= rewound + 1 && !goes_to_visit ? skipped : rewound;
     if (rewound)
@@ -215,7 +230,8 @@ static int extend(const Rounds *rounds) {
         account_for_missed_rounds(rounds, true, skipped - rewound);
         rounds->state->round += skipped - rewound;
     }
-    return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
+    rounds->nesting->skips -= goes_to_visit && rounds->nesting->skips;
+ return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
 }
 
 static bool must_keep_count(const Rounds *rounds) {

@@ -65,6 +65,17 @@ static void weigh_conflict(const Kernel *kernel, Conflict *conflict) {
                            doubt_if(awaits_loads_of_warp(kernel->trace, second, first), EXEMPT_STORE_AWAITS_LOADS);
 }
 
+// A device function's parameter, or a member of an object that it is given.
+static bool takes_mask_from_caller(const Kernel *kernel, const Event *collective) {
+    if (kernel->trace->function->is_kernel || collective->kind != EVENT_COLLECTIVE || !collective->mask)
+        return false;
+    TermList results = term_collect(kernel->trace->arena, collective->mask, TERM_RESULT);
+    FOR_EACH (result, results)
+        if ((*result)->event->address)
+            return true;
+    return collective->mask->depends_on & ON_INPUT;
+}
+
 static Doubts doubts_of_fault(const Kernel *kernel, const Fault *fault) {
     switch (fault->kind) {
     case FAULT_BARRIER_AFTER_RETURN:
@@ -86,7 +97,7 @@ void weigh_sightings(Kernel *kernel) {
     FOR_EACH (conflict, kernel->seen.conflicts)
         weigh_conflict(kernel, conflict);
     FOR_EACH (fault, kernel->seen.faults)
-        fault->witness.doubts |= doubts_of_fault(kernel, fault);
+        fault->witness.doubts |= doubts_of_fault(kernel, fault) | doubt_if(takes_mask_from_caller(kernel, fault->event), EXEMPT_CALLERS_MEMORY);
     FOR_EACH (lock, kernel->sync.locks) {
         Reach *reach = &kernel->seen.reach[lock->acquire->index];
         // PTX has had orders on atomics only since sm_70.

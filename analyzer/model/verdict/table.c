@@ -85,9 +85,8 @@ static const Row rows[DOUBT_COUNT] = {
     //     int votes = 0;
     //     if (t % 32 < 20) votes = __ballot_sync(__activemask(), in[t]); if (t % 32 == 0) out[t] = votes;
     [DOUBT_USUALLY_CONVERGED] = {VERDICT_NOTE, "the lanes mostly do arrive together"},
-    //     int old = 1;
-    //     while (old) asm volatile("atom.acquire.gpu.cas.b32 %0, [%1], 0, 1;" : "=r"(old) : "l"(out)); atomicExch(out,
-    //     0);
+    //     int old = 1; auto unlock = [&] { atomicExch(out, 0); };
+    //     while (old) asm volatile("atom.acquire.gpu.cas.b32 %0, [%1], 0, 1;" : "=r"(old) : "l"(out)); unlock();
     [DOUBT_NEEDS_OLD_TARGET] = {VERDICT_NOTE, "this code cannot be built for the targets on which it would hang"},
     // Tested by narrow-scope/beyond_the_device.cu:
     //   *data = 1; __threadfence(); flag_of_system_scope.store(1, relaxed);
@@ -101,7 +100,7 @@ static const Row rows[DOUBT_COUNT] = {
     //     // device function
     //     __syncthreads();
     //     out[0] = t;
-    [EXEMPT_CALLERS_MEMORY] = {VERDICT_SILENT, "the caller may give each thread memory of its own"},
+    [EXEMPT_CALLERS_MEMORY] = {VERDICT_SILENT, "it rests on memory or a mask that an unseen caller gives"},
     //     volatile int *flag = s;
     //     if (t == 0) *flag = 1;
     //     else if (t == 32) while (!*flag) {}

@@ -187,7 +187,10 @@ static void tell_line(Inquiry *inquiry, const char *text) {
 
 static bool holds_line(const Inquiry *inquiry, const IrFunction *function) {
     IrPosition extent = function->position;
-    for (const IrStmt *last = function->body; last; last = last->statements.count ? last->statements.items[last->statements.count - 1] : last->else_branch ? last->else_branch : last->then_branch)
+    for (const IrStmt *last = function->body; last; last = last->statements.count
+                                                               ? last->statements.items[last->statements.count - 1]
+                                                           : last->else_branch ? last->else_branch
+                                                                               : last->then_branch)
         extent.end_line = last->position.end_line > extent.end_line ? last->position.end_line : extent.end_line;
     return is_on_line(inquiry, extent);
 }
