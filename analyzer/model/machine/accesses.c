@@ -177,10 +177,22 @@ static void run_atomic(Accessor *access, int thread) {
                 apply_atomic(event, old_shadow, lane_shadow(access->value, thread), matches), taint);
 }
 
+// Loads from one place get the same value, if nothing in the kernel writes it.
+static const Setting *setting_of_load(const Machine *machine, const Event *load) {
+    FOR_EACH (setting, machine->settings) {
+        const Event *other = setting->term->kind == TERM_RESULT ? setting->term->event : NULL;
+        if (other == load ||
+            (other && other->place == load->place && !machine->plan.events[load->index].is_watched &&
+             load->access < ACCESS_VOLATILE && shape_equals(other->result->shape, load->result->shape)))
+            return setting;
+    }
+    return NULL;
+}
+
 static void run_load(Accessor *access) {
     Machine *machine = access->machine;
     const Event *event = access->event;
-    const Setting *setting = find_setting(&machine->settings, event->result);
+    const Setting *setting = setting_of_load(machine, event);
     bool may_be_stored = machine->plan.events[event->index].is_watched;
     Lanes *result = access->result;
     int first = mask_next(&machine->strand->active, 0);

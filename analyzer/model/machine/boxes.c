@@ -109,7 +109,7 @@ bool learn_box_sizes(Machine *machine) {
     bool has_changed = boxes->has_news;
     boxes->has_news = false;
     FOR_EACH (barrier, machine->cluster.mbarriers)
-        for (uint32_t phase = 0; phase < phases_over(*barrier) && phase < 2; phase++)
+        for (uint32_t phase = 0; phase < phases_over(*barrier) + ((*barrier)->pending <= 0) && phase < 2; phase++)
             has_changed |= learn_from_phase(machine, (*barrier)->phases.items[phase]);
     return has_changed;
 }

@@ -168,8 +168,9 @@ static void describe_event(Machine *machine, const Event *event) {
         event->kind == EVENT_CLUSTER_ARRIVE ||
         (event->kind != EVENT_MBARRIER && event->kind != EVENT_FENCE && event->scope == SCOPE_CLUSTER) ||
         (event->mask && event->address);
-    plan->has_cluster_barrier |= event->kind == EVENT_CLUSTER_WAIT || (event->kind == EVENT_BARRIER && event->scope == SCOPE_CLUSTER);
- plan->has_mbarriers |= event->kind == EVENT_MBARRIER;
+    plan->has_cluster_barrier |=
+        event->kind == EVENT_CLUSTER_WAIT || (event->kind == EVENT_BARRIER && event->scope == SCOPE_CLUSTER);
+    plan->has_mbarriers |= event->kind == EVENT_MBARRIER;
     plan->has_spans |= is_span(event);
     plan->has_async_proxy |= event_uses_async_proxy(event);
     plan->has_dependency_wait |= event->kind == EVENT_DEPENDENCY_WAIT;

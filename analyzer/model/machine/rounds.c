@@ -122,7 +122,8 @@ static bool has_barrier_to_come(const Rounds *rounds) {
     const Machine *machine = rounds->machine;
     for (uint32_t i = rounds->loop->first_event; rounds->plan->has_barrier && i < rounds->loop->end_event; i++)
         if (is_barrier_of_some_rounds(rounds->loop, machine->trace->events.items[i]) &&
-            machine->trace->events.items[i]->loop == rounds->loop && machine->plan.events[i].last_time < rounds->nesting->recent_since)
+            machine->trace->events.items[i]->loop == rounds->loop &&
+            machine->plan.events[i].last_time < rounds->nesting->recent_since)
             return true;
     return false;
 }
@@ -145,7 +146,7 @@ static void repeat_recent_order(const Rounds *rounds, int64_t missed) {
                 has_groups |= event->kind == EVENT_ASYNC_WAIT;
                 repeat_ordering(machine, event);
             } else if (is_barrier_of_some_rounds(rounds->loop, event))
-doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
+                doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);
         }
     }
     machine->strand->active = active;
@@ -221,7 +222,7 @@ static int extend(const Rounds *rounds) {
         return 0;
     }
     visit = skipped < FEW_ROUNDS && !rounds->loop->outer && has_barrier_to_come(rounds) ? 0 : visit;
- bool goes_to_visit = visit >= 0 && visit < skipped;
+    bool goes_to_visit = visit >= 0 && visit < skipped;
     int64_t rewound = goes_to_visit ? skipped - visit : rounds_to_drain(rounds);
     rewound = skipped <= rewound + 1 && !goes_to_visit ? skipped : rewound;
     if (rewound)
@@ -231,7 +232,7 @@ static int extend(const Rounds *rounds) {
         rounds->state->round += skipped - rewound;
     }
     rounds->nesting->skips -= goes_to_visit && rounds->nesting->skips;
- return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
+    return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
 }
 
 static bool must_keep_count(const Rounds *rounds) {

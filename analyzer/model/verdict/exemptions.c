@@ -97,7 +97,8 @@ void weigh_sightings(Kernel *kernel) {
     FOR_EACH (conflict, kernel->seen.conflicts)
         weigh_conflict(kernel, conflict);
     FOR_EACH (fault, kernel->seen.faults)
-        fault->witness.doubts |= doubts_of_fault(kernel, fault) | doubt_if(takes_mask_from_caller(kernel, fault->event), EXEMPT_CALLERS_MEMORY);
+        fault->witness.doubts |= doubts_of_fault(kernel, fault) |
+                                 doubt_if(takes_mask_from_caller(kernel, fault->event), EXEMPT_CALLERS_MEMORY);
     FOR_EACH (lock, kernel->sync.locks) {
         Reach *reach = &kernel->seen.reach[lock->acquire->index];
         // PTX has had orders on atomics only since sm_70.
