@@ -129,13 +129,15 @@ class GroundTruthTest(ProjectTest):
             generator = Generator(draw, threads, draw.choice([["__syncthreads"], ["__syncthreads", "__syncwarp"]]))
             body, arguments, are_passed = surround(draw, generator)
             name = f"kernel{number}"
-            launches = "".join(f"{name}<<<1, {threads}>>>(out, {a}, {b}); " for a, b in (arguments if are_passed else ["ab"]))
+            launches = "".join(f"{name}<<<1, {threads}>>>(out, {a}, {b}); "
+                               for a, b in (arguments if are_passed else ["ab"]))
             text = (f"__global__ void {name}(int *out, int a, int b) {{\n__shared__ int s[{SIZE}];\n"
                     f"int t = threadIdx.x, sum = 0;\n{to_cuda(body)}\nout[t] = sum;\n}}\n"
                     f"void run{number}(int *out, int a, int b) {{ {launches}}}\n")
             source.append(text)
             verdicts = {true_verdict(body, threads, a, b) for a, b in arguments}
-            expected[name] = next((rule for rule in ("shared-race", "implicit-warp-sync") if rule in verdicts), None), text
+            worst = next((rule for rule in ("shared-race", "implicit-warp-sync") if rule in verdicts), None)
+            expected[name] = worst, text
         self.assertEqual({verdict for verdict, _ in expected.values()}, {None, "shared-race", "implicit-warp-sync"})
         self.compare(source, expected)
 

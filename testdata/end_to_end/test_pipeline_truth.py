@@ -12,10 +12,13 @@ MISTAKES = [None, None, None, "no wait for room", "no wait for data", "no releas
 PRELUDE = r"""
 #define SHARED(p) "r"((unsigned)__cvta_generic_to_shared(p))
 typedef unsigned long long Barrier;
-__device__ void init(Barrier *b, int count) { asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::SHARED(b), "r"(count)); }
+__device__ void init(Barrier *b, int count) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::SHARED(b), "r"(count));
+}
 __device__ void arrive(Barrier *b) { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::SHARED(b)); }
 __device__ void wait(Barrier *b, int parity) {
-    asm volatile("{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra L; }" ::SHARED(b), "r"(parity));
+    asm volatile("{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra L; }"
+                 ::SHARED(b), "r"(parity));
 }
 __device__ void copy(int *to, const int *from, Barrier *b) {
     asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 16;" ::SHARED(b));
@@ -39,7 +42,8 @@ class Pipeline:
         use = [("read",)] + [("arrive", "empty")] * (mistake != "no release")
         self.consumer = [("wait", "full", "0" if mistake == "fixed parity" else "lap % 2")] * (
             mistake != "no wait for data") + (use[::-1] if mistake == "early release" else use)
-        self.counts = {"full": 1, "empty": max(1, self.consumers + {"count too high": 1, "count too low": -1}.get(mistake, 0))}
+        miscount = {"count too high": 1, "count too low": -1}.get(mistake, 0)
+        self.counts = {"full": 1, "empty": max(1, self.consumers + miscount)}
         self.consumer_rounds = self.rounds + (mistake == "extra round")
 
     def loop(self, steps, rounds):
@@ -68,11 +72,13 @@ void run_{name}(const int *in, int *out) {{ {name}<<<1, {32 + 32 * self.consumer
     def arrive(self, barrier, name, arrivals, copies):
         """A barrier is its parity, the arrivals that it has, and the copies that it awaits."""
         parity, count, pending = barrier[0], barrier[1] + arrivals, barrier[2] + copies
-        return (1 - parity, count - self.counts[name], 0) if count >= self.counts[name] and not pending else (parity, count, pending)
+        is_over = count >= self.counts[name] and not pending
+        return (1 - parity, count - self.counts[name], 0) if is_over else (parity, count, pending)
 
     def outcomes(self):
         """Whether some schedule has a race, and whether some schedule never ends."""
-        threads = [self.unrolled(self.producer, self.rounds)] + [self.unrolled(self.consumer, self.consumer_rounds)] * self.consumers
+        threads = [self.unrolled(self.producer, self.rounds)]
+        threads += [self.unrolled(self.consumer, self.consumer_rounds)] * self.consumers
         names = [(name, stage) for name in self.counts for stage in range(self.stages)]
         start = (0,) * len(threads), ((0, 0, 0),) * len(names)
         seen, waiting, found = {start}, [start], set()
@@ -82,16 +88,20 @@ void run_{name}(const int *in, int *out) {{ {name}<<<1, {32 + 32 * self.consumer
             steps = {who: thread[at] for who, (thread, at) in enumerate(zip(threads, places)) if at < len(thread)}
             in_flight = [stage for stage in range(self.stages) if state["full", stage][2]]
             written = in_flight + [stage for kind, stage, *_ in steps.values() if kind in ("write", "copy")]
-            if len(set(written)) < len(written) or any(kind == "read" and stage in written for kind, stage, *_ in steps.values()):
+            read = {stage for kind, stage, *_ in steps.values() if kind == "read"}
+            if len(set(written)) < len(written) or read & set(written):
                 found.add("race")
             moves = [(None, "full", stage, 0, -1) for stage in in_flight]
             moves += [(who, name, stage, kind in ("arrive", "copy"), kind == "copy")
-                      for who, (kind, stage, name, parity) in steps.items() if kind != "wait" or state[name, stage][0] != parity]
+                      for who, (kind, stage, name, parity) in steps.items()
+                      if kind != "wait" or state[name, stage][0] != parity]
             if steps and not moves:
                 found.add("deadlock")
             for who, name, stage, arrivals, copies in moves:
-                changed = {(name, stage): self.arrive(state[name, stage], name, arrivals, copies)} if arrivals or copies else {}
-                after = tuple(at + (index == who) for index, at in enumerate(places)), tuple({**state, **changed}.values())
+                changed = dict(state)
+                if arrivals or copies:
+                    changed[name, stage] = self.arrive(state[name, stage], name, arrivals, copies)
+                after = tuple(at + (index == who) for index, at in enumerate(places)), tuple(changed.values())
                 if after not in seen:
                     seen.add(after)
                     waiting.append(after)

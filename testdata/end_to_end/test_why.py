@@ -48,7 +48,8 @@ class WhyTest(ProjectTest):
         self.assertIn("in no kernel", self.why("flip.cu:14"))
 
     def test_sees_a_header_through_a_source(self):
-        self.write("store.cuh", "template <int N> __device__ void put(int *p) {\n    p[threadIdx.x % N] = threadIdx.x;\n}\n")
+        self.write("store.cuh",
+                   "template <int N> __device__ void put(int *p) {\n    p[threadIdx.x % N] = threadIdx.x;\n}\n")
         self.write("user.cu", '#include "store.cuh"\n__global__ void k(int *p) { put<8>(p); }\n'
                               "void run(int *p) { k<<<1, 64>>>(p); }\n")
         self.assertIn("in 'k', the write of 'p' (line 2): checked", self.why("store.cuh:2", "user.cu"))
