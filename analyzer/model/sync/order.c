@@ -270,6 +270,15 @@ GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock) {
     return weakest;
 }
 
+bool is_fenced_elsewhere(const Kernel *kernel, const Lock *lock) {
+    FOR_EACH (other, kernel->sync.locks) {
+        GuardedAccess guarded = other != lock && other->acquire->place == lock->acquire->place ? weakest_after_lock(kernel, other) : (GuardedAccess){0};
+        if (guarded.access && guarded.ordering.scope >= SCOPE_BLOCK && guarded.ordering.by->kind != EVENT_CALL)
+            return true;
+    }
+    return false;
+}
+
 // Returns the handoff that publishes what the access touches. `is_signalled` says whether any signal is in sight.
 static const Handoff *find_publisher(const Kernel *kernel, const Observation *observation, const Event *access,
                                      bool *is_signalled) {

@@ -74,6 +74,8 @@ typedef struct GuardedAccess {
 // The least well ordered access to guarded global data; plain reads come before others.
 GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock);
 GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation);
+// Is the same lock taken somewhere else with a fence after it? Then the code counts on that fence.
+bool is_fenced_elsewhere(const Kernel *kernel, const Lock *lock);
 // The least well ordered write that the handoff publishes.
 GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff);
 // The last write to global memory before a store that is spelled with system scope.
