@@ -22,7 +22,8 @@ static void check_access(Reporter *reporter, const Kernel *kernel, const Event *
 static void check(Reporter *reporter, Kernel *kernel) {
     FOR_EACH (lock, kernel->sync.locks)
         if (kernel_has_many_threads(kernel))
-            check_access(reporter, kernel, lock->acquire, weakest_after_lock(kernel, lock), false, is_fenced_elsewhere(kernel, lock));
+            check_access(reporter, kernel, lock->acquire, weakest_after_lock(kernel, lock), false,
+                         is_fenced_elsewhere(kernel, lock));
     FOR_EACH (observation, kernel->sync.observations)
         check_access(reporter, kernel, observation->read, weakest_after_observation(kernel, observation),
                      observation->kind != OBSERVED_BY_TICKET, false);

@@ -272,7 +272,9 @@ GuardedAccess weakest_after_lock(const Kernel *kernel, const Lock *lock) {
 
 bool is_fenced_elsewhere(const Kernel *kernel, const Lock *lock) {
     FOR_EACH (other, kernel->sync.locks) {
-        GuardedAccess guarded = other != lock && other->acquire->place == lock->acquire->place ? weakest_after_lock(kernel, other) : (GuardedAccess){0};
+        GuardedAccess guarded = other != lock && other->acquire->place == lock->acquire->place
+                                    ? weakest_after_lock(kernel, other)
+                                    : (GuardedAccess){0};
         if (guarded.access && guarded.ordering.scope >= SCOPE_BLOCK && guarded.ordering.by->kind != EVENT_CALL)
             return true;
     }
