@@ -90,7 +90,7 @@ template <typename Work> void run_in_child(Work work) {
         exit(WEXITSTATUS(status));
 }
 
-inline void print_device() {
+inline void print_device(int least_architecture) {
     int devices = 0, version = 0;
     cudaError_t status = cudaGetDeviceCount(&devices);
     if (status != cudaSuccess || devices == 0) {
@@ -102,6 +102,10 @@ inline void print_device() {
     CHECK(cudaRuntimeGetVersion(&version));
     printf("device: %s (sm_%d%d), CUDA %d.%d\n", device.name, device.major, device.minor, version / 1000,
            version % 1000 / 10);
+    if (device.major * 10 + device.minor < least_architecture) {
+        printf("outcome: needs sm_%d\n", least_architecture);
+        exit(NOT_OBSERVED);
+    }
 }
 
 // The runs of one trial, in memory that the child processes share.
@@ -145,8 +149,8 @@ inline int count_wrong_runs(const char *twin, Seen (*trial)(), int expected) {
 }
 
 // Succeeds only if every bug was observed and every fixed twin was always right.
-inline Outcome demonstrate(std::initializer_list<Demonstration> demonstrations) {
-    run_in_child(print_device);
+inline Outcome demonstrate(std::initializer_list<Demonstration> demonstrations, int least_architecture = 0) {
+    run_in_child([=] { print_device(least_architecture); });
     bool all_observed = true, fix_failed = false;
     for (const Demonstration &each : demonstrations) {
         printf("measure: %s\nexpected: %d\n", each.measure, each.expected);

@@ -16,7 +16,7 @@ class NvccTest(ProjectTest):
         examples = [example for rule in RULES for example in examples_of(rule)]
         includes = re.findall(r"^#include.*\n", "".join(examples), re.MULTILINE)
         wrapped = [f"namespace example_{number} {{\n{example}}}\n" for number, example in enumerate(examples)]
-        self.run_program(NVCC, "-arch=sm_80", "-c", self.write("examples.cu", "".join(includes + wrapped)))
+        self.run_program(NVCC, "-arch=sm_90", "-c", self.write("examples.cu", "".join(includes + wrapped)))
 
     def test_the_programs_build_with_only_cmake_and_the_toolkit(self):
         build = self.scratch / "build"
