@@ -2,7 +2,7 @@
 
 import re
 
-from support import ProjectTest
+from support import SOURCE_ROOT, ProjectTest
 
 KERNEL = """
 #include <cooperative_groups.h>
@@ -61,8 +61,8 @@ MBARRIERS = [
     ("init(&meeting, 64); meeting.arrive_and_wait(); meeting.wait_parity(true);", "mbarrier init * count=64",
      "mbarrier arrive release block *", "mbarrier wait acquire block * token=e1", "mbarrier wait * parity=1"),
     ("cuda::device::barrier_arrive_tx(meeting, 1, 512);", "mbarrier expect * bytes=512", "mbarrier arrive * count=1"),
-    ("(new (&bar) cuda::latch<cuda::thread_scope_block>(5))->arrive_and_wait(2);", "store *", "mbarrier init * count=5",
-     "mbarrier arrive * count=2", "mbarrier wait * parity=0"),
+    ("(new (&bar) cuda::latch<cuda::thread_scope_block>(5))->arrive_and_wait(2);", "store *",
+     "mbarrier init * at=&bar count=5", "mbarrier arrive * count=2", "mbarrier wait * parity=0"),
     ("ptx::mbarrier_test_wait_parity(ptx::sem_relaxed, ptx::scope_cluster, &bar, n);",
      "mbarrier test relaxed cluster * parity=n"),
     ("auto pipe = cuda::make_pipeline(cg::this_thread_block(), &ring, n < 2 ? cuda::pipeline_role::producer :"
@@ -170,7 +170,8 @@ class SpellingTest(ProjectTest):
         traces = dict(re.findall(r"^kernel (\w+)\n.*\n((?:.+\n)*)", printed, re.M))
         for i, (code, *wanted) in enumerate(rows):
             with self.subTest(code):
-                lines = [re.sub(r"^ *\d* +(e\d+ )?", "", line) for line in traces[f"k{i}"].splitlines()]
+                lines = [re.sub(r"^ *\d* +(e\d+ )?| value=copy\(.*\)", "", line)
+                         for line in traces[f"k{i}"].splitlines()]
                 pattern = "\n".join(re.escape(line).replace(r"\*", ".*") for line in wanted)
                 self.assertRegex("\n".join(line for line in lines if line != "}"), rf"\A{pattern}\Z")
 
@@ -191,3 +192,18 @@ class SpellingTest(ProjectTest):
 
     def test_accesses_and_collectives(self):
         self.check(ACCESSES)
+
+    def test_integers_are_what_a_gpu_computes(self):
+        rows = [line.split("\t") for line in (SOURCE_ROOT / "testdata/ptx/integers.tsv").read_text().splitlines()[2:]]
+        types, source = {"r": "unsigned", "l": "unsigned long long"}, "__global__ void k(unsigned long long *out) {\n"
+        for code, constraints, inputs, _ in rows:
+            given = list(zip(constraints[1:], "abce", inputs.split()))
+            operands = ", ".join(f'"{constraint}"({name})' for constraint, name, _ in given)
+            source += "{ " + "".join(f"{types[constraint]} {name} = 0x{value}; " for constraint, name, value in given)
+            source += f"{types[constraints[0]]} d; "
+            source += f'asm("{code}" : "={constraints[0]}"(d) : {operands});' if "%" in code else f"d = {code};"
+            source += " *out = d; }\n"
+        printed = self.run_checker("--dump-trace", self.write("integers.cu", source + "}"), status=0).stdout
+        values = re.findall(r"at=out value=(-?\d+)$", printed, re.M)
+        self.assertEqual([(row[0], row[2], f"{int(value) % 2**64:x}") for row, value in zip(rows, values, strict=True)],
+                         [(row[0], row[2], row[3]) for row in rows])

@@ -19,6 +19,15 @@ static bool is_new_initializer(Lowerer *lw, CXCursor cursor, CXCursor last) {
     return string_ends_with(spelling, ")") || string_ends_with(spelling, "}");
 }
 
+// Placement arguments come before the type. The expressions after its name are its template arguments, or a count.
+static bool follows_type_name(Lowerer *lw, CXCursor cursor, CXCursor part) {
+    Cursors children = ast_children(lw, cursor);
+    for (size_t i = 0; i < children.count && !clang_equalCursors(children.items[i], part); i++)
+        if (children.items[i].kind == CXCursor_TemplateRef)
+            return true;
+    return false;
+}
+
 // The allocation function that the class or the project declares for these arguments, or NULL for the standard one.
 static const IrExpr *call_own_operator(Lowerer *lw, CXCursor cursor, const IrType *type, const char *name,
                                        Operands arguments) {
@@ -53,7 +62,7 @@ Operand lower_new(Lowerer *lw, CXCursor cursor) {
             size = ir_binary(lw, IR_MULTIPLY, size, cxx_passed(lw, operand, size->type), position);
             arguments.items[0] = cxx_rvalue(size);
             is_array = true;
-        } else
+        } else if (!follows_type_name(lw, cursor, *part))
             PUSH(lw->unit->scratch, arguments, operand);
     }
     memory = call_own_operator(lw, cursor, pointer->element, is_array ? "operator new[]" : "operator new", arguments);

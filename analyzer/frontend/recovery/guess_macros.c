@@ -1,5 +1,6 @@
 // Tells when an unknown name can only be a macro, because it stands where no type, function or value could, and writes
 // a definition under which the code around it parses. What a qualifier means is read from its name.
+#include "analyzer/base/words.h"
 #include "analyzer/frontend/recovery/guess.h"
 
 #include <string.h>
@@ -120,16 +121,21 @@ static const char *unknown_call(Guesses *guesses, const Site *site) {
     return arena_format(site->arena, "%s()", name);
 }
 
+// These guesses make a macro do nothing, so none is made of a name like CHECK_BARRIER. It becomes an unknown call.
+static bool is_named_as_idle(const Site *site, const char *words) {
+    return name_has_word(site->name, words) && !name_has_word(site->name, SYNCHRONIZING_WORDS);
+}
+
 static const char *statement_macro(Guesses *guesses, const Site *site) {
     const Token *first = site->token + 2;
     bool names_counter = site->has_arguments && first->kind == TOKEN_WORD && token_is(first + 1, ",");
     const char *parameters = site->has_arguments ? "(...)" : "";
-    if (guess_name_has(site->name, "UNROLL PRAGMA UNUSED FALLTHROUGH"))
+    if (is_named_as_idle(site, "*unroll pragma unused fallthrough"))
         return parameters;
     if (names_counter && guess_name_has(site->name, "KERNEL_LOOP GRID_STRIDE"))
         return "(i, n, ...) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)";
     const char *call = unknown_call(guesses, site);
-    if (names_counter && guess_name_has(site->name, "LOOP FOR EACH"))
+    if (names_counter && name_has_word(site->name, "loop for each foreach forall"))
         return arena_format(site->arena, "(i, ...) for (int i = %s; %s; i = %s)", call, call, call);
     if (token_is(site->after, "{"))
         return arena_format(site->arena, "%s if (%s)", parameters, call);
@@ -141,7 +147,7 @@ static const char *macro_in_body(Guesses *guesses, const Site *site) {
     const char *dispatch = site->has_arguments ? dispatch_macro(site) : NULL;
     if (dispatch || !site->starts_statement)
         return dispatch;
-    if (site->has_arguments && guess_name_has(site->name, "ASSERT CHECK EXPECT ENFORCE _TRY SAFE_CALL")) {
+    if (site->has_arguments && is_named_as_idle(site, "*assert *check expect expects enforce try safe")) {
         const char *end = after->kind == TOKEN_WORD || token_is(after, "}") ? ";" : "";
         return arena_format(
             site->arena,

@@ -1,4 +1,5 @@
 // Makes up what the code does not say: parameters, missing constants and the contents of memory.
+#include "analyzer/model/knowledge/guesses.h"
 #include "analyzer/model/machine/machine.h"
 
 const Setting *find_setting(const SettingList *settings, const Term *term) {
@@ -67,9 +68,7 @@ static int64_t plausible_size(const Machine *machine, const Term *input, int64_t
 
 // Every project has its own name for the one constant that is never anything else.
 bool is_warp_size(const Term *input) {
-    const char *warp = input->is_compile_time ? strcasestr(input->name, "warp") : NULL;
-    return warp && (!strcasecmp(warp + 4 + (warp[4] == '_'), "size") ||
-                    (strcasestr(input->name, "threads") == input->name && !warp[4]));
+    return input->is_compile_time && name_is_warp_size(input->name);
 }
 
 void evaluate_input(Machine *machine, const Term *input, Lanes *lanes) {

@@ -4,15 +4,6 @@
 
 enum { DEEPEST_CALL = 128, MOST_RECURSIVE_CALLS = 2 };
 
-// The toolkit's arithmetic on halves, random numbers and matrix fragments cannot synchronize anything.
-static bool is_pure_library_function(const IrFunction *function) {
-    static const char *const prefixes[] = {"__", "curand", "nvcuda::", "operator", "tex", "surf", "cuC", "make_cu"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (string_starts_with(function->qualified_name, prefixes[i]))
-            return true;
-    return false;
-}
-
 // `f<N / 2>` never reaches the specialization that ends it while N is unknown.
 static bool may_recur_for_ever(const IrFunction *function) {
     FOR_EACH (argument, function->template_arguments)
@@ -22,10 +13,8 @@ static bool may_recur_for_ever(const IrFunction *function) {
 }
 
 static bool should_inline(Builder *builder, IrFunction *function) {
-    if (builder->trace->is_host ? !host_follows(builder, function)
-                                : function->position.file->origin == IR_SYSTEM && is_pure_library_function(function))
-        return false;
-    return ir_function_body(builder->context->module, function);
+    return (!builder->trace->is_host || host_follows(builder, function)) &&
+           ir_function_body(builder->context->module, function);
 }
 
 static void report_recursion(Builder *builder, const IrFunction *function) {
@@ -119,7 +108,8 @@ Term *inline_call(Builder *builder, const Call *call) {
 // Our bodies for Thrust's algorithms say only how they wait on the host.
 static bool is_algorithm_on_device(const Builder *builder, const Call *call) {
     const IrFunction *function = call->function;
-    return !builder->trace->is_host && function->role == IR_PLAIN_FUNCTION && call->arguments.count >= 3 &&
+    return !builder->trace->is_host && function->position.file->origin == IR_MODELLED &&
+           function->role == IR_PLAIN_FUNCTION && call->arguments.count >= 3 &&
            string_starts_with(function->qualified_name, "thrust::") && !string_starts_with(function->name, "make_") &&
            !string_equals(function->name, "tie");
 }

@@ -69,6 +69,7 @@ struct Event {
     Term *identifier, *count; // of a named barrier, whose NULL count is the whole block; count also of an mbarrier
     Term *bytes;              // that an mbarrier is to expect
     bool is_token;
+    bool is_by_warp; // a store that all lanes make in one instruction, so that in practice they see it at once
     Engine engine;
     const Pattern *pattern; // NULL if the access is to `size` bytes
     Term *barrier; // the mbarrier on which the access completes, counting a write's bytes; NULL in a commit group

@@ -120,6 +120,13 @@ static Term *run_access(Builder *builder, const Call *call, const Intrinsic *row
         emit_access(builder, event);
         return address;
     }
+    bool is_shared = space_of_address(builder, address) != SPACE_LOCAL ||
+                     (value->base && space_of_address(builder, value) != SPACE_LOCAL);
+    // A size that only lacks a template argument is checked in the instantiations.
+    if (event.pattern && row->arguments == 3 && is_shared &&
+        !term_without_conversions(event.pattern->bytes)->is_compile_time)
+        give_up(builder, CAUSE_NOT_MODELLED,
+                "the size of this '%s' is not a constant, and only its first byte is checked", event.spelling);
     Shape shape = {FORM_BYTES, (int32_t)event.size};
     if (row->detail == EVENT_LOAD)
         return load(builder, address, shape, ACCESS_PLAIN);
@@ -130,7 +137,10 @@ static Term *run_access(Builder *builder, const Call *call, const Intrinsic *row
                     ? term_constant(builder->terms, shape, 0)
                     : term_unknown(builder->terms, TERM_OPAQUE, shape, row->name, &value, 1);
     event.value = value;
-    if (row->detail == EVENT_ASYNC_COPY)
+    event.pattern = NULL;
+    event.kind = (EventKind)row->detail;
+    event.is_by_warp = row->scope == SCOPE_WARP;
+    if (event.kind == EVENT_ASYNC_COPY || event.is_by_warp)
         emit_access(builder, event);
     else
         store(builder, address, value, shape, ACCESS_PLAIN);
@@ -170,6 +180,8 @@ static Term *mbarrier(Builder *builder, const Call *call, const Intrinsic *row) 
     if (builder->trace->is_host)
         return guess(builder, call->result, row->name);
     Event *emitted = emit_access(builder, event);
+    if (emitted->space == SPACE_GLOBAL && event.scope > SCOPE_BLOCK)
+        give_up(builder, CAUSE_NOT_MODELLED, "which threads a barrier in global memory orders is not followed");
     return call->function->result->kind == IR_VOID ? nothing(builder, call, row)
                                                    : give_result(builder, emitted, call->result);
 }
@@ -191,8 +203,6 @@ static Term *spell_in_ptx(Builder *builder, const Call *call, const Intrinsic *r
 }
 
 static Term *simple_event(Builder *builder, const Call *call, const Intrinsic *row) {
-    if (row->detail == EVENT_OPAQUE_SYNC)
-        unmodelled(builder, call, row);
     emit(builder, (Event){(EventKind)row->detail, .spelling = spelling_of(builder, call), .scope = row->scope,
                           .value = row->arguments ? argument(call, 0) : NULL});
     return nothing(builder, call, row);

@@ -1,5 +1,6 @@
 // Calls whose body is not followed. The result depends on the arguments, and what they point at may be overwritten.
 #include "analyzer/base/text.h"
+#include "analyzer/model/knowledge/guesses.h"
 #include "analyzer/model/trace/host.h"
 
 bool may_write_through(const Call *call, size_t index) {
@@ -64,15 +65,13 @@ static bool fills_a_local(Builder *builder, const Call *call) {
 // A function that is called for its value or to fill a local, and is given no shared memory, holds a barrier or a fence
 // only if it is a collective or an atomic of some kind; those say so in their names.
 static bool may_synchronize(Builder *builder, const Call *call) {
-    static const char *const signs[] = {"sync",    "barrier",    "block", "cta",    "warp", "group",     "reduc",
-                                        "scan",    "sum",        "sort",  "lock",   "wait", "broadcast", "atomic",
-                                        "acquire", "operator()", "fence", "signal", "poll", "vote"};
     FOR_EACH (argument, call->arguments)
         if (space_of_address(builder, *argument) == SPACE_SHARED)
             return true;
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strcasestr(call->function->qualified_name, signs[i]))
-            return true;
+    // Nothing but its type, which is not known, says what calling an object does.
+    if (name_suggests(call->function->qualified_name, GUESS_SYNCHRONIZES) ||
+        string_equals(call->function->name, "operator()"))
+        return true;
     return call->is_result_unused && !fills_a_local(builder, call);
 }
 
@@ -103,8 +102,7 @@ static void access_numbers(Builder *builder, const Call *call, TermList *inputs)
 // The maths library hands further results back through pointers. What an algorithm writes is not followed.
 static void write_through_pointers(Builder *builder, const Call *call, const TermList *inputs) {
     const IrFunction *function = call->function;
-    bool is_algorithm =
-        strstr(function->qualified_name, "std::") || string_starts_with(function->qualified_name, "thrust::");
+    bool is_algorithm = name_suggests(function->qualified_name, GUESS_ALGORITHM);
     for (size_t i = 0; i < call->arguments.count && function->role == IR_PLAIN_FUNCTION; i++) {
         Term *address = call->arguments.items[i];
         Space space = space_of_address(builder, address);
@@ -149,16 +147,25 @@ static void report_missing_body(Builder *builder, const IrFunction *function) {
         give_up(builder, CAUSE_MISSING_BODY, "the body of '%s' is not visible", function->name);
 }
 
+// Our own headers leave out only the bodies of what is pure. Others, such as NVSHMEM, keep theirs in object files.
+static bool is_unknown_function(Builder *builder, const Call *call) {
+    const IrFunction *function = call->function;
+    IrOrigin origin = function->position.file->origin;
+    if (call->is_pure || function->is_unresolved || origin != IR_SYSTEM)
+        return !call->is_pure && (function->is_unresolved || origin == IR_PROJECT);
+    return !name_suggests(function->qualified_name, GUESS_HARMLESS) && may_synchronize(builder, call);
+}
+
 Term *call_without_body(Builder *builder, const Call *call) {
     if (builder->trace->is_host)
         return call_on_host(builder, call);
     IrFunction *function = call->function;
-    bool is_unknown = !call->is_pure && (function->is_unresolved || function->position.file->origin == IR_PROJECT);
+    bool is_unknown = is_unknown_function(builder, call), synchronizes = is_unknown && may_synchronize(builder, call);
     if (is_unknown) {
-        if (may_synchronize(builder, call))
+        if (synchronizes)
             emit(builder,
                  (Event){EVENT_CALL, .spelling = function->name, .function = function, .arguments = call->arguments});
-        if (may_touch_shared_state(builder, call) || !function->is_unresolved)
+        if (synchronizes || may_touch_shared_state(builder, call) || !function->is_unresolved)
             report_missing_body(builder, function);
     }
     TermKind kind = is_unknown || !call->arguments.count ? TERM_GUESS : TERM_OPAQUE;
@@ -167,7 +174,7 @@ Term *call_without_body(Builder *builder, const Call *call) {
         access_numbers(builder, call, &inputs);
         write_through_pointers(builder, call, &inputs);
     }
-    if (is_unknown && is_made_of_data(&inputs) && !may_synchronize(builder, call))
+    if (is_unknown && is_made_of_data(&inputs) && !synchronizes)
         kind = TERM_OPAQUE;
     for (size_t i = 0; i < call->arguments.count; i++) {
         Shape shape;

@@ -27,6 +27,8 @@ static const char *operand_fault(const Event *event) {
                      event->kind == EVENT_REGISTER_USE;
     if ((is_access || event->kind == EVENT_MBARRIER) && !event->address)
         return "has no address";
+    if (event_writes(event) && !event->value)
+        return "writes no value";
     if (event->kind == EVENT_MBARRIER)
         return mbarrier_fault(event);
     if (event->kind == EVENT_NAMED_BARRIER && !event->identifier)

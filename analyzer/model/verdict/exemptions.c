@@ -61,7 +61,8 @@ static void weigh_conflict(const Kernel *kernel, Conflict *conflict) {
             conflict->at[distance].doubts |= doubts ? doubts : protection_of(kernel, conflict, (Distance)distance);
     Witness *in_warp = &conflict->at[SAME_WARP];
     if (in_warp->is_seen)
-        in_warp->doubts |= doubt_if(is_safe_in_lockstep(kernel, first, second), EXEMPT_LOCKSTEP_TARGET) |
+        in_warp->doubts |= doubt_if(first->is_by_warp != second->is_by_warp, DOUBT_ONLY_FORMAL) |
+                           doubt_if(is_safe_in_lockstep(kernel, first, second), EXEMPT_LOCKSTEP_TARGET) |
                            doubt_if(awaits_loads_of_warp(kernel->trace, second, first), EXEMPT_STORE_AWAITS_LOADS);
 }
 

@@ -28,11 +28,7 @@ __CSC_ANY unsigned __csc_block_rank();
 // Barriers. A tile is `size` neighbouring threads; one of at most 32 is a __syncwarp of its lanes.
 __CSC_ANY void __csc_tile_sync(int size);
 __CSC_ANY void __csc_grid_sync();
-// Orders some threads, but which cannot be worked out. It makes the kernel partial.
-__CSC_ANY void __csc_opaque_sync();
-// The same for an object whose scope takes in other blocks.
-__CSC_ANY void __csc_opaque_grid_sync();
-// Does something that is not modelled, and orders nothing. It too makes the kernel partial.
+// Does something that is not modelled, and orders nothing. It makes the kernel partial.
 __CSC_ANY void __csc_unmodelled();
 
 // An mbarrier, or any 8 bytes that work like one. An arrival returns a token for the phase that it was in.
@@ -57,6 +53,8 @@ template <class T> __CSC_ANY T __csc_unknown();
 // Accesses by the calling thread to `size` bytes.
 __CSC_ANY void __csc_read(const volatile void *address, unsigned long size);
 __CSC_ANY void __csc_write(volatile void *address, unsigned long size);
+// This lane's share of what its warp writes in one instruction. Reading another lane's at once is wrong only formally.
+__CSC_ANY void __csc_write_as_warp(volatile void *address, unsigned long size);
 
 // Asynchronous copies by the calling thread, in commit groups. The wait leaves the newest `pending` groups unfinished.
 __CSC_ANY void __csc_async_copy(void *destination, const void *source, unsigned long size);

@@ -1,5 +1,5 @@
-// The warp matrix interface. Which lane touches which element of a tile is unspecified, so here the warp meets before
-// and after, and each lane takes a row.
+// The warp matrix interface. Which lane touches which element of a tile is unspecified, so here each lane takes a row.
+// The warp meets before each access, and after a load. Nothing is promised after a store.
 #pragma once
 #pragma clang system_header
 #define __CUDA_MMA_H__
@@ -39,10 +39,11 @@ __device__ void __touch_tile(const Element *tile, unsigned stride, int rows, int
     unsigned row = __csc_thread_rank() % 32;
     __csc_tile_sync(32);
     if (row < rows && is_store)
-        __csc_write((Element *)tile + row * stride, columns * sizeof(Element));
+        __csc_write_as_warp((Element *)tile + row * stride, columns * sizeof(Element));
     else if (row < rows)
         __csc_read(tile + row * stride, columns * sizeof(Element));
-    __csc_tile_sync(32);
+    if (!is_store)
+        __csc_tile_sync(32);
 }
 template <class Use, int M, int N, int K, class T, class Layout, class Element>
 __device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part, const Element *tile, unsigned stride,

@@ -1,0 +1,18 @@
+// All that the model guesses about device code from a name. It asks only where it has no body to read.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum NameGuess {
+    // A collective, an atomic, a barrier or a fence: `total = blockSum(mine)`, but not `checksum(mine)`.
+    GUESS_SYNCHRONIZES,
+    // A library's function that touches nothing that other threads see, whatever it is given: `curand_init(...)`.
+    GUESS_HARMLESS,
+    // One that writes through the pointers it is given, how far is not known: `std::fill(first, last, 0)`.
+    GUESS_ALGORITHM,
+} NameGuess;
+
+// The name has its namespaces. Tested by test_guesses.py.
+bool name_suggests(const char *name, NameGuess guess);
+// Is this the name of a constant that is 32, as WARP_SIZE and THREADS_PER_WARP are?
+bool name_is_warp_size(const char *name);
