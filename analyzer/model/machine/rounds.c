@@ -3,7 +3,14 @@
 // count.
 #include "analyzer/model/machine/machine.h"
 
-enum { MOST_SKIPS = 2, ROUNDS_AFTER_SKIP = 3, UNCOUNTED_ROUNDS = 12, DATA_ROUNDS = 3, LONGEST_SKIP_BITS = 31 };
+enum {
+    MOST_SKIPS = 2,
+    ROUNDS_AFTER_SKIP = 3,
+    UNCOUNTED_ROUNDS = 12,
+    HALVING_ROUNDS = 33,
+    DATA_ROUNDS = 3,
+    LONGEST_SKIP_BITS = 31
+};
 
 // For loops with phases. They must wrap a ring of stages twice.
 enum { PHASE_ROUNDS = 40, PHASE_ROUNDS_ON_DATA = 20, PHASE_ROUNDS_UNCOUNTED = 5, PHASE_WORK = 20000000 };
@@ -297,7 +304,10 @@ void enter_loop(Machine *machine, const Node *node) {
     for (size_t i = 0; i < node->loop->carried.count; i++)
         if (matters(&rounds, i))
             lanes_assign(machine, carried_lanes(&rounds, i), lanes_of(machine, node->loop->carried.items[i]->initial));
-    nesting->allowed = plan->counted_exits.count ? plan->rounds : plan->has_data_exit ? DATA_ROUNDS : UNCOUNTED_ROUNDS;
+    nesting->allowed = plan->counted_exits.count        ? plan->rounds
+                       : plan->has_data_exit            ? DATA_ROUNDS
+                       : plan->height || plan->has_sync ? UNCOUNTED_ROUNDS
+                                                        : HALVING_ROUNDS;
     rounds.state->round = 0;
     start_round(&rounds);
 }

@@ -205,23 +205,38 @@ static void settle_selectors(Machine *machine) {
     }
 }
 
+static void give_odd_value(Machine *machine, Term *operand, int64_t value) {
+    TermList inputs = term_collect(machine->run.arena, operand, TERM_INPUT);
+    FOR_EACH (input, inputs) {
+        Term *argument = map_get_pointer(&machine->plan.binding, *input);
+        const Setting *known = find_setting(&machine->settings, *input);
+        if (argument)
+            give_odd_value(machine, argument, value);
+        else if (shape_is_integer((*input)->shape) &&
+                 (!known || (!known->is_pinned && !find_setting(&machine->scenario->settings, *input))))
+            set_input(machine, (Setting){*input, known && known->is_unlucky ? known->value : value, .is_pinned = true,
+                                         .is_odd = true});
+    }
+}
+
 // A made-up size is no sensible number of bits, and no mask.
 static void settle_bit_operands(Machine *machine) {
-    enum { BITS = 5, MASK = 1023 };
+    enum { BITS_OF_GROUP = 5, BITS_OF_SIZE = 10, MASK = 1023 };
     FOR_EACH (at, machine->trace->terms.all) {
         const Term *term = *at;
-        bool shifts = term_is(term, OP_SHIFT_LEFT) || term_is(term, OP_SHIFT_RIGHT);
-        if ((!shifts && (!term_is(term, OP_AND) || term->shape.form == FORM_BOOL || term->base)) ||
-            !map_get_pointer(&machine->plan.term_matters, term))
-            continue;
-        for (int side = shifts; side < 2; side++) {
-            Term *input = term_without_conversions(term->operands[side]),
-                 *argument = map_get_pointer(&machine->plan.binding, input);
-            input = argument ? term_without_conversions(argument) : input;
-            if (input->kind == TERM_INPUT && shape_is_integer(input->shape) &&
-                !find_setting(&machine->settings, input) &&
-                (shifts || term->operands[!side]->depends_on & ~(unsigned)ON_INPUT))
-                set_input(machine, (Setting){input, shifts ? BITS : MASK, .is_pinned = true, .is_odd = true});
+        bool matters = map_get_pointer(&machine->plan.term_matters, term);
+        if (term_is(term, OP_SHIFT_LEFT) && term_is_constant(term->operands[0]) && term->depends_on == ON_INPUT)
+            give_odd_value(machine, term->operands[1], BITS_OF_SIZE);
+        else if ((term_is(term, OP_SHIFT_LEFT) || term_is(term, OP_SHIFT_RIGHT)) && matters &&
+                 term->operands[1]->depends_on == ON_INPUT)
+            give_odd_value(machine, term->operands[1], BITS_OF_GROUP);
+        for (int side = 0; side < 2 && matters && term_is(term, OP_AND) && term->shape.form != FORM_BOOL && !term->base;
+             side++) {
+            Term *mask = term_without_conversions(term->operands[side]),
+                 *argument = map_get_pointer(&machine->plan.binding, mask);
+            if (term_without_conversions(argument ? argument : mask)->kind == TERM_INPUT &&
+                term->operands[!side]->depends_on & ~(unsigned)ON_INPUT)
+                give_odd_value(machine, mask, MASK);
         }
     }
 }
