@@ -50,6 +50,7 @@ typedef struct Explorer {
     VECTOR(Scenario) fruitful; // the detours that showed something new
     BranchRecord *branches;    // by node id
     TermList met_conditions;   // those of the host that the first scenario meets, and that so every detour must
+    TermList shape_conditions; // those that test what the block's shape is made of
     bool *is_dead;             // under this launch, by event index
     bool tracks_all_values, has_finished_block;
 } Explorer;

@@ -80,6 +80,10 @@ static void run_grid(Explorer *explorer, bool is_thorough) {
 static bool is_ruled_out_by_host(const Explorer *explorer, const Scenario *scenario) {
     Machine *machine = explorer->machine;
     FOR_EACH (condition, explorer->met_conditions) {
+        // No style of inputs may give a block that the host has ruled out.
+        FOR_EACH (of_shape, explorer->shape_conditions)
+            if (*of_shape == *condition && !lanes_of(machine, *condition)->value[0])
+                return true;
         TermList inputs = lanes_of(machine, *condition)->value[0]
                               ? (TermList){0}
                               : term_collect(machine->run.arena, *condition, TERM_INPUT);

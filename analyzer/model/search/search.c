@@ -54,19 +54,14 @@ static bool is_made_of(Arena *arena, Term *term, const Term *input) {
     return false;
 }
 
-// Does the condition test something that the block's shape or an argument is made of?
-static bool bears_on_kernel(const Machine *machine, Term *condition) {
-    const Launch *launch = machine->scenario->launch;
+// Does the condition test something that the block's shape is made of?
+static bool bears_on_block(const Machine *machine, Term *condition) {
     Arena *arena = machine->run.arena;
     TermList inputs = term_collect(arena, condition, TERM_INPUT);
-    FOR_EACH (input, inputs) {
+    FOR_EACH (input, inputs)
         for (int axis = 0; axis < 3; axis++)
-            if (is_made_of(arena, launch->block[axis], *input))
+            if (is_made_of(arena, machine->scenario->launch->block[axis], *input))
                 return true;
-        FOR_EACH (argument, launch->arguments)
-            if (shape_is_integer((*input)->shape) && is_made_of(arena, *argument, *input))
-                return true;
-    }
     return false;
 }
 
@@ -78,11 +73,15 @@ static void meet_conditions_of_host(Explorer *explorer, Scenario *scenario) {
     machine->scenario = scenario;
     plan_loops(machine);
     settle_launch(machine);
+    bool is_asked = false;
     FOR_EACH (condition, explorer->launch->conditions) {
         const Lanes *truth = lanes_of(machine, *condition);
-        if (!truth->value[0] && !(truth->taint & (TAINT_GUESS | TAINT_DATA)) && bears_on_kernel(machine, *condition)) {
+        if (truth->taint & (TAINT_GUESS | TAINT_DATA) || !bears_on_block(machine, *condition))
+            continue;
+        PUSH(machine->arena, explorer->shape_conditions, *condition);
+        if (!truth->value[0] && !is_asked && is_simple_condition(machine->run.arena, *condition)) {
+            is_asked = true;
             solver_ask(explorer->solver, &(Question){&(Guard){NULL, *condition}}, scenario);
-            return;
         }
     }
 }

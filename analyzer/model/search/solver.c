@@ -153,8 +153,7 @@ static bool shares_free_input(const Encoding *encoding, Term *condition) {
     return false;
 }
 
-// One about the size of a buffer can cost more than the whole question. It is left out, and the run checks it instead.
-static bool is_simple(Arena *arena, Term *condition) {
+bool is_simple_condition(Arena *arena, Term *condition) {
     enum { MOST_OPERATIONS = 10 };
     return term_collect(arena, condition, TERM_OPERATION).count <= MOST_OPERATIONS;
 }
@@ -169,7 +168,7 @@ static void pose(Inquiry *inquiry, const Question *question) {
     if (question->asserter)
         require_assertions(inquiry, question);
     FOR_EACH (condition, launch->conditions)
-        if (shares_free_input(encoding, *condition) && is_simple(encoding->arena, *condition))
+        if (shares_free_input(encoding, *condition) && is_simple_condition(encoding->arena, *condition))
             demand_condition(inquiry, *condition);
     for (int axis = 0; axis < 3 && encoding->freedom->block_dim; axis++)
         encode_builtin(encoding, IR_BLOCK_DIM, axis);

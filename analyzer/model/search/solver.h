@@ -25,3 +25,5 @@ Solver *solver_create(Machine *machine);
 void solver_destroy(Solver *solver);
 // The machine must be settled on the scenario. The answer stays as close to it as it can.
 Answer solver_ask(Solver *solver, Question *question, Scenario *scenario);
+// A host's condition on the size of a buffer can cost more than the whole question, and is better left to a run.
+bool is_simple_condition(Arena *arena, Term *condition);

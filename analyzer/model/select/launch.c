@@ -1,6 +1,7 @@
 #include "analyzer/model/select/launch.h"
 
 #include "analyzer/base/text.h"
+#include "analyzer/model/symbolic/substitute.h"
 
 static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -62,6 +63,77 @@ static Term *import_argument(Terms *terms, Map *imported, Term *const *argument)
     return term_import(terms, imported, *argument);
 }
 
+static void note_equation(Terms *terms, Map *value_of, Term *condition) {
+    if (condition->shape.form == FORM_BOOL && term_is(condition, OP_AND)) {
+        note_equation(terms, value_of, condition->operands[0]);
+        note_equation(terms, value_of, condition->operands[1]);
+    } else if (term_is(condition, OP_EQUAL) && term_is_constant(condition->operands[1])) {
+        // A remainder or some bits say too little of the number that they are taken from.
+        Term *known = condition->operands[0];
+        if (shape_is_integer(known->shape) && !term_is(known, OP_REMAINDER) && !term_is(known, OP_AND) &&
+            !term_is(known, OP_MULTIPLY))
+            map_put_pointer(terms->arena, value_of, known, term_convert(terms, known->shape, condition->operands[1]));
+    }
+}
+
+static Term *known_value(Substitution *substitution, Term *term) {
+    Term *value = map_get_pointer(substitution->context, term);
+    return value || term->operands[0] ? value : term;
+}
+
+// Under `switch (threads) { case 64: k<64><<<blocks, threads>>>(); }` the block has 64 threads, however the host came
+// by that number.
+static void apply_equations(Terms *terms, Launch *launch) {
+    Map value_of = {0};
+    FOR_EACH (condition, launch->conditions)
+        note_equation(terms, &value_of, *condition);
+    if (!value_of.count)
+        return;
+    Substitution substitution = {terms, known_value, &value_of};
+    for (int axis = 0; axis < 3; axis++) {
+        launch->block[axis] = substitute(&substitution, launch->block[axis]);
+        launch->grid[axis] = substitute(&substitution, launch->grid[axis]);
+    }
+    launch->shared_bytes = substitute(&substitution, launch->shared_bytes);
+    FOR_EACH (argument, launch->arguments)
+        *argument = substitute(&substitution, *argument);
+    size_t kept = 0;
+    FOR_EACH (condition, launch->conditions) {
+        Term *rest = substitute(&substitution, *condition);
+        if (!term_is_constant(rest))
+            launch->conditions.items[kept++] = rest;
+    }
+    launch->conditions.count = kept;
+}
+
+static bool mark_input(TermWalk *walk, Term *term) {
+    if (term->kind == TERM_INPUT)
+        map_put_pointer(walk->arena, walk->context, term->source, term);
+    return true;
+}
+
+// Most of what a host tests on its way to a launch, such as its command line, has nothing to do with the kernel.
+static void drop_idle_conditions(Arena *arena, Launch *launch) {
+    Map is_passed = {0};
+    TermWalk walk = {arena, mark_input, &is_passed};
+    for (int axis = 0; axis < 3; axis++) {
+        term_walk(&walk, launch->block[axis]);
+        term_walk(&walk, launch->grid[axis]);
+    }
+    FOR_EACH (argument, launch->arguments)
+        term_walk(&walk, *argument);
+    size_t kept = 0;
+    FOR_EACH (condition, launch->conditions) {
+        TermList inputs = term_collect(arena, *condition, TERM_INPUT);
+        bool matters = false;
+        FOR_EACH (input, inputs)
+            matters |= (*input)->is_compile_time || map_get_pointer(&is_passed, (*input)->source);
+        if (matters)
+            launch->conditions.items[kept++] = *condition;
+    }
+    launch->conditions.count = kept;
+}
+
 static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
     Terms *terms = &kernel->terms;
     Term **given = event->arguments.items;
@@ -74,6 +146,8 @@ static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
             PUSH(kernel->arena, launch.arguments, import_argument(terms, imported, &given[i]));
     for (const Guard *guard = event->guard; guard; guard = guard->outer)
         PUSH(kernel->arena, launch.conditions, term_import(terms, imported, guard->condition));
+    apply_equations(terms, &launch);
+    drop_idle_conditions(kernel->arena, &launch);
     term_walk(&(TermWalk){kernel->arena, find_occupancy, &launch.keeps_blocks_resident}, given[IR_LAUNCH_GRID]);
     return launch;
 }

@@ -187,7 +187,7 @@ struct coalesced_group : thread_group {
         return __match_all_sync(__mask, value, &same);
     }
 
-    template <class T> static __device__ T __combine(T) { return __csc_unknown<T>(); }
+    template <class T> static __device__ T __combine(T value) { return __csc_uniform(value, 32); }
 };
 
 template <unsigned MaxBlockSize = 1024, unsigned = 0> struct block_tile_memory { char __bytes[8]; };
@@ -266,7 +266,7 @@ __device__ void reduce_store_async(const Group &group, Stored *total, T value, O
     template <class Group, class Atomic, class T, class... Operation>                                                  \
     __device__ T name##_update(const Group &group, Atomic &&total, T value, Operation &&...) {                         \
         reduce_update_async(group, total, value, 0);                                                                   \
-        return __csc_unknown<T>();                                                                                     \
+        return __csc_varying(value);                                                                                   \
     }
 __CSC_GROUP_SCAN(inclusive_scan)
 __CSC_GROUP_SCAN(exclusive_scan)
