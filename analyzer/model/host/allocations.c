@@ -11,10 +11,12 @@ static const BufferUse *use_in_stream_order(const HostCall *call, Stream *stream
     HostRun *run = call->run;
     if (capturing_stream(run, stream)->capture.graph)
         return NULL;
+    if (deed == DEED_FREE && call->event->is_in_library && call->event->site.frame->function->is_dependent)
+        doubt = "in a template that nothing instantiates, a move of the buffer may have been missed";
     BufferUse use = {enqueue(run, call->event, stream),
                      call->event,
                      deed,
-                     .needs_device_memory = call->api->memory == MEMORY_CACHED,
+                     .needs_device_memory = call->event->is_in_library,
                      .doubt = doubt,
                      .extent = {pointer}};
     use_buffer(run, use, argument_at(call->event, call->api->target));

@@ -172,7 +172,7 @@ static void find_race(HostRun *run, const Buffer *buffer, BufferUse *use) {
 
 // The memory is gone for all that comes after cudaFreeAsync in the host's order, in whichever stream.
 static void find_use_after_free(HostRun *run, Buffer *buffer, const BufferUse *use) {
-    const char *doubt = use->doubt;
+    const char *doubt = use->doubt ? use->doubt : buffer->freed_by->doubt;
     if (!doubt && run->survey->trace->has_lost_code)
         doubt = "some of the host code could not be read";
     if (run->purpose == RUN_TO_CHECK)

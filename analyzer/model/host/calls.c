@@ -41,7 +41,7 @@ static void poll(const HostCall *call) {
 
 static void call_unseen(const HostCall *call) {
     HostRun *run = call->run;
-    const char *name = call->event->function->name;
+    const char *name = call->event->spelling;
     const char *doubt = arena_format(run->arena, "'%s' may wait for it", name);
     if (run->pending.count && run->pending.items[run->pending.count - 1] != run->callers_work)
         host_give_up(run, call->event->site.position,
@@ -54,7 +54,7 @@ static void call_unseen(const HostCall *call) {
 
 static void call_not_modelled(const HostCall *call) {
     host_give_up(call->run, call->event->site.position, CAUSE_NOT_MODELLED, "what '%s' touches is not followed",
-                 call->event->function->name);
+                 call->event->spelling);
 }
 
 static void make_stream(const HostCall *call) {

@@ -24,8 +24,9 @@ typedef struct Trial {
 } Trial;
 
 static bool is_release(TraceContext *context, const Event *event) {
-    const Api *api = event->kind == EVENT_CALL ? api_of(context, event) : NULL;
-    return api && api->effect == EFFECT_FREE && api->memory != MEMORY_PAGEABLE && api->memory != MEMORY_CACHED;
+    // What a library's own destructor frees is the library's to copy or to move.
+    const Api *api = event->kind == EVENT_CALL && !strchr(event->spelling, '~') ? api_of(context, event) : NULL;
+    return api && api->effect == EFFECT_FREE && api->memory != MEMORY_PAGEABLE;
 }
 
 static const Owner *owner_of(Program *program, Map *owners, const IrType *type) {

@@ -81,6 +81,9 @@ static Stream *stream_from_elsewhere(HostRun *run, Term *value, const char *name
 
 Stream *stream_of(HostRun *run, const Event *event, Term *handle) {
     Term *value = handle ? term_without_conversions(value_of(run, handle)) : NULL;
+    // In a template that is read as written, a class that wraps a stream arrives unconverted.
+    if (value && value->shape.form == FORM_BYTES && value->shape.size == SHAPE_POINTER.size)
+        value = term_without_conversions(term_extract(&run->terms, value, 0, SHAPE_POINTER));
     if (value && !term_is_constant(value)) {
         Stream *stream = map_get_pointer(&run->stream_of, value);
         return stream ? stream : stream_from_elsewhere(run, value, name_of_pointer(handle));

@@ -103,7 +103,8 @@ static bool could_race(Arena *arena, const Survey *survey) {
                             (event->address && event->address->base &&
                              (event->space == SPACE_GLOBAL || map_get_pointer(&passed, event->address->base)));
         only_stream = stream ? stream : only_stream;
-        has_work |= queues_work(event, api) || has_effect(api, EFFECT_NOT_MODELLED);
+        has_work |= queues_work(event, api) || has_effect(api, EFFECT_NOT_MODELLED) ||
+                    (api && api->memory == MEMORY_STREAM_ORDERED);
         if (queues_work(event, api) || has_effect(api, EFFECT_WORK_USES))
             FOR_EACH (argument, event->arguments)
                 note_pointers(arena, &passed, *argument);

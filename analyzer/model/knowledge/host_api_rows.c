@@ -182,6 +182,8 @@ const ApiRow host_api_rows[] = {
     {"__csc_cache_release", EFFECT_FREE, "target", MEMORY_CACHED},
     {"__csc_cache_keep", EFFECT_KEEP, "source"},
     {"__csc_from_caller", EFFECT_FROM_CALLER, "source"},
+    {"thrust::__runner::__run", EFFECT_UNSEEN, ""},
+    {"cub::__queue", EFFECT_NOT_MODELLED, ""},
     {"c10::DeviceGuard::DeviceGuard c10::cuda::set_device", EFFECT_SET_DEVICE, ""},
 
     // The C and C++ standards.

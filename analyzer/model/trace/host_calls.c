@@ -47,6 +47,10 @@ bool host_follows(Builder *builder, IrFunction *function) {
     bool may_launch = function->may_call_project && host_function_uses_cuda(builder->context, function);
     if (function->position.file->origin == IR_SYSTEM && !builds_runtime_record && !may_launch)
         return false;
+    // These pick the stream and the buffers by their types, which a template that is read as written does not have.
+    if (function->is_dependent && (string_equals(function->qualified_name, "thrust::__runner::__run") ||
+                                   string_equals(function->qualified_name, "cub::__queue")))
+        return false;
     // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort.
     if (!host_function_uses_cuda(builder->context, function) &&
         (builder->frame->depth > DEEPEST_HELPER || builder->steps > MOST_HELPER_STEPS))

@@ -94,3 +94,11 @@ int stream_passed_along(int *keys, void *storage, size_t size) {
     cudaStreamSynchronize(stream);
     return sorted[0];
 }
+
+// Nothing instantiates this, so the types that say where the algorithms run are not known.
+template <class T> void in_a_template_as_written(T *values, void *storage, size_t size) {
+    cudaStream_t stream = make_stream();
+    cudaMemsetAsync(values, 0, size, stream);
+    cub::DeviceScan::InclusiveSum(storage, size, values, values, count, stream);
+    thrust::fill(thrust::cuda::par.on(stream), values, values + count, T());
+}

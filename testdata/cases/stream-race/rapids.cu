@@ -69,3 +69,14 @@ int copy_is_waited_for(const raft::resources &resources, const int *device) {
     raft::resource::sync_stream(resources);
     return host(0);
 }
+
+// Nothing instantiates this, so its conversions and its moves are not spelled out.
+template <class Unused> int as_written(const raft::resources &resources, int *host, Unused) {
+    auto stream = raft::resource::get_cuda_stream(resources);
+    raft::device_vector<int, int> values = raft::make_device_vector<int, int>(resources, count);
+    fill<<<1, count, sizeof(Unused), stream>>>(values.data_handle());
+    raft::device_vector<int, int> moved = std::move(values);
+    raft::copy(host, moved.data_handle(), count, stream);
+    stream.synchronize();
+    return host[0];
+}

@@ -108,7 +108,7 @@ struct __TensorHandle {
     Device device() const;
     MemoryFormat suggest_memory_format() const;
     bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_floating_point() const,
-        is_pinned() const, requires_grad() const, is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
+        is_pinned() const, is_privateuseone() const, requires_grad() const, is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
     template <class Accessor> Accessor __accessor() const;
     void *__handle;
 };
