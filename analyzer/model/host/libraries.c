@@ -65,7 +65,8 @@ void begin_group(const HostCall *call) {
 
 void end_group(const HostCall *call) {
     HostRun *run = call->run;
-    if (!run->group_depth || --run->group_depth)
+    run->group_depth -= run->group_depth > 0;
+    if (run->group_depth)
         return;
     FOR_EACH (stream, run->group)
         join_group(run, *stream);
