@@ -8,6 +8,7 @@
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/operand.h"
 #include "analyzer/frontend/lower/record.h"
+#include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/type.h"
 
 // With no signature to go by, an argument is a value. Only an object in shared memory is taken to be a reference.
@@ -143,12 +144,27 @@ Operand cxx_call_value(Lowerer *lw, Operand callee, const OpenCall *call, const 
     return cxx_result(ir_node(lw, IR_CALL, result, call->position, values.count, values.items));
 }
 
+// `init(&barrier, 1)` finds cuda::init, which a modelled header declares beside the class of the argument.
+static void add_functions_beside_class(Lowerer *lw, const IrType *type, const char *name, Cursors *found) {
+    while (type->element)
+        type = type->element;
+    if (type->kind != IR_RECORD || ast_origin(lw, type_info(type)->members) != IR_MODELLED)
+        return;
+    CXCursor scope = clang_getCursorLexicalParent(type_info(type)->members);
+    Cursors neighbours = scope.kind == CXCursor_Namespace ? ast_children(lw, scope) : (Cursors){0};
+    FOR_EACH (neighbour, neighbours)
+        if (ast_is_function(*neighbour) && string_equals(ast_name(lw, *neighbour), name))
+            PUSH(lw->unit->scratch, *found, *neighbour);
+}
+
 Operand cxx_call(Lowerer *lw, const OpenCall *call) {
     Resolution resolution = lower_resolve(lw, call);
     if (!resolution.function && !call->object && !call->candidates.owner) {
         // Lookup by the arguments' types sees what is declared after the template too.
         OpenCall later = *call;
         later.candidates.cursors = lower_project_names(lw, call->name);
+        FOR_EACH (argument, call->arguments)
+            add_functions_beside_class(lw, argument->type, call->name, &later.candidates.cursors);
         resolution = lower_resolve(lw, &later);
     }
     if (resolution.function)

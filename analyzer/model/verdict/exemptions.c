@@ -87,6 +87,10 @@ static Doubts doubts_of_fault(const Kernel *kernel, const Fault *fault) {
     case FAULT_MASK_BY_CHANCE:
         return doubts_of(is_taken_for_whole_warp(kernel->trace, fault->event) ? DOUBT_USUALLY_CONVERGED
                                                                               : EXEMPT_ANY_GROUPING);
+    case FAULT_PEER_NOT_STARTED:
+    case FAULT_PEER_EXITED:
+        // The cluster's barriers are the caller's business.
+        return doubt_if(!kernel->trace->function->is_kernel, EXEMPT_CALLERS_MEMORY);
     case FAULT_READ_UNFENCED:
         return doubt_if(!fault->is_handback_early, DOUBT_ONLY_FORMAL);
     default:

@@ -144,3 +144,12 @@ void run(int *in, int *out) {
     copy_spends_no_arrival<<<1, 32>>>(in, out);
     both_arrive_in_the_first_block<<<2, 32>>>(in, out);
 }
+
+// Nothing instantiates this, so `init` must be found from the type of its argument.
+template <int Stages> __global__ void ring_of_any_length() {
+    __shared__ BlockBarrier full[Stages];
+    if (threadIdx.x == 0)
+        init(&full[Stages - 1], blockDim.x);
+    __syncthreads();
+    full[Stages - 1].arrive_and_wait();
+}

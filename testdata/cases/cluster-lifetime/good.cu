@@ -87,3 +87,9 @@ void run(int *in, int *out) {
     asynchronous_store<<<2, 1>>>(in, out);
     multicast_to_a_block_that_leaves<<<2, 1>>>(in, out);
 }
+
+// Whoever calls this sees to it that the other block is running.
+__device__ void tell_neighbour(int value) {
+    __shared__ int mailbox;
+    *cg::this_cluster().map_shared_rank(&mailbox, cg::this_cluster().block_rank() ^ 1) = value;
+}
