@@ -1,5 +1,6 @@
 """Each way to spell synchronization must become the right events. The tests read them from --dump-trace."""
 
+import random
 import re
 
 from support import SOURCE_ROOT, ProjectTest
@@ -207,3 +208,18 @@ class SpellingTest(ProjectTest):
         values = re.findall(r"at=out value=(-?\d+)$", printed, re.M)
         self.assertEqual([(row[0], row[2], f"{int(value) % 2**64:x}") for row, value in zip(rows, values, strict=True)],
                          [(row[0], row[2], row[3]) for row in rows])
+
+    def test_any_operands_leave_a_valid_trace(self):
+        table = (SOURCE_ROOT / "analyzer/model/knowledge/instructions.c").read_text()
+        qualifiers = ["", ".b64", ".s8.u64", ".pred", ".v4.f16", ".b128", ".m64n8k8", ".32x32b.x2", ".sync", ".tensor",
+                      ".red", ".multicast", ".sp.wide.hi"]
+        operands = ["%0", "%1", "%2", "[%1+4]", "{%0,%2}", "{}", "[]", "p|q", "!p", "-1", "0f00000000", "L", "(", "_"]
+        pick, statements = random.Random(1), []
+        for opcode in re.findall(r'{"([\w.:]+)", PTX_', table) * 4:
+            given = ", ".join(pick.choices(operands, k=pick.randrange(6)))
+            statements.append(f'if (n == {len(statements)}) asm("L: {opcode}{pick.choice(qualifiers)} {given};"'
+                              ' : "+r"(g[1]) : "l"(g), "f"(x));\n')
+        source = self.write("any.cu", "__global__ void k(int *g, int n, float x) {\n" + "".join(statements) + "}")
+        printed = self.run_checker("--dump-trace", source, status=0).stdout
+        self.assertIn(" mbarrier ", printed)
+        self.assertNotIn("invalid:", printed)

@@ -92,8 +92,8 @@ static bool repeats_earlier_use(Builder *builder, Term *address, int64_t size, T
     enum { FURTHEST_BACK = 256 };
     const EventList *events = &builder->trace->events;
     IrPosition position = current_site(builder).position;
-    for (size_t i = events->count; i-- > 0 && events->count - i < FURTHEST_BACK;) {
-        Event *earlier = events->items[i];
+    for (size_t back = 1; back <= events->count && back < FURTHEST_BACK; back++) {
+        Event *earlier = events->items[events->count - back];
         if (earlier->site.position.line != position.line || earlier->site.position.file != position.file ||
             earlier->guard != builder->state.guard || earlier->loop != builder->loop || earlier->engine == ENGINE_WGMMA)
             return false;
