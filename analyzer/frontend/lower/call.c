@@ -214,7 +214,7 @@ static bool may_write_through(Lowerer *lw, CXType parameter) {
     parameter = clang_getCanonicalType(parameter);
     CXType target = clang_getPointeeType(parameter);
     return target.kind != CXType_Invalid && parameter.kind != CXType_RValueReference &&
-           !clang_isConstQualifiedType(target) && !lower_is_empty(lw, lower_type(lw, target));
+           !clang_isConstQualifiedType(target) && !lower_type(lw, target)->is_empty;
 }
 
 // Template libraries compute with types: `Int<6> operator*(Int<2>, Int<3>)`. Such a call has done its work once it is

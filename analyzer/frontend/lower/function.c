@@ -230,6 +230,15 @@ static bool has_unknown_value(const Binding *binding) {
     return false;
 }
 
+// A class that is only named as an argument is not worth lowering, so clang's own identity for it is used.
+static uint64_t identity_in_instance(CXCursor instance, unsigned index, bool *is_known) {
+    enum CXTemplateArgumentKind kind = clang_Cursor_getTemplateArgumentKind(instance, index);
+    *is_known = kind == CXTemplateArgumentKind_Type || kind == CXTemplateArgumentKind_Integral;
+    if (kind == CXTemplateArgumentKind_Type)
+        return (uintptr_t)clang_getCanonicalType(clang_Cursor_getTemplateArgumentType(instance, index)).data[0];
+    return *is_known ? (uint64_t)clang_Cursor_getTemplateArgumentValue(instance, index) : 0;
+}
+
 static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
     IrFunction *function = &info->ir;
     CXCursor pattern = function_info(function->pattern)->declaration;
@@ -239,16 +248,19 @@ static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
         (info->binding ? !parameters.count
                        : clang_Cursor_getNumTemplateArguments(info->signature) != (int)parameters.count))
         return;
-    const Binding *binding = info->binding ? info->binding : lower_bind_instance(lw, info->signature, NULL, NULL);
     FOR_EACH (parameter, parameters) {
-        const TemplateArgument *argument = lower_bound(binding, ast_name(lw, *parameter));
-        if (!argument && !info->binding && *ast_name(lw, *parameter)) {
+        const TemplateArgument *argument = lower_bound(info->binding, ast_name(lw, *parameter));
+        bool is_known = true;
+        uint64_t identity =
+            info->binding ? identity_of(lw, argument)
+                          : identity_in_instance(info->signature, (unsigned)(parameter - parameters.items), &is_known);
+        if (!is_known && *ast_name(lw, *parameter)) {
             function->template_arguments.count = 0;
             return;
         }
         enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(*parameter)).kind;
         PUSH(lw->arena, function->template_arguments,
-             (IrTemplateArgument){identity_of(lw, argument), kind > CXType_Bool && kind <= CXType_Int128,
+             (IrTemplateArgument){identity, kind > CXType_Bool && kind <= CXType_Int128,
                                   argument && argument->value && argument->value->operand_count});
     }
     CXCursor parent = clang_getCursorSemanticParent(info->signature);

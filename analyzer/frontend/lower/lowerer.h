@@ -8,9 +8,10 @@
 #include "analyzer/frontend/lower/entities.h"
 
 enum {
-    LOWER_MAX_DEPTH = 600,       // of nested statements and expressions
-    LOWER_MAX_STEPS = 2000000,   // for one function
-    LOWER_NOMINAL_COUNT = 16384, // of an array whose bound is unknown
+    LOWER_MAX_DEPTH = 600,           // of nested statements and expressions
+    LOWER_MAX_STEPS = 2000000,       // for one function
+    LOWER_MAX_HELPER_STEPS = 100000, // for a header's template that is read as written, unless it is a kernel
+    LOWER_NOMINAL_COUNT = 16384,     // of an array whose bound is unknown
     LOWER_POINTER_SIZE = 8,
     LOWER_OPAQUE_SIZE = 4,
 };
@@ -36,7 +37,7 @@ typedef struct Unit {
     int record_depth;
     Arena *scratch; // for one request of a body
     int depth;
-    size_t steps;
+    size_t steps, most_steps;
 } Unit;
 
 typedef struct JumpTarget {

@@ -227,6 +227,9 @@ const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding
     lw->unit->record_depth++;
     find_members(lw, record);
     lw->unit->record_depth--;
+    // A specialization that clang never had to instantiate is laid out only if some member of it is asked for.
+    if (size < 0 && !is_template && record->binding)
+        return &record->ir;
     if (record->is_closure && record->is_dependent)
         record->layout = FINISHED; // its fields come with its captures
     else if (lw->unit->record_depth)

@@ -15,7 +15,7 @@ void lower_mark_incomplete(Lowerer *lw, Cause cause, IrPosition position, const 
 
 bool lower_enter(Lowerer *lw) {
     Unit *unit = lw->unit;
-    if (unit->depth >= LOWER_MAX_DEPTH || ++unit->steps > LOWER_MAX_STEPS) {
+    if (unit->depth >= LOWER_MAX_DEPTH || ++unit->steps > unit->most_steps) {
         lower_mark_incomplete(lw, CAUSE_TOO_LARGE, lw->frame->position,
                               unit->depth >= LOWER_MAX_DEPTH ? "the code is nested too deeply"
                                                              : "the function is too large");
@@ -42,6 +42,7 @@ Lowerer lower_detached(Lowerer *lw, const Binding *binding) {
 static Lowerer begin_request(Unit *unit) {
     unit->scratch = arena_create();
     unit->steps = 0;
+    unit->most_steps = LOWER_MAX_STEPS;
     return lower_detached(&(Lowerer){.unit = unit, .arena = unit->module.arena}, NULL);
 }
 
@@ -52,6 +53,8 @@ static void end_request(Unit *unit) {
 
 static void lower_on_demand(IrModule *module, IrFunction *function) {
     Lowerer lw = begin_request(module->frontend);
+    if (function->is_dependent && function->position.file->distance && !function->is_kernel)
+        lw.unit->most_steps = LOWER_MAX_HELPER_STEPS;
     lower_body(&lw, function);
     module->lowering_steps += (int64_t)lw.unit->steps;
     end_request(module->frontend);

@@ -9,6 +9,7 @@
 #include "analyzer/frontend/lower/function.h"
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/statement.h"
 #include "analyzer/frontend/lower/type.h"
@@ -18,6 +19,7 @@
 
 Variable *lower_new_variable(Lowerer *lw, const char *name, const IrType *type, IrPosition position) {
     Variable *variable = NEW(lw->arena, Variable);
+    lower_finish_record(lw, type);
     variable->ir = (IrVariable){.name = name, .type = type, .position = position};
     variable->ir.points_to_volatile = type_info(type)->is_volatile;
     return variable;

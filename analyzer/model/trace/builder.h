@@ -3,8 +3,8 @@
 
 #include "analyzer/model/trace/trace.h"
 
-// Far above what real kernels take; a call tree that doubles at each level ends here.
-enum { MOST_STEPS = 1500000, LEAST_STEPS = 100000 };
+// Several times what the largest real kernels take; a call tree that doubles at each level ends here.
+enum { MOST_DEVICE_STEPS = 8000000, MOST_HOST_STEPS = 1500000, LEAST_STEPS = 100000 };
 
 // A persistent map from objects to their contents: copying a State is a snapshot.
 typedef struct Contents Contents;
@@ -37,6 +37,13 @@ typedef struct Hints {
     Map is_table;   // local arrays whose elements decide an address or a branch
 } Hints;
 
+// The objects of one call's variables. Device code hands them on to the next call of the same function, since a
+// template library makes hundreds of thousands of calls.
+typedef struct Locals {
+    bool is_alive;
+    VECTOR(Object *) objects;
+} Locals;
+
 typedef struct Builder {
     TraceContext *context;
     Trace *trace;
@@ -48,6 +55,8 @@ typedef struct Builder {
     Region *region;
     Loop *loop;
     NodeList *list; // where new nodes go
+    Node *spare_nodes;
+    Locals *locals; // of the innermost call
     IrPosition position;
     int64_t steps, most_steps;
     bool is_result_unused; // of the call that is about to be evaluated
@@ -55,7 +64,7 @@ typedef struct Builder {
     VECTOR(Object *) objects;
     Hints *hints;
     Map table_behind, is_indexed; // see local_tables.c
-    Map object_of, frame_of, changed_by_loop, is_inlined;
+    Map object_of, locals_of, frame_of, changed_by_loop, is_inlined;
 } Builder;
 
 // state.c

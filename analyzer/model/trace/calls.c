@@ -64,6 +64,24 @@ static Frame *enter_frame(Builder *builder, const Call *call) {
     return frame;
 }
 
+static void **locals_slot(Builder *builder, const Frame *frame) {
+    const void *key = builder->trace->is_host ? (const void *)frame : frame->function;
+    return map_slot(builder->arena, &builder->locals_of, (const void *)&key, sizeof key);
+}
+
+// A recursive call cannot share the locals of the one that is still running.
+static Locals *begin_locals(Builder *builder, const Frame *frame) {
+    void **slot = locals_slot(builder, frame);
+    Locals *locals = *slot;
+    if (!locals || locals->is_alive)
+        locals = *slot = NEW(builder->arena, Locals);
+    locals->is_alive = true;
+    FOR_EACH (object, locals->objects)
+        if (!builder->trace->is_host && state_read(&builder->state, *object))
+            state_write(builder, *object, NULL);
+    return locals;
+}
+
 // What is missing from a library's function is entered at the project's call into it.
 static void note_incomplete(Builder *builder, const IrFunction *function) {
     Gap gap = function->incomplete;
@@ -81,7 +99,8 @@ Term *inline_call(Builder *builder, const Call *call) {
     Frame *frame = enter_frame(builder, call);
     note_incomplete(builder, function);
     builder->frame = frame;
-    frame->is_running = true;
+    Locals *outer_locals = builder->locals;
+    builder->locals = begin_locals(builder, frame);
     frame->first_event = builder->trace->events.count;
     for (size_t i = 0; i < function->parameters.count; i++) {
         const IrVariable *parameter = function->parameters.items[i];
@@ -94,12 +113,17 @@ Term *inline_call(Builder *builder, const Call *call) {
     region_begin(builder, &region, NULL, NODE_BLOCK);
     region.node->is_call = true;
     execute(builder, function->body);
-    frame->is_running = false;
+    builder->locals->is_alive = false;
     if (frame->is_cut_short && frame->first_event != builder->trace->events.count)
         report_recursion(builder, function);
     region_end(builder, &region);
     Term *result = state_read(&builder->state, result_object(builder));
     state_write(builder, result_object(builder), NULL);
+    // Lowering makes temporaries where C++ has none, and a reference to one must stay good.
+    if (result && term_object(result) && term_object(result)->is_alive == &builder->locals->is_alive &&
+        !builder->trace->is_host)
+        *locals_slot(builder, frame) = NULL;
+    builder->locals = outer_locals;
     builder->frame = builder->frame->caller;
     builder->position = position;
     return result ? term_convert(builder->terms, call->result, result) : guess(builder, call->result, function->name);

@@ -27,10 +27,19 @@ void give_up_for_size(Builder *builder) {
 }
 
 Node *new_node(Builder *builder, NodeKind kind) {
-    Node *node = NEW(builder->arena, Node);
-    node->kind = kind;
-    node->site = current_site(builder);
+    Node *node = builder->spare_nodes;
+    if (node)
+        builder->spare_nodes = node->next;
+    else
+        node = NEW(builder->arena, Node);
+    *node = (Node){kind, .site = current_site(builder)};
     return node;
+}
+
+// Most blocks and returns of inlined code never become part of the tree.
+static void recycle(Builder *builder, Node *node) {
+    node->next = builder->spare_nodes;
+    builder->spare_nodes = node;
 }
 
 static void append_list(NodeList *list, NodeList more) {
@@ -142,8 +151,10 @@ void region_leave(Builder *builder, Region *target) {
     Node *leave = new_node(builder, NODE_LEAVE);
     leave->target = target->node;
     leave->guard = builder->state.guard;
+    bool ends_loop = false;
     for (Region *region = builder->region; region != target->outer; region = region->outer) {
         region->is_escaped |= region != target;
+        ends_loop |= region->node->loop != NULL;
         if (region->node->loop)
             PUSH(builder->arena, region->node->loop->exits, leave);
     }
@@ -151,7 +162,8 @@ void region_leave(Builder *builder, Region *target) {
     if (target->node->loop || builder->state.guard != target->entry_guard || builder->loop != target->loop) {
         append_node(builder, leave);
         PUSH(builder->arena, target->node->leaves, leave);
-    }
+    } else if (!ends_loop)
+        recycle(builder, leave);
     PUSH(builder->arena, target->exits, builder->state);
     builder->state.is_dead = true;
 }
@@ -166,6 +178,9 @@ void region_end(Builder *builder, Region *region) {
     builder->list = region->outer_list;
     if (region->node->loop || region->node->leaves.count || !region->outer)
         append_node(builder, region->node);
-    else
+    else {
         append_list(builder->list, region->node->body);
+        if (!region->statement || region->statement->kind == IR_BLOCK)
+            recycle(builder, region->node);
+    }
 }

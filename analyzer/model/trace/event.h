@@ -13,7 +13,7 @@ typedef struct Frame {
     IrPosition call;
     int depth;
     // While the trace is being built.
-    bool is_running, is_cut_short;
+    bool is_cut_short;
     size_t first_event;
 } Frame;
 

@@ -25,14 +25,16 @@ Object *object_of_variable(Builder *builder, const IrVariable *variable) {
                                    [IR_MANAGED] = SPACE_GLOBAL,        [IR_CONSTANT_MEMORY] = SPACE_CONSTANT,
                                    [IR_HOST_STATIC] = SPACE_HOST};
     bool is_new;
-    Object *object = find_object(builder, variable->storage == IR_AUTOMATIC ? builder->frame : NULL,
+    Object *object = find_object(builder, variable->storage == IR_AUTOMATIC ? builder->locals : NULL,
                                  variable->storage == IR_DYNAMIC_SHARED ? NULL : variable, &is_new);
     if (!is_new)
         return object;
     object->variable = variable;
     object->space = spaces[variable->storage];
-    if (variable->storage == IR_AUTOMATIC && builder->frame && builder->frame->caller)
-        object->is_alive = &builder->frame->is_running;
+    if (variable->storage == IR_AUTOMATIC && builder->frame && builder->frame->caller) {
+        object->is_alive = &builder->locals->is_alive;
+        PUSH(builder->arena, builder->locals->objects, object);
+    }
     if (variable->constant_value) {
         object->space = SPACE_CONSTANT;
         object->initial = guess(builder, shape_of_type(variable->type), variable->name);
@@ -45,7 +47,7 @@ Object *object_of_variable(Builder *builder, const IrVariable *variable) {
 
 Object *result_object(Builder *builder) {
     bool is_new;
-    return find_object(builder, builder->frame, builder->frame, &is_new);
+    return find_object(builder, builder->locals, builder->locals, &is_new);
 }
 
 Term *address_of_object(Builder *builder, Object *object) {

@@ -13,6 +13,10 @@ static void execute_block(Builder *builder, const IrStmt *block) {
 static void execute_if(Builder *builder, const IrStmt *statement) {
     Term *condition = evaluate(builder, statement->expr);
     builder->position = statement->expr->position;
+    if (term_is_constant(condition) && condition->shape.form == FORM_BOOL) {
+        execute(builder, condition->value ? statement->then_branch : statement->else_branch);
+        return;
+    }
     Branch branch = branch_begin(builder, condition);
     execute(builder, statement->then_branch);
     branch_otherwise(builder, &branch);
@@ -109,6 +113,7 @@ static Term *evaluate_attribute(Builder *builder, const IrExpr *expr) {
         return NULL;
     builder->state.is_dead = false;
     builder->frame = arena_copy(builder->arena, &(Frame){.function = builder->trace->function}, sizeof(Frame));
+    builder->locals = NEW(builder->arena, Locals);
     builder->list = NEW(builder->arena, NodeList);
     size_t event_count = builder->trace->events.count;
     Term *value = evaluate(builder, expr);
@@ -122,7 +127,7 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, H
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
     NodeList top = {0};
     // Host code that dispatches over many template arguments must not take the time of the whole file.
-    int64_t most_steps = MOST_STEPS - (is_host ? context->host_steps / 2 : 0);
+    int64_t most_steps = is_host ? MOST_HOST_STEPS - context->host_steps / 2 : MOST_DEVICE_STEPS;
     Builder builder = {
         context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position, .hints = hints};
     builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
