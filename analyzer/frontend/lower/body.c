@@ -7,6 +7,7 @@
 #include "analyzer/frontend/lower/function.h"
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/operand.h"
+#include "analyzer/frontend/lower/record.h"
 #include "analyzer/frontend/lower/source.h"
 #include "analyzer/frontend/lower/statement.h"
 #include "analyzer/frontend/lower/type.h"
@@ -193,6 +194,9 @@ void lower_body(Lowerer *outer, IrFunction *function) {
     if (is_memberwise ? function->role < IR_CONSTRUCTOR
                       : !children.count || !clang_isStatement(children.items[children.count - 1].kind))
         return;
+    lower_finish_record(lw, function->result);
+    if (info->owner)
+        lower_finish_record(lw, info->owner);
     define_parameters(lw);
     OpenBlock body = lower_open(lw, IR_BLOCK, function->position, true);
     adopt_parameters(lw);

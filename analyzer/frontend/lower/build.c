@@ -1,10 +1,14 @@
 // Makes IR nodes, folding integer arithmetic on the way so that clang's evaluator is rarely needed.
 #include "analyzer/frontend/lower/build.h"
+
 #include "analyzer/frontend/lower/function.h"
+#include "analyzer/frontend/lower/record.h"
 #include "analyzer/frontend/lower/type.h"
 
 IrExpr *ir_node(Lowerer *lw, IrExprKind kind, const IrType *type, IrPosition position, size_t count,
                 const IrExpr *const *operands) {
+    if (!lw->unit->record_depth)
+        lower_finish_record(lw, kind == IR_INDEX && type->element ? type->element : type);
     IrExpr *expr = NEW(lw->arena, IrExpr);
     *expr = (IrExpr){.kind = kind, .type = type, .position = position, .operand_count = count};
     if (count)

@@ -67,6 +67,7 @@ typedef struct TypeInfo {
     bool is_nominal;  // its size is made up
     bool is_volatile; // of a pointer: what it points to is
     bool is_union;
+    bool is_put_off; // it is laid out only when used
     bool is_closure, has_captures;
     bool is_in_shared; // an opaque type of which there is a __shared__ object
     VECTOR(Capture) captures;

@@ -324,6 +324,8 @@ IrFunction *lower_function(Lowerer *lw, CXCursor declaration, const Binding *bin
     info->binding = binding;
     info->ir.result = lw->unit->void_type;
     info->ir.module = &lw->unit->module;
+    lw->unit->signature_depth++;
     describe(lw, info);
+    lw->unit->signature_depth--;
     return &info->ir;
 }

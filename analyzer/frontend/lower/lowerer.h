@@ -35,7 +35,8 @@ typedef struct Unit {
     Map names; // the project's declarations at namespace scope, as Cursors
     VECTOR(TypeInfo *) unfinished_records;
     int record_depth;
-    Arena *scratch; // for one request of a body
+    int signature_depth; // how many functions are being described
+    Arena *scratch;      // for one request of a body
     int depth;
     size_t steps, most_steps;
 } Unit;

@@ -198,6 +198,18 @@ static const IrType *system_template(Lowerer *lw, CXCursor declaration) {
     return type;
 }
 
+// Laying a class out from its template can take seconds. So that waits until the class is used if only a signature
+// names it, or if it is a specialization that clang never had to instantiate.
+static const IrType *laid_out(Lowerer *lw, TypeInfo *record) {
+    if (record->layout != NOT_STARTED || record->is_put_off || (record->is_dependent && lw->unit->signature_depth))
+        return &record->ir;
+    if (lw->unit->record_depth)
+        PUSH(lw->arena, lw->unit->unfinished_records, record);
+    else
+        lower_finish_record(lw, &record->ir);
+    return &record->ir;
+}
+
 const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding *binding) {
     declaration = ast_definition(declaration);
     const void *key[] = {ast_identity(declaration), binding};
@@ -205,7 +217,7 @@ const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding
         return binding->instance;
     TypeInfo *record = map_get(&lw->unit->types, (const void *)key, sizeof key);
     if (record)
-        return &record->ir;
+        return record->is_dependent ? laid_out(lw, record) : &record->ir;
     bool is_template = ast_is_in_template(declaration);
     if (is_template && ast_origin(lw, declaration) == IR_SYSTEM && !binding)
         return system_template(lw, declaration);
@@ -227,16 +239,10 @@ const IrType *lower_record_type(Lowerer *lw, CXCursor declaration, const Binding
     lw->unit->record_depth++;
     find_members(lw, record);
     lw->unit->record_depth--;
-    // A specialization that clang never had to instantiate is laid out only if some member of it is asked for.
-    if (size < 0 && !is_template && record->binding)
-        return &record->ir;
     if (record->is_closure && record->is_dependent)
         record->layout = FINISHED; // its fields come with its captures
-    else if (lw->unit->record_depth)
-        PUSH(lw->arena, lw->unit->unfinished_records, record);
-    else
-        lower_finish_record(lw, &record->ir);
-    return &record->ir;
+    record->is_put_off = size < 0 && !is_template && record->binding;
+    return laid_out(lw, record);
 }
 
 static void index_members(Lowerer *lw, Map *index, CXCursor parent) {

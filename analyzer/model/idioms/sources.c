@@ -47,7 +47,7 @@ static void follow_relay(TermWalk *walk, const Event *load) {
     FOR_EACH (at, tracing->trace->events) {
         const Event *store = *at;
         bool is_in_reach = tracing->loop ? loop_contains(tracing->loop, store) : store->index < load->index;
-        if (!event_writes(store) || !is_in_reach || !same_word(store, load))
+        if (!event_writes(store) || !store->value || !is_in_reach || !same_word(store, load))
             continue;
         Term *value = term_without_conversions(store->value);
         tracing->sources.advances |=
