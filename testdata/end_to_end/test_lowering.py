@@ -127,7 +127,7 @@ UNFOLLOWED = {
     "virtual_operator": "(*idle)();",
     "virtual_destructor": "delete (idle + threadIdx.x);",
     "loaded_pointer": "(*(void (**)())out)();",
-    "pointer_that_leaves_a_local": "int own, *at = &own; for (int i = 0; i < *out; i++) *at = 1, at = tile;",
+    "pointer_that_leaves_a_local": "int own, *at = &own; wait(); for (int i = 0; i < 9; i++) *at = 1, at = tile;",
     "member_pointer": "int Pair::*member = &Pair::first; ((Pair *)tile)->*member = 1;",
     "switch_with_opening": "switch (wait(); 1) { default:; }",
     "range_with_opening": "int parts[2] = {}; for (wait(); int part : parts) {}",

@@ -68,22 +68,10 @@ static bool may_be_overridden(Lowerer *lw, CXCursor cursor, CXCursor declaration
            object->expr->kind != IR_ADDRESS;
 }
 
-// The function that a lambda converts to has an empty body until code is generated, so the lambda stands for it.
-static Operand lambda_as_pointer(Lowerer *lw, const OpenCall *call) {
-    const IrType *closure = call->object->type;
-    Cursors operators = lower_own_members(lw, closure, "operator()");
-    if (operators.count != 1 || operators.items[0].kind == CXCursor_FunctionTemplate) {
-        const IrType *pointer = lower_pointer_type(lw, lower_opaque_type(lw, "function"));
-        return cxx_rvalue(ir_unknown(lw, "generic lambda", pointer, call->position, (ExprList){0}));
-    }
-    IrFunction *function = lower_function(lw, operators.items[0], type_info(closure)->binding);
-    return cxx_rvalue(ir_function_address(lw, function, call->position));
-}
-
 static Operand resolved_call(Lowerer *lw, CXCursor cursor, CXCursor declaration, OpenCall *call) {
     call->is_virtual = may_be_overridden(lw, cursor, declaration, call->object);
     if (declaration.kind == CXCursor_ConversionFunction && call->object && type_info(call->object->type)->is_closure)
-        return lambda_as_pointer(lw, call);
+        return lower_lambda_as_pointer(lw, call->object->type, call->position);
     Resolution resolution = resolved(lw, declaration, call->object);
     IrFunction *function = resolution.function;
     bool is_assignment = function->role == IR_COPY_ASSIGNMENT || function->role == IR_MOVE_ASSIGNMENT;

@@ -26,6 +26,7 @@ Operand cxx_operator(Lowerer *lw, const char *spelling, Operands operands, IrPos
 
 // lambda.c
 Operand lower_lambda(Lowerer *lw, CXCursor cursor);
+Operand lower_lambda_as_pointer(Lowerer *lw, const IrType *closure, IrPosition position);
 bool lower_captured(Lowerer *lw, const Variable *variable, IrPosition position, Operand *place);
 
 // assembly.c

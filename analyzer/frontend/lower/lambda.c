@@ -149,6 +149,17 @@ Operand lower_lambda(Lowerer *lw, CXCursor cursor) {
     return cxx_rvalue(ir_node(lw, IR_AGGREGATE, &closure->ir, position, values.count, values.items));
 }
 
+// The function that a lambda converts to has an empty body until code is generated, so the lambda stands for it.
+Operand lower_lambda_as_pointer(Lowerer *lw, const IrType *closure, IrPosition position) {
+    Cursors operators = lower_own_members(lw, closure, "operator()");
+    if (operators.count != 1 || operators.items[0].kind == CXCursor_FunctionTemplate) {
+        const IrType *pointer = lower_pointer_type(lw, lower_opaque_type(lw, "function"));
+        return cxx_rvalue(ir_unknown(lw, "generic lambda", pointer, position, (ExprList){0}));
+    }
+    IrFunction *function = lower_function(lw, operators.items[0], type_info(closure)->binding);
+    return cxx_rvalue(ir_function_address(lw, function, position));
+}
+
 bool lower_captured(Lowerer *lw, const Variable *variable, IrPosition position, Operand *place) {
     const FunctionInfo *function = lw->frame->function;
     const IrField *field =

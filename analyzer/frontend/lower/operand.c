@@ -5,6 +5,7 @@
 #include "analyzer/frontend/lower/call.h"
 #include "analyzer/frontend/lower/constant.h"
 #include "analyzer/frontend/lower/cursor.h"
+#include "analyzer/frontend/lower/expression.h"
 #include "analyzer/frontend/lower/function.h"
 #include "analyzer/frontend/lower/object.h"
 #include "analyzer/frontend/lower/record.h"
@@ -295,6 +296,8 @@ static Operand converted(Lowerer *lw, Operand operand, const IrType *type) {
         return cxx_base(lw, operand, type);
     if (type->kind == IR_VOID)
         return cxx_rvalue(ir_cast(lw, cxx_discarded(lw, operand), type));
+    if (type->kind == IR_POINTER && type_info(from)->is_closure)
+        return lower_lambda_as_pointer(lw, from, operand.position);
     if (from->kind == IR_RECORD && call_conversion(lw, &operand, type) &&
         (operand.type == type || operand.type->kind == IR_RECORD))
         return operand;

@@ -128,6 +128,9 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, H
     NodeList top = {0};
     // Host code that dispatches over many template arguments must not take the time of the whole file.
     int64_t most_steps = is_host ? MOST_HOST_STEPS - context->host_steps / 2 : MOST_DEVICE_STEPS;
+    // Nor must a header's function that nothing calls.
+    if (!is_host && !function->is_kernel && function->role != IR_LAMBDA && function->position.file->distance)
+        most_steps = LEAST_STEPS;
     Builder builder = {
         context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position, .hints = hints};
     builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
