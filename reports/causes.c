@@ -24,7 +24,8 @@ static const CauseInfo causes[] = {
     [CAUSE_RESOURCE_LIMIT] = {"resource-limit", "too little time or memory left for them",
                               "raise --time-limit or --memory-limit; --stats names the slowest files"},
     [CAUSE_INSTANCES_LEFT] = {"instances-left", "instantiations or launches that were not run",
-                              "name those that matter with `--instantiate 'NAME<ARGUMENTS>'`"},
+                              "raise --time-limit, with which their budget grows; where nothing instantiates the "
+                              "kernel, use `--instantiate 'NAME<ARGUMENTS>'`"},
     [CAUSE_UNREACHED] = {"unreached", "code that no run reached and that may not be dead",
                          "`cusynccheck why FILE:LINE` tells what was tried; where the code needs a certain launch "
                          "shape, give it with --block-dim and --grid-dim"},

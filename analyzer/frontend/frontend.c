@@ -229,8 +229,8 @@ ParsedUnit *frontend_parse(Arena *arena, const ParseRequest *request, ParseRepor
     OtherTargets *targets = NEW(arena, OtherTargets);
     *targets = (OtherTargets){{&parsed->compiler}, {request->architecture, request->variant}, request->other_targets};
     parsed->linker = linker_create(arena, request, parsed->module, targets, &parsed->neighbours, report);
-    const char *remark =
-        find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading, targets, parsed->module);
+    const char *remark = find_lost_kernels(&parsed->compiler, &parsed->arguments, &parsed->reading,
+                                           request->may_change_target ? targets : NULL, parsed->module);
     if (remark)
         PUSH(arena, report->remarks, remark);
     return parsed;

@@ -30,7 +30,7 @@ class InstanceTest(ProjectTest):
         self.assert_outcome(self.check(TILED + dispatch(range(64, 129, 4))), ["shared-race"])
 
     def test_instantiations_that_are_left_enter_the_ledger(self):
-        report = self.check(TILED + dispatch(range(100, 900)), "--time-limit=3")
+        report = self.check(TILED + dispatch(range(100, 900)), "--time-limit=4")
         self.assert_outcome(report, [], "partial")
         self.assertIn("instantiations", report["kernels"][0]["reason"])
 

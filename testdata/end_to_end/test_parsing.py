@@ -97,7 +97,8 @@ class DialectTest(ParsingTest):
         fault = "{ int n = 0; atomicAdd(&n, 1); *out = n; }"
         self.write("function.cuh", f"template <class T> __device__ void count(T *out) {fault}\n")
         self.write("lambda.cu", f"void run(int *out) {{ for_each(64, [=] __device__(int i) {fault}); }}\n")
-        self.assertEqual(self.outcomes("."), dict.fromkeys(["function.cuh", "lambda.cu"], (["atomic-on-local"], [])))
+        self.assertEqual(self.outcomes("."), {"function.cuh": (["atomic-on-local"], []),
+                                              "lambda.cu": (["atomic-on-local"], ["full"])})
 
     def test_a_target_newer_than_libclang_has_its_own_branch(self):
         self.write("a.cu", kernel_if("__CUDA_ARCH__ == 1500", "future") + kernel_if("__CUDA_ARCH__ == 350", "kepler"))

@@ -49,7 +49,7 @@ class CompiledAwayTest(ProjectTest):
     def test_a_whole_definition(self):
         self.write("k.cu", f"#if __CUDA_ARCH__ < 1000\n#else\n__global__ void k(int *out) {{ {RACE} }}\n#endif\n")
         self.assertEqual(self.outcome(), (1, ["full"]))
-        self.assertEqual(self.outcome("--arch=sm_90"), (0, ["skipped"]))
+        self.assertEqual(self.outcome("--arch=sm_90"), (0, []))
 
     def test_a_helper_of_a_library_that_loses_its_barrier(self):
         self.write("lib/meet.h", "inline __device__ void meet() {\n#if __CUDA_ARCH__ >= 1000\n"

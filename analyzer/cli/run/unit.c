@@ -11,7 +11,7 @@
 #include <time.h>
 
 // For each second of the time limit. It is a count, so that which instantiations are run depends on no clock.
-enum { SPARE_STEPS_PER_SECOND = 20000 };
+enum { SPARE_STEPS_PER_SECOND = 100000 };
 
 typedef struct Watch {
     Arena *arena;

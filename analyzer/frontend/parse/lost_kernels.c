@@ -168,7 +168,7 @@ const char *find_lost_kernels(const Compiler *compiler, const StringList *argume
             main_has_kernels |= string_equals(position->file->path, sources->main->path);
         }
     }
-    main_has_kernels |= add_those_of_other_targets(&search, targets);
+    main_has_kernels |= targets && add_those_of_other_targets(&search, targets);
     const Token *inactive = NULL;
     FOR_EACH (path, reading->user_files) {
         Source *source = sources_project_file(sources, *path);

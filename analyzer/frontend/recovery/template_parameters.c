@@ -128,6 +128,29 @@ static void offer_class_with(const Reader *reader, TemplateParameter *parameter,
     }
 }
 
+// For `passes_for(Width)` in the kernel, where that function is a table such as `return width == 40 ? 2 : 0;`, the
+// widths that it knows. Any other would get the value that stands for none. tabled_size.cu is the test.
+static void offer_from_table(const Reader *reader, TemplateParameter *parameter, const Token *callee) {
+    const char *word = token_string(reader->arena, callee);
+    FOR_EACH (source, reader->sources->all) {
+        if (!strstr((*source)->text.bytes, word))
+            continue;
+        FOR_EACH (function, *source_outline(reader->sources, *source)) {
+            const Token *name = function->body ? outline_function_name(function->first) : NULL;
+            if (!name || !token_equals(name, callee) || !token_is(name + 1, "("))
+                continue;
+            const Token *key = name + 1;
+            while (key < function->body && !token_is_any(key + 1, ", )"))
+                key++;
+            for (const Token *at = function->body; at < function->last; at++) {
+                bool is_entry = (token_is(at, "==") && token_equals(at - 1, key)) || token_is(at, "case");
+                if (is_entry && at[1].kind == TOKEN_NUMBER && !token_is_any(at + 1, "0 1"))
+                    offer(reader, parameter, token_string(reader->arena, at + 1));
+            }
+        }
+    }
+}
+
 static const Token *qualified_name_end(const Token *first) {
     while (token_is(first + 1, "::") && first[2].kind == TOKEN_WORD)
         first += 2;
@@ -151,6 +174,9 @@ static void offer_from_body(const Reader *reader, TemplateParameter *parameter, 
             has_class = true;
         } else if (parameter->kind == PARAMETER_TYPE && token_is_any(at + 1, ", >")) {
             offer_from_specializations(reader, parameter, at);
+        } else if (parameter->kind == PARAMETER_INTEGER && token_is(at - 1, "(") && token_is_any(at + 1, ", )") &&
+                   at[-2].kind == TOKEN_WORD) {
+            offer_from_table(reader, parameter, at - 2);
         }
     }
 }

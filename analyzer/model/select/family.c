@@ -10,6 +10,7 @@
 enum { SAMPLED_INSTANCES = 3, SAMPLED_LAUNCHES = 6 };
 // A step of lowering or tracing takes about as long as this much of the machine's work.
 enum { WORK_PER_STEP = 50 };
+enum { MOST_UNUSED_NODES = 4000 };
 
 // An instantiation's trace, and the launches under which it has yet to be run.
 typedef struct Job {
@@ -26,7 +27,8 @@ typedef struct Study {
     VECTOR(Job) jobs;                             // beyond the sample
     int64_t traces, trace_steps, runs, run_steps; // so far, to judge the rest by
     int instances_run, instances_left, launches_left;
-    bool is_defined, does_work, is_deferred;
+    bool is_defined, does_work;
+    bool is_deferred; // to another target, or to another file
 } Study;
 
 static void enter(Study *study, Gap gap) {
@@ -129,14 +131,30 @@ static bool does_work(const Trace *trace) {
     return false;
 }
 
+// Read as written, a template takes the arms of all its instantiations at once. Every file that includes a header would
+// pay for that, so one that is large or needs another target is left to the files that instantiate it.
+static bool is_unused_in_header(const IrFunction *kernel) {
+    return kernel->is_dependent && kernel->position.file->distance;
+}
+
+static void leave_to_other_files(Study *study) {
+    study->family->definition.gaps.count = 0;
+    enter(study, (Gap){CAUSE_INSTANCES_LEFT, study->family->definition.function->position, LEFT_TO_OTHER_FILES});
+    study->is_deferred = true;
+}
+
 static void look_for_other_target(Study *study, const IrFunctionList *functions, bool is_idle) {
     const Selection *selection = study->survey->selection;
     IrSurroundings *surroundings = study->survey->program->module->surroundings;
     IrOtherTarget other = surroundings->compiled_away(surroundings, functions, is_idle);
     if (!other.name)
         return;
-    enter(study, other.gap);
     IrPosition home = study->family->definition.function->position;
+    if (is_unused_in_header(functions->items[0])) {
+        leave_to_other_files(study);
+        return;
+    }
+    enter(study, other.gap);
     study->is_deferred =
         selection->defers &&
         selection->defers(selection->context, (KernelPlace){home.file->path, (int)home.line}, other.name);
@@ -158,7 +176,10 @@ static void analyse_instance(Study *study, IrFunction *instance, bool is_sampled
     if (study->family->is_functor ? does_work(trace) || trace->gaps.count : runs_project_code(trace)) {
         study->is_defined = true;
         survey_note_trace(survey, trace);
-        look_for_other_target(study, &trace->inlined, false);
+        if (is_unused_in_header(instance) && trace->nodes.count > MOST_UNUSED_NODES)
+            leave_to_other_files(study);
+        else
+            look_for_other_target(study, &trace->inlined, false);
         FOR_EACH (gap, trace->gaps)
             enter(study, *gap);
         launches = study->is_deferred ? launches : new_launches(study, trace);

@@ -56,7 +56,7 @@ static void reach(Survey *survey, IrFunction *function) {
     const FamilyList *known = map_get_pointer(&survey->families_behind, pattern);
     bool is_beyond_sample = !sample_takes(&survey->sample, pattern, function) && known;
     // Most of the spare steps are kept for the kernels that these instantiations lead to.
-    if (is_beyond_sample && survey->spare_steps < survey->selection->spare_steps / 4 * 3) {
+    if (is_beyond_sample && survey->spare_steps < survey->selection->spare_steps / 10 * 9) {
         pass_over(survey, function, known);
         return;
     }
