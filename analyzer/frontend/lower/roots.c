@@ -88,8 +88,9 @@ bool lower_is_root(Lowerer *lw, CXCursor function) {
     // Without their first letters, where those come in either case.
     static const char *const signs[] = {"shared", "tomic", "volatile", "ync",   "ence", "asm",
                                         "while",  "ock(",  "arrier",   "aunch", "shfl"};
+    // A kernel that is no template is compiled into the file, used or not.
     if (ast_file(lw, function)->is_vendored)
-        return false;
+        return function.kind == CXCursor_FunctionDecl && is_kernel(function);
     IrPosition extent = ast_position(lw, function);
     const IrFile *file = extent.file;
     return !file->text || extent.end_offset > file->text_length || !file->distance ||
