@@ -19,7 +19,6 @@ typedef enum EventKind {
     EVENT_ASYNC_WAIT,      // value is how many of those groups may stay pending; NULL waits for the oldest only
     EVENT_REGISTER_USE,    // of size bytes at address, in a local that some matrix instruction takes as an operand
     EVENT_DEPENDENCY_WAIT, // for the kernel before this one: cudaGridDependencySynchronize
-    EVENT_OPAQUE_SYNC,     // may order threads, in a way that is not modelled
     EVENT_CALL,            // of a function whose body is not followed; in host code, the runtime API
     EVENT_LAUNCH,          // arguments are laid out as IR_LAUNCH_KERNEL describes
     EVENT_COPY,            // of the object at address, whose type has a destructor; value is what the copy holds

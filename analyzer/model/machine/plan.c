@@ -77,7 +77,7 @@ static void add_store(Machine *machine, const Term *base, Event *store, int dept
 
 static bool is_sync(const Event *event) {
     return event->kind == EVENT_BARRIER || event->action == WARP_SYNC || event->kind == EVENT_ASYNC_WAIT ||
-           event->kind == EVENT_OPAQUE_SYNC || event_has_phases(event);
+           event_has_phases(event);
 }
 
 // To return from the kernel's last call is to return from the kernel.
@@ -181,12 +181,22 @@ static void describe_event(Machine *machine, const Event *event) {
         need_node(machine, event->node);
 }
 
+static bool is_delicate(const Term *term) {
+    if (term->kind != TERM_BOUNDED && term->kind != TERM_OPERATION)
+        return false;
+    return term->depends_on & ON_INPUT &&
+           (term->kind == TERM_BOUNDED || term_is(term, OP_SHIFT_LEFT) || term_is(term, OP_SHIFT_RIGHT) ||
+            term_is(term, OP_DIVIDE) || (term_is(term, OP_AND) && term->shape.form != FORM_BOOL));
+}
+
 void plan_kernel(Machine *machine) {
     const Trace *trace = machine->trace;
     machine->plan.nodes = NEW_ARRAY(machine->arena, NodePlan, trace->nodes.count);
     machine->plan.events = NEW_ARRAY(machine->arena, EventPlan, trace->events.count);
     FOR_EACH (term, trace->terms.all) {
         int64_t which = (*term)->value;
+        if (is_delicate(*term))
+            PUSH(machine->arena, machine->plan.delicate, *term);
         if ((*term)->kind == TERM_BUILTIN && which < 3 * IR_BLOCK_DIM)
             (which < 3 ? machine->plan.reads_thread_axis : machine->plan.reads_block_axis)[which % 3] = true;
         machine->plan.reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;

@@ -36,9 +36,7 @@ static void stop_threads(Machine *machine, const Event *stop) {
 }
 
 static void run_unknown_sync(Machine *machine, const Event *event) {
-    Doubt doubt = event->kind == EVENT_OPAQUE_SYNC                   ? DOUBT_OPAQUE_SYNC
-                  : strcmp(event->spelling, IR_UNREADABLE_CODE) == 0 ? DOUBT_LOST_CODE
-                                                                     : DOUBT_HIDDEN_BODY;
+    Doubt doubt = strcmp(event->spelling, IR_UNREADABLE_CODE) == 0 ? DOUBT_LOST_CODE : DOUBT_HIDDEN_BODY;
     doubt_order(machine, doubt);
     machine->cluster.sync_doubts |= doubts_of(doubt);
     machine->block->grid_phase += event->scope > SCOPE_BLOCK;
@@ -86,7 +84,6 @@ static bool begin_event(Machine *machine, const Event *event) {
     case EVENT_STOP:
         stop_threads(machine, event);
         break;
-    case EVENT_OPAQUE_SYNC:
     case EVENT_CALL:
         run_unknown_sync(machine, event);
         break;

@@ -191,7 +191,7 @@ static void settle_block(Machine *machine) {
 // An input that picks an element of a small array, as the number of an axis does, stays inside it.
 static void settle_selectors(Machine *machine) {
     enum { LARGEST_CHOICE = 16 };
-    FOR_EACH (at, machine->trace->terms.all) {
+    FOR_EACH (at, machine->plan.delicate) {
         const Term *term = *at;
         if (term->kind != TERM_BOUNDED || !term_is_constant(term->operands[1]) || term->operands[1]->value < 1 ||
             term->operands[1]->value > LARGEST_CHOICE)
@@ -222,7 +222,7 @@ static void give_odd_value(Machine *machine, Term *operand, int64_t value) {
 // A made-up size is no sensible number of bits, and no mask.
 static void settle_bit_operands(Machine *machine) {
     enum { BITS_OF_GROUP = 5, BITS_OF_SIZE = 10, MASK = 1023 };
-    FOR_EACH (at, machine->trace->terms.all) {
+    FOR_EACH (at, machine->plan.delicate) {
         const Term *term = *at;
         bool matters = map_get_pointer(&machine->plan.term_matters, term);
         if (term_is(term, OP_SHIFT_LEFT) && term_is_constant(term->operands[0]) && term->depends_on == ON_INPUT)
@@ -243,7 +243,7 @@ static void settle_bit_operands(Machine *machine) {
 
 // `32 / GROUP` is meant to be a count, so the template parameter is no larger than what it divides.
 static void settle_divisors(Machine *machine) {
-    FOR_EACH (at, machine->trace->terms.all) {
+    FOR_EACH (at, machine->plan.delicate) {
         const Term *quotient = *at;
         if (!term_is(quotient, OP_DIVIDE) || !shape_is_integer(quotient->shape) ||
             !term_is_constant(quotient->operands[0]))

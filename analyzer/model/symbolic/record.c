@@ -191,6 +191,16 @@ static Term *overlay(Terms *terms, Term *whole, const Cell *added, uint32_t adde
     return make_record(terms, whole->shape, background_of(whole), cells, count);
 }
 
+// Nominal sizes may overlap, and then the later cell wins.
+static Term *overlay_in_order(Terms *terms, Term *whole, const Cell *cells, uint32_t count) {
+    for (uint32_t i = 1, done = 0; i <= count; i++)
+        if (i == count || cells[i].offset < cell_end(&cells[i - 1])) {
+            whole = overlay(terms, whole, cells + done, i - done);
+            done = i;
+        }
+    return whole;
+}
+
 // Cells are kept flat, so that a loop or a branch that changes one member leaves the others as they were.
 Term *term_insert_all(Terms *terms, Term *whole, const Cell *parts, uint32_t count) {
     size_t inner_count = 0;
@@ -213,14 +223,7 @@ Term *term_insert_all(Terms *terms, Term *whole, const Cell *parts, uint32_t cou
         if (at < cell_end(&background))
             flat[flat_count++] = slice_of_cell(terms, &background, at, INT64_MAX);
     }
-    // Nominal sizes may overlap, and then the later part wins.
-    uint32_t done = 0;
-    for (uint32_t i = 1; i <= flat_count; i++)
-        if (i == flat_count || flat[i].offset < cell_end(&flat[i - 1])) {
-            whole = overlay(terms, whole, flat + done, i - done);
-            done = i;
-        }
-    return whole;
+    return overlay_in_order(terms, whole, flat, flat_count);
 }
 
 Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part) {
@@ -230,6 +233,9 @@ Term *term_insert(Terms *terms, Term *whole, int64_t offset, Term *part) {
 }
 
 static Term *merge_cells(Terms *terms, Term *merged, Term *condition, Term *const sides[2], const Term *source) {
+    // All are written at once, because each write copies the record.
+    Cell changed[source->cell_count + 1];
+    uint32_t count = 0;
     for (uint32_t i = 0; i < source->cell_count; i++) {
         const Cell *cell = &source->cells[i];
         Term *when_true = term_member(terms, sides[0], cell->offset, cell->value->shape);
@@ -243,9 +249,9 @@ static Term *merge_cells(Terms *terms, Term *merged, Term *condition, Term *cons
         }
         Term *value = term_select(terms, condition, when_true, when_false);
         if (term_member(terms, merged, cell->offset, value->shape) != value)
-            merged = overlay(terms, merged, &(Cell){cell->offset, value}, 1);
+            changed[count++] = (Cell){cell->offset, value};
     }
-    return merged;
+    return overlay_in_order(terms, merged, changed, count);
 }
 
 Term *term_merge_records(Terms *terms, Term *condition, Term *when_true, Term *when_false) {

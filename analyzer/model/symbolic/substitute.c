@@ -46,10 +46,12 @@ static Term *rebuild(Substitution *substitution, const Term *term) {
         return first;
     case TERM_PART:
         return term_extract(terms, first, term->value, term->shape);
-    case TERM_RECORD:
+    case TERM_RECORD: {
+        Cell *cells = NEW_ARRAY(terms->arena, Cell, term->cell_count);
         for (uint32_t i = 0; i < term->cell_count; i++)
-            first = term_insert(terms, first, term->cells[i].offset, substitute(substitution, term->cells[i].value));
-        return first;
+            cells[i] = (Cell){term->cells[i].offset, substitute(substitution, term->cells[i].value)};
+        return term_insert_all(terms, first, cells, term->cell_count);
+    }
     default:
         return term_intern(terms, key);
     }

@@ -150,6 +150,7 @@ void term_walk(TermWalk *walk, Term *root) {
 }
 
 typedef struct Collection {
+    Arena *arena;
     TermKind kind;
     TermList found;
 } Collection;
@@ -157,32 +158,37 @@ typedef struct Collection {
 static bool collect_one(TermWalk *walk, Term *term) {
     Collection *collection = walk->context;
     if (term->kind == collection->kind)
-        PUSH(walk->arena, collection->found, term);
+        PUSH(collection->arena, collection->found, term);
     return true;
 }
 
 TermList term_collect(Arena *arena, Term *root, TermKind kind) {
-    Collection collection = {.kind = kind};
-    term_walk(&(TermWalk){.arena = arena, .visit = collect_one, .context = &collection}, root);
+    Collection collection = {arena, kind};
+    TermWalk walk = {arena_create(), collect_one, &collection};
+    term_walk(&walk, root);
+    arena_destroy(walk.arena);
     return collection.found;
 }
 
 static Term *import_record(Terms *terms, Map *imported, const Term *foreign) {
-    Term *record = term_import(terms, imported, foreign->operands[0]);
+    Cell *cells = NEW_ARRAY(terms->arena, Cell, foreign->cell_count);
     for (uint32_t i = 0; i < foreign->cell_count; i++)
-        record =
-            term_insert(terms, record, foreign->cells[i].offset, term_import(terms, imported, foreign->cells[i].value));
-    return record;
+        cells[i] = (Cell){foreign->cells[i].offset, term_import(terms, imported, foreign->cells[i].value)};
+    return term_insert_all(terms, term_import(terms, imported, foreign->operands[0]), cells, foreign->cell_count);
 }
 
-Term *term_import(Terms *terms, Map *imported, Term *foreign) {
+static bool is_imported_by_parts(const Term *term) {
+    return term->kind == TERM_INPUT || term->kind == TERM_CONSTANT || term->kind == TERM_OPERATION ||
+           term->kind == TERM_SELECT || term->kind == TERM_BOUNDED;
+}
+
+static Term *import_parts(Terms *terms, Map *imported, Term *foreign) {
     Term *copy = map_get_pointer(imported, foreign);
     if (copy)
         return copy;
     if (foreign->kind == TERM_RECORD)
         copy = import_record(terms, imported, foreign);
-    else if (foreign->kind == TERM_INPUT || foreign->kind == TERM_CONSTANT || foreign->kind == TERM_OPERATION ||
-             foreign->kind == TERM_SELECT || foreign->kind == TERM_BOUNDED) {
+    else if (is_imported_by_parts(foreign)) {
         Term key = {foreign->kind,
                     foreign->operation,
                     foreign->shape,
@@ -191,12 +197,35 @@ Term *term_import(Terms *terms, Map *imported, Term *foreign) {
                     .name = foreign->name,
                     .is_compile_time = foreign->is_compile_time};
         for (int i = 0; i < 3 && foreign->operands[i]; i++)
-            key.operands[i] = term_import(terms, imported, foreign->operands[i]);
+            key.operands[i] = import_parts(terms, imported, foreign->operands[i]);
         copy = term_intern(terms, key);
     } else if (foreign->kind == TERM_PART)
-        copy = term_extract(terms, term_import(terms, imported, foreign->operands[0]), foreign->value, foreign->shape);
+        copy = term_extract(terms, import_parts(terms, imported, foreign->operands[0]), foreign->value, foreign->shape);
     else
         copy = term_input(terms, foreign->shape, foreign, foreign->name);
     map_put_pointer(terms->arena, imported, foreign, copy);
     return copy;
+}
+
+static bool count_part(TermWalk *walk, Term *term) {
+    int *room = walk->context;
+    return --*room > 0 && (is_imported_by_parts(term) || term->kind == TERM_PART);
+}
+
+// A value that a whole program's branches have gone into says nothing more than an unknown does, and every run of the
+// kernel would have to work it out.
+static bool is_too_intricate(Term *term) {
+    enum { MOST_PARTS = 1000 };
+    int room = MOST_PARTS;
+    TermWalk walk = {arena_create(), count_part, &room};
+    term_walk(&walk, term);
+    arena_destroy(walk.arena);
+    return room <= 0;
+}
+
+Term *term_import(Terms *terms, Map *imported, Term *foreign) {
+    if (foreign->operands[0] && foreign->kind != TERM_RECORD && !map_get_pointer(imported, foreign) &&
+        is_too_intricate(foreign))
+        map_put_pointer(terms->arena, imported, foreign, term_input(terms, foreign->shape, foreign, "host value"));
+    return import_parts(terms, imported, foreign);
 }

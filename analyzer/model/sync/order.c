@@ -369,8 +369,8 @@ static bool is_synchronized_before(const Kernel *kernel, const Event *write, con
         const Event *event = kernel->trace->events.items[i];
         bool is_enough_for_one_warp = event->action == WARP_SYNC && writers->most_in_block == writers->most_in_warp;
         bool is_too_narrow = term_is_constant(event->width) && event->width->value < writers->most_in_block;
-        if ((event->kind == EVENT_BARRIER && !is_too_narrow) || event->kind == EVENT_OPAQUE_SYNC ||
-            event_has_phases(event) || event->kind == EVENT_CALL || is_enough_for_one_warp)
+        if ((event->kind == EVENT_BARRIER && !is_too_narrow) || event_has_phases(event) || event->kind == EVENT_CALL ||
+            is_enough_for_one_warp)
             return true;
     }
     return false;

@@ -41,7 +41,7 @@ static bool is_compared_with_poll(const Kernel *kernel, const Wait *wait) {
 static bool has_barrier_inside(const Trace *trace, const Loop *loop) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
         const Event *event = trace->events.items[i];
-        if (event->kind == EVENT_BARRIER || event->kind == EVENT_OPAQUE_SYNC || event_has_phases(event))
+        if (event->kind == EVENT_BARRIER || event_has_phases(event))
             return true;
     }
     return false;
