@@ -18,6 +18,8 @@ bool limits_allow_more(const Limits *limits) {
         process_set_time_left(process_time_left() + grace);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
+    // The rules need memory too, and a second attempt leaves them half.
+    int reserve = options->memory_limit / (limits->stop_at ? 2 : MEMORY_SHARE);
     return *limits->begun != limits->stop_at && process_time_left() > grace &&
-           usage.ru_maxrss >> 10 < options->memory_limit - options->memory_limit / MEMORY_SHARE;
+           usage.ru_maxrss >> 10 < options->memory_limit - reserve;
 }
