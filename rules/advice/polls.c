@@ -36,43 +36,62 @@ static const char *type_of_value(const Adviser *adviser, Shape shape) {
     return shape.form == FORM_SIGNED ? type : say(adviser->reporter, "unsigned %s", shape.size == 1 ? "char" : type);
 }
 
-static bool rewrite_poll(const Adviser *adviser, Rewrite *rewrite, const Event *read) {
-    const Statement *statement = statement_of(adviser, read->site);
-    Phrase whole = statement ? phrase_at(statement->code, read->site.position) : (Phrase){0}, word = whole;
-    if (!whole.first || !read->result)
+// Rewrites `x`, `x = v`, `__ldg(p)` or `__stcg(p, v)`. Returns false if the access has another form.
+static bool make_volatile(const Adviser *adviser, Rewrite *rewrite, const Event *access) {
+    Arena *arena = rewrite->arena;
+    const Statement *statement = statement_of(adviser, access->site);
+    Phrase whole = statement ? phrase_at(statement->code, access->site.position) : (Phrase){0};
+    bool is_store = access->kind == EVENT_STORE, is_hinted = access->access == ACCESS_HINTED;
+    const Term *value = is_store ? access->value : access->result;
+    if (!whole.first || !value ||
+        (is_hinted && (!token_starts_with(whole.first, "__") || token_skip(whole.first + 1) != whole.end)))
         return false;
-    const char *address = say(adviser->reporter, "&%s", phrase_text(rewrite->arena, whole));
-    if (read->access == ACCESS_HINTED) {
-        if (!token_starts_with(whole.first, "__ld") || token_skip(whole.first + 1) != whole.end)
-            return false;
-        word = phrase_in(whole.first + 1);
-        address = phrase_text(rewrite->arena,
-                              phrase_find_outermost(word, "+ - ?") ? (Phrase){whole.first + 1, whole.end} : word);
-    } else if (token_is(whole.first, "*")) {
-        address = phrase_text(rewrite->arena, (Phrase){whole.first + 1, whole.end});
-    }
+    Phrase word = is_hinted ? phrase_in(whole.first + 1) : whole, stored = word;
+    word.end = is_store ? phrase_find_outermost(word, is_hinted ? "," : "=") : word.end;
+    if (!word.end)
+        return false;
+    stored.first = word.end + 1;
+    const char *address = is_hinted ? say(adviser->reporter, phrase_find_outermost(word, "+ - ?") ? "(%s)" : "%s",
+                                          phrase_text(arena, word))
+                          : token_is(word.first, "*") ? phrase_text(arena, (Phrase){word.first + 1, word.end})
+                                                      : say(adviser->reporter, "&%s", phrase_text(arena, word));
     // In a template, the type of one instantiation would be wrong for the others.
-    Shape shape = read->result->shape;
-    const char *type = shape.form == FORM_POINTER   ? say(adviser->reporter, "decltype(+*%s)", address)
-                       : is_in_template(read->site) ? declared_type(adviser, read, statement->code, word)
-                                                    : type_of_value(adviser, shape);
+    const char *type = value->shape.form == FORM_POINTER ? say(adviser->reporter, "decltype(+*%s)", address)
+                       : is_in_template(access->site)    ? declared_type(adviser, access, statement->code, word)
+                                                         : type_of_value(adviser, value->shape);
+    if (!type)
+        return false;
+    const char *text = say(adviser->reporter, "*(volatile %s *)%s", type, address);
     // Brackets keep the cast from taking in what follows.
-    bool needs_brackets = token_is_any(whole.end, "-> [ .");
-    if (type)
-        rewrite_phrase(
-            rewrite, statement->code, whole,
-            say(adviser->reporter, needs_brackets ? "(*(volatile %s *)%s)" : "*(volatile %s *)%s", type, address));
-    return type;
+    text = is_store                            ? say(adviser->reporter, "%s = %s", text, phrase_text(arena, stored))
+           : token_is_any(whole.end, "-> [ .") ? say(adviser->reporter, "(%s)", text)
+                                               : text;
+    rewrite_phrase(rewrite, statement->code, whole, text);
+    return true;
+}
+
+// The word's other accesses, such as a read before the first round, may race as well.
+static void propose_poll(const Adviser *adviser, const Wait *wait, bool takes_every_access) {
+    Rewrite rewrite = {adviser->reporter->arena};
+    if (!make_volatile(adviser, &rewrite, wait->read))
+        return;
+    FOR_EACH (other, adviser->kernel->sync.waits)
+        if (other->exit == wait->exit && other->read->access < ACCESS_VOLATILE)
+            make_volatile(adviser, &rewrite, other->read);
+    FOR_EACH (event, adviser->kernel->trace->events)
+        if (takes_every_access && ((*event)->kind == EVENT_LOAD || (*event)->kind == EVENT_STORE) &&
+            (*event)->access < ACCESS_VOLATILE && same_word(*event, wait->read))
+            make_volatile(adviser, &rewrite, *event);
+    propose(adviser, &rewrite,
+            takes_every_access ? "make every access to it through a pointer to volatile"
+                               : "read it through a pointer to volatile");
 }
 
 void advise_poll(Reporter *reporter, Finding *finding, const Kernel *kernel, const Wait *wait) {
     Adviser adviser = {reporter, finding, kernel};
     finding->fix = "read it through a pointer to volatile, or with cuda::atomic_ref<T>::load";
-    Rewrite rewrite = {reporter->arena};
-    if (!wants_proposals(&adviser) || !rewrite_poll(&adviser, &rewrite, wait->read))
-        return;
-    FOR_EACH (other, kernel->sync.waits)
-        if (other->exit == wait->exit && other->read->access < ACCESS_VOLATILE)
-            rewrite_poll(&adviser, &rewrite, other->read);
-    propose(&adviser, &rewrite, "read it through a pointer to volatile");
+    if (wants_proposals(&adviser)) {
+        propose_poll(&adviser, wait, false);
+        propose_poll(&adviser, wait, true);
+    }
 }

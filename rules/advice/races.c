@@ -7,6 +7,15 @@
 
 enum { MOST_DEMANDS = 48 };
 
+// `t < 16` or `warp == 0`, whatever the inputs.
+static bool picks_few_threads(const Adviser *adviser, const Term *condition) {
+    if (term_is(condition, OP_AND) && condition->shape.form == FORM_BOOL)
+        return picks_few_threads(adviser, condition->operands[0]) || picks_few_threads(adviser, condition->operands[1]);
+    unsigned variation = variation_of(adviser, condition) & (BY_THREAD | BY_INPUT);
+    const Term *limit = term_is(condition, OP_LESS) ? condition->operands[1] : NULL;
+    return variation == BY_WARP || (variation == BY_THREAD && term_is_constant(limit) && limit->value <= WARP_SIZE);
+}
+
 // Under `if (t < n)`, that only one warp was seen at an access may be the luck of the inputs that were tried.
 static bool may_reach_more_warps(const Adviser *adviser, const Event *access) {
     const Kernel *kernel = adviser->kernel;
@@ -15,7 +24,7 @@ static bool may_reach_more_warps(const Adviser *adviser, const Event *access) {
     bool is_bounded_by_input = false;
     for (const Guard *guard = access->guard; guard; guard = guard->outer) {
         unsigned variation = variation_of(adviser, guard->condition);
-        if ((variation & (BY_THREAD | BY_INPUT)) == BY_WARP)
+        if (picks_few_threads(adviser, guard->condition))
             return false;
         is_bounded_by_input |= variation & BY_THREAD && variation & BY_INPUT;
     }

@@ -92,6 +92,17 @@ class BarrierTest(EditTest):
              }
         """)
 
+    def test_a_few_lanes_under_a_test_of_data_are_still_one_warp(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 __shared__ int tile[16];
+                 int t = threadIdx.x;
+                 if (t < 16) tile[t] = flag[t];
+            +    __syncwarp();
+                 if (t < 16 && flag[t] > 0) out[t] = tile[15 - t];
+             }
+        """)
+
     def test_every_read_of_the_element_takes_the_local(self):
         self.assert_fixes("""
              __global__ void k(int *out, int *flag, int n) {
@@ -316,6 +327,19 @@ class SignalTest(EditTest):
                  }
              }
         """, grid=2, block=1)
+
+    def test_the_other_accesses_of_a_polled_word_become_volatile_if_they_race(self):
+        self.assert_fixes("""
+             __global__ void k(int *out, int *flag, int n) {
+                 int turn = atomicAdd(out, 1);
+            -    int seen = __ldcg(&flag[turn]);
+            -    while (seen == 0) seen = __ldcg(&flag[turn]);
+            -    __stcg(&flag[turn + 1], seen + 1);
+            +    int seen = *(volatile int *)&flag[turn];
+            +    while (seen == 0) seen = *(volatile int *)&flag[turn];
+            +    *(volatile int *)&flag[turn + 1] = seen + 1;
+             }
+        """, grid=4, block=1)
 
     def test_a_poll_in_a_template_keeps_its_type(self):
         self.assert_fixes("""
