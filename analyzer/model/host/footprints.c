@@ -59,14 +59,21 @@ static void collect_constants(Arena *arena, Footprint *footprint) {
     }
 }
 
+static bool is_out_of_steps(const Program *program) {
+    enum { MOST_FOOTPRINT_STEPS = 1000000 };
+    return program->host->footprint_steps > MOST_FOOTPRINT_STEPS;
+}
+
 // Not every instantiation keeps its trace. One that is built here joins those that the program destroys.
 static Trace *trace_of_kernel(Program *program, IrFunction *function) {
     FOR_EACH (kernel, program->kernels)
         if ((*kernel)->trace->function == function)
             return (*kernel)->trace;
-    if (!ir_function_body(program->module, function))
+    if (is_out_of_steps(program) || !ir_function_body(program->module, function))
         return NULL;
+    program->host->footprint_steps -= program->context.device_steps;
     Trace *trace = trace_build(&program->context, function, false);
+    program->host->footprint_steps += program->context.device_steps;
     PUSH(program->arena, program->spare_traces, trace);
     return trace;
 }
@@ -277,6 +284,8 @@ void perform_launch(HostRun *run, const Event *launch) {
     if (launch->may_start_early && footprint->kernel && run->purpose == RUN_TO_CHECK &&
         follows_unknown_kernel(run, work))
         note_unknown_predecessor(run->survey->program, footprint->kernel, launch);
+    if (!footprint->trace && is_out_of_steps(run->survey->program))
+        host_give_up(run, launch->site.position, CAUSE_TOO_LARGE, "too many kernels are launched to read them all");
     if (!footprint->trace)
         use_arguments(run, work);
     FOR_EACH (at, footprint->accesses) {

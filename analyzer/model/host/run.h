@@ -60,9 +60,10 @@ typedef struct Tally {
 typedef struct HostFindings {
     StreamRaceList races;
     EarlyStartList early_starts;
-    Map outside_reach; // the base of a kernel's addresses to its bits
-    Map footprints;    // a kernel's IrFunction to what it accesses
-    Map member_facts;  // see members.c
+    Map outside_reach;       // the base of a kernel's addresses to its bits
+    Map footprints;          // a kernel's IrFunction to what it accesses
+    int64_t footprint_steps; // spent on tracing kernels for their footprints alone
+    Map member_facts;        // see members.c
 } HostFindings;
 
 // What the runs of one trace share.

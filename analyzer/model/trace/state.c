@@ -26,7 +26,9 @@ Term *state_read(const State *state, const Object *object) {
 static Contents *writable(Builder *builder, Contents *node) {
     if (node && node->epoch == builder->epoch)
         return node;
-    node = node ? arena_copy(builder->arena, node, sizeof *node) : NEW(builder->arena, Contents);
+    // The finished trace has no use for these, so they go with the hints.
+    Arena *arena = builder->hints->arena;
+    node = node ? arena_copy(arena, node, sizeof *node) : NEW(arena, Contents);
     node->epoch = builder->epoch;
     return node;
 }
