@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(cusynccheck VERSION 0.1.0 DESCRIPTION "Static checker for CUDA synchronization bugs" LANGUAGES NONE)
+project(cusynccheck VERSION 0.2.0 DESCRIPTION "Static checker for CUDA synchronization bugs" LANGUAGES NONE)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     message(FATAL_ERROR "cusynccheck runs on Linux only, and this system is ${CMAKE_SYSTEM_NAME}. On Windows, use WSL.")
 endif()

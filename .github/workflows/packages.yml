@@ -1,4 +1,4 @@
-# For a tag such as v0.1.0: builds the wheel and the tarball, tests them, and attaches them to a draft release.
+# For a tag such as v0.2.0: builds the wheel and the tarball, tests them, and attaches them to a draft release.
 name: packages
 on:
   push:

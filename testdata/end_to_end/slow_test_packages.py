@@ -140,7 +140,7 @@ class WheelHookTest(RepositoryTest):
     def check_hook(self, requirement):
         page = (SOURCE_ROOT / "docs/pre-commit.md").read_text()
         (configuration,) = [block for block in re.findall(r"```yaml\n(.*?)```", page, re.S) if "repo: local" in block]
-        self.write(".pre-commit-config.yaml", configuration.replace("cusynccheck==0.1.0", requirement))
+        self.write(".pre-commit-config.yaml", configuration.replace("cusynccheck==0.2.0", requirement))
         self.environment["PRE_COMMIT_HOME"] = str(self.scratch / "pre-commit")
         self.commit()
         self.run_program("pre-commit", "install")
