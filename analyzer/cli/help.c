@@ -19,7 +19,7 @@ static void describe_option(Text *text, const OptionSpec *spec) {
     const char *letter = spec->letter ? arena_format(text->arena, "-%c,", spec->letter) : "";
     const char *form =
         arena_format(text->arena, "%-3s --%s %s", letter, spec->name, spec->value_name ? spec->value_name : "");
-    text_format(text, "  %-*s%s\n", HELP_COLUMN, form, spec->help);
+    text_format(text, "  %-*s %s\n", HELP_COLUMN - 1, form, spec->help);
 }
 
 ExitStatus command_help(Arena *arena) {
@@ -27,7 +27,7 @@ ExitStatus command_help(Arena *arena) {
     text_append(&text, "Usage: cusynccheck [check] [OPTION]... PATH... [-- COMPILER-FLAG...]\n"
                        "       cusynccheck COMMAND [OPTION]...\n\n"
                        "Finds synchronization bugs in CUDA code, with no GPU, annotations or build.\n"
-                       "A folder stands for the .cu and .cuh files under it that git does not ignore.\n\n"
+                       "A folder stands for the CUDA files under it that git does not ignore.\n\n"
                        "Commands:\n");
     for (const CommandSpec *command = command_specs; command->name; command++) {
         const char *operands = command == &command_specs[COMMAND_CHECK] ? "PATH..." : command->operands;

@@ -1,5 +1,5 @@
 // Measures what the runtime's calls wait for, where its manual does not say. The rows of
-// analyzer/model/knowledge/host_api.c that are marked MEASURED rest on this; docs/host.md has the results.
+// analyzer/model/knowledge/host_api_rows.c that say "measured" rest on this; docs/host.md has the results.
 //
 //     nvcc -arch=native runtime_waits.cu -o runtime_waits && ./runtime_waits
 #include <cstdio>

@@ -8,11 +8,11 @@ from driver_support import RULE, CommandLineTest, faulty_kernel, kernel, kernel_
 
 class FilesTest(CommandLineTest):
     def test_a_folder_means_its_cuda_files_and_a_named_file_any_suffix(self):
-        for name in ("a.cu", "deep/er/b.cuh", "c.cpp"):
+        for name in ("a.cu", "deep/er/b.cuh", "c.inc"):
             self.write(name, kernel(name.split("/")[-1][0]))
         (self.root / "deep/loop").symlink_to(self.root)
         self.assertEqual(self.kernels("."), ["a", "b"])
-        self.assertEqual(self.kernels("deep/", "c.cpp"), ["b", "c"])
+        self.assertEqual(self.kernels("deep/", "c.inc"), ["b", "c"])
 
     def test_a_folder_leaves_out_what_git_ignores(self):
         self.git("init", "-q")

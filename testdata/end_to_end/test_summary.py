@@ -45,9 +45,9 @@ class SummaryTest(DatabaseTest):
 
     def test_the_hint_for_a_missing_body_works(self):
         self.write("a.cu", calling("k", "helper"))
-        self.write("helper.cu", "__device__ void helper(int *tile) { tile[threadIdx.x % 32] = 0; }\n")
+        self.write("helper.inc", "__device__ void helper(int *tile) { tile[threadIdx.x % 32] = 0; }\n")
         self.assertIn("`-- -include FILE`", self.report("a.cu")["causes"][0]["hint"])
-        self.assertEqual(self.report("a.cu", "--", "-include", "helper.cu")["causes"], [])
+        self.assertEqual(self.report("a.cu", "--", "-include", "helper.inc")["causes"], [])
 
     def test_the_header_that_most_files_want_is_named_first(self):
         self.write("a.cu", '#include "once.h"\n#include "twice.h"\n')

@@ -249,7 +249,7 @@ static void use_arguments(HostRun *run, Work *work) {
         Extent extent = {work->arguments.items[IR_LAUNCH_ARGUMENTS + i], term_constant(&run->terms, SHAPE_LONG, 1)};
         use_buffer(run,
                    (BufferUse){work, work->event, kernel->read_only_parameters >> i & 1 ? DEED_READ : DEED_WRITE,
-                               .doubt = "the kernel's body is not visible", .extent = extent},
+                               .doubt = "the kernel's body was not read", .extent = extent},
                    work->event->arguments.items[IR_LAUNCH_ARGUMENTS + i]);
     }
 }

@@ -1,4 +1,4 @@
-// What stands between something that a run saw and a bug. The stages only collect these; verdict/table.c alone says
+// What stands between something that a run saw and a bug. The stages only collect these; verdict/table.c says
 // what each one means for the report, and gives an example of it.
 #pragma once
 
