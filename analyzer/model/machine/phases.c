@@ -34,8 +34,9 @@ uint32_t phases_known(const Machine *machine, const Barrier *barrier, int thread
     const Clock *last = NULL;
     for (int lane = thread - thread % WARP; lane < machine->thread_count && lane / WARP == thread / WARP; lane++) {
         const Clock *clock = machine->block->known[lane];
-        if (clock != last && clock_progress(last = clock, barrier->milestone) > progress)
+        if (clock != last && clock_progress(clock, barrier->milestone) > progress)
             progress = clock_progress(clock, barrier->milestone);
+        last = clock;
     }
     uint32_t known = progress - 1;
     while (known < phases_over(barrier) && knows_all_arrivals(machine, barrier->phases.items[known], thread))

@@ -29,8 +29,9 @@ static bool is_known_to(const Machine *machine, const ProxyFence *fence, int thr
 
 static bool is_fenced(Machine *machine, const Touch *touch, int thread, const Clock *clock) {
     const Cluster *cluster = &machine->cluster;
-    for (size_t i = cluster->fences.count; i-- > 0 && cluster->fences.items[i]->time > touch->time; machine->work++) {
-        const ProxyFence *fence = cluster->fences.items[i];
+    for (size_t i = cluster->fences.count; i > 0 && cluster->fences.items[i - 1]->time > touch->time;
+         i--, machine->work++) {
+        const ProxyFence *fence = cluster->fences.items[i - 1];
         if (touch->time < clock_time(fence->clock, touch->block, touch->thread) &&
             is_known_to(machine, fence, thread, clock))
             return true;

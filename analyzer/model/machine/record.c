@@ -68,10 +68,12 @@ static bool precedes_dependency_wait(const Machine *machine) {
     if (!machine->plan.has_dependency_wait)
         return true;
     const Clock *last = NULL;
-    FOR_THREADS (thread, &machine->strand->active)
-        if (!last || machine->block->known[thread] != last)
-            if (!clock_progress(last = machine->block->known[thread], machine->cluster.dependency))
-                return !machine->block->doubts && !(machine->strand->control & TAINT_DOUBTFUL);
+    FOR_THREADS (thread, &machine->strand->active) {
+        const Clock *clock = machine->block->known[thread];
+        if ((!last || clock != last) && !clock_progress(clock, machine->cluster.dependency))
+            return !machine->block->doubts && !(machine->strand->control & TAINT_DOUBTFUL);
+        last = clock;
+    }
     return false;
 }
 

@@ -326,8 +326,11 @@ static bool comes_round(const Rounds *rounds) {
         machine->event = NULL;
         nesting->recent_since = advance_time(machine);
     }
-    if (!must_keep_count(rounds))
-        return --nesting->allowed > 0 || (nesting->allowed = extend(rounds)) > 0;
+    if (!must_keep_count(rounds)) {
+        if (--nesting->allowed <= 0)
+            nesting->allowed = extend(rounds);
+        return nesting->allowed > 0;
+    }
     if (may_go_on_counting(rounds))
         return true;
     cut_off(rounds);
