@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-// Other files take at most this many parses, and this fraction of the source that one file's parses may read.
-enum { MOST_OTHER_UNITS = 8, SHARE_OF_BYTES = 4 };
+// Other files take at most this many parses, and this fraction of the source that one file's parses may read. The count
+// of headers takes in those of the system, since one file that uses Thrust costs as much as many that do not.
+enum { MOST_OTHER_UNITS = 8, SHARE_OF_BYTES = 4, MOST_OTHER_HEADERS = 1500 };
 
 typedef struct OtherFile {
     const char *path;
@@ -35,7 +36,7 @@ struct Linker {
     Map definitions; // from a bare name to the IrFunctionList of the definitions in all units so far
     Map own_names;   // of those that are not in a header
     OtherFiles parsed;
-    size_t bytes_read;
+    size_t bytes_read, headers_read;
 };
 
 static void list_definitions(Linker *linker, const IrModule *module) {
@@ -51,7 +52,7 @@ static void list_definitions(Linker *linker, const IrModule *module) {
 }
 
 static bool fits_budget(Linker *linker, const ParseRequest *request) {
-    if (linker->parsed.count == MOST_OTHER_UNITS)
+    if (linker->parsed.count == MOST_OTHER_UNITS || linker->headers_read > MOST_OTHER_HEADERS)
         return false;
     Arena *scratch = arena_create();
     const Sources *sources = sources_load(scratch, request, &(const char *){NULL});
@@ -117,6 +118,7 @@ static IrModule *module_of(Linker *linker, OtherFile *file) {
     }
     if (!file->is_tried && file->unit) {
         PUSH(linker->arena, linker->parsed, file);
+        linker->headers_read += file->report.files_read.count;
         string_list_extend(linker->arena, &linker->report->files_read, &file->report.files_read);
         string_list_extend(linker->arena, &linker->report->files_absent, &file->report.files_absent);
         string_list_extend(linker->arena, &linker->report->searched_names, &file->report.searched_names);
