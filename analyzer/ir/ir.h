@@ -83,6 +83,7 @@ struct IrType {
     bool is_signed;
     bool is_reference;
     bool is_empty;            // a class that is known to hold no data
+    bool uses_std_allocator;  // its last template argument is std::allocator
     const IrType *element;    // of a pointer or an array; never NULL for those
     int64_t count;            // of an array; -1 if absent or dependent
     const IrExpr *count_expr; // a dependent count, over IR_SYMBOL

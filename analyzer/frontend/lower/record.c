@@ -150,6 +150,13 @@ static void lay_out(Lowerer *lw, TypeInfo *record) {
                           !ast_is_recovered(lw, record->declaration) && record->alignment < LOWER_POINTER_SIZE;
     FOR_EACH (field, record->ir.fields)
         record->ir.is_empty &= (*field)->type->is_empty;
+    int arguments = clang_Type_getNumTemplateArguments(type);
+    if (arguments > 0 && string_starts_with(record->ir.name, "std::")) {
+        CXType last = clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, (unsigned)arguments - 1));
+        record->ir.uses_std_allocator =
+            last.kind == CXType_Record &&
+            string_equals(ast_qualified_name(lw, clang_getTypeDeclaration(last)), "std::allocator");
+    }
     if (record->is_dependent || !clang_isPODType(type))
         record->ir.destructor = lower_special_member(&inner, &record->ir, IR_DESTRUCTOR);
 }

@@ -2,8 +2,6 @@
 #include "analyzer/base/text.h"
 #include "analyzer/model/host/call.h"
 
-enum { DEEPEST_BASE = 5 };
-
 typedef struct Container {
     Term *elements; // NULL until they are asked for
     // A vector that began empty and has only been pushed to, as lists of streams and of graph nodes are.
@@ -37,16 +35,6 @@ static void give(const HostCall *call, Term *result) {
         bind_term(call->run, term, result ? term_convert(&call->run->terms, term->shape, result) : NULL);
 }
 
-// A vector derives from its allocator. Any other than the standard one may hand out pinned memory.
-static bool uses_standard_allocator(const IrType *type, int depth) {
-    if (!type || type->kind != IR_RECORD || !depth)
-        return false;
-    FOR_EACH (field, type->fields)
-        if (uses_standard_allocator((*field)->type, depth - 1))
-            return true;
-    return string_equals(type->name, "std::allocator");
-}
-
 static void access_element(const HostCall *call, Container *container, Term *index) {
     HostRun *run = call->run;
     Terms *terms = &run->terms;
@@ -59,7 +47,8 @@ static void access_element(const HostCall *call, Container *container, Term *ind
         const Term *object = argument_at(call->event, 1);
         Buffer *buffer = buffer_at(run, container->elements);
         buffer->container = object->field ? object->field->name : name_of_pointer(object);
-        if (uses_standard_allocator(call->event->type, DEEPEST_BASE))
+        // Any other allocator may hand out pinned memory.
+        if (call->event->type && call->event->type->uses_std_allocator)
             buffer->memory = MEMORY_PAGEABLE;
         for (size_t i = 0; container->is_listed && result->element->kind == IR_POINTER && i < container->listed.count;
              i++)
