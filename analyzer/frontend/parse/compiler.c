@@ -131,8 +131,10 @@ const char *compiler_file_path(Arena *arena, CXFile file) {
 
 static bool rejects_precompiled_header(Arena *arena, CXTranslationUnit unit) {
     bool is_rejected = false;
-    for (unsigned i = 0, count = clang_getNumDiagnostics(unit); i < count && !is_rejected; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+    // clang_getDiagnostic would build the whole set again for each one, as soon as any has a note.
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count && !is_rejected; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         const char *category = compiler_string(arena, clang_getDiagnosticCategoryText(diagnostic));
         is_rejected = string_starts_with(category, "AST Deserialization");
         clang_disposeDiagnostic(diagnostic);
@@ -249,8 +251,9 @@ void compiler_describe(const Compiler *compiler, CXTranslationUnit unit, Reading
     FOR_EACH (path, reading->user_files)
         map_put_string(compiler->sources->arena, &describer.user_files, *path, *path);
     clang_getInclusions(unit, note_file, &describer);
-    for (unsigned i = 0, count = clang_getNumDiagnostics(unit); i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit);
+    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(all); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         note_problem(&describer, diagnostic);
         clang_disposeDiagnostic(diagnostic);
     }

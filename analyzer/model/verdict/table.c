@@ -32,7 +32,7 @@ static const Row rows[DOUBT_COUNT] = {
     [DOUBT_HIDDEN_BODY] = {VERDICT_NOTE,
                            "a function whose body is not visible is called between them, and may hold a barrier"},
     //     s[t] = t;
-    //     int lost = in.no_member(;
+    //     int lost = in.no_member;
     //     out[t] = s[127 - t];
     [DOUBT_LOST_CODE] = {VERDICT_NOTE, "code between them could not be read, and may hold a barrier"},
     //     s[t] = t;
