@@ -4,6 +4,7 @@ Each snippet computes `slot`. The kernel writes tile[threadIdx.x] and reads tile
 if the slot is the thread's own and races if it is the mirrored one. Each runs as a plain kernel and as a template.
 """
 
+import re
 import unittest
 
 from support import SOURCE_ROOT, ProjectTest
@@ -154,13 +155,16 @@ class LoweringTest(ProjectTest):
     def racing_kernels(self, index, head, number):
         self.write("kernels.cu", source(index, head, number))
         report = self.report("--cuda-path", "builtin", "kernels.cu")
-        self.assertEqual({(kernel["name"], kernel["coverage"]) for kernel in report["kernels"]},
-                         {(name, "full") for name in SNIPPETS})
+        coverage = {kernel["name"]: kernel["coverage"] for kernel in report["kernels"]}
+        self.assertEqual(coverage, {name: "full" if name in self.followed else "partial" for name in SNIPPETS})
         return sorted(finding["function"] for finding in report["findings"] if finding["severity"] == "warning")
 
     def check_values(self, head, number):
+        # libclang 19 does not list an instantiation's bases, and this tuple keeps its elements in one.
+        is_old = re.search(r"libclang:.* version 19\.", self.run_checker("doctor").stdout)
+        self.followed = set(SNIPPETS) - ({"tuple_binding"} if is_old else set())
         self.assertEqual(self.racing_kernels("threadIdx.x", head, number), [])
-        self.assertEqual(self.racing_kernels("63 - threadIdx.x", head, number), sorted(SNIPPETS))
+        self.assertEqual(self.racing_kernels("63 - threadIdx.x", head, number), sorted(self.followed))
 
     def test_plain_kernels(self):
         self.check_values("", "int")
