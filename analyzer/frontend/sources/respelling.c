@@ -77,6 +77,15 @@ static void respell_assembly(Editor *editor, const Token *keyword) {
             respell_registers(editor, at);
 }
 
+// Attributes
+
+// libclang 19 refuses `__shared__ alignas(16) int tile[4]`. The model aligns every shared variable anyway.
+static void drop_alignment(Editor *editor, const Token *keyword) {
+    const Token *open = keyword + 1;
+    for (const Token *at = keyword; token_is(open, "(") && open->partner > 0 && at <= open + open->partner; at++)
+        editor_blank(editor, at);
+}
+
 // Templates
 
 // nvcc needs no `template` in `Tile<T>::sum<4>(x)`. Clang would read two comparisons, and may not even complain.
@@ -197,6 +206,8 @@ static void find_edits(Editor *editor, const MethodFinder *finder, const TokenLi
             continue;
         else if (is_code && token_is_triple(token, "<"))
             respell_launch(editor, token);
+        else if (is_code && token_is(token, "alignas") && token_is(token - 1, "__shared__"))
+            drop_alignment(editor, token);
         else if (is_code && token_is(token, "::") && token_is(token - 1, ">"))
             respell_member_template(editor, token);
         else if (is_code && token_is_any(token, ". ->"))

@@ -27,6 +27,12 @@ static void assert_unchanged(const char *source) {
     assert_becomes(source, source);
 }
 
+static void drops_the_alignment_of_shared_memory(void **state) {
+    (void)state;
+    assert_becomes("__shared__ alignas(16) int s[4];", "__shared__             int s[4];");
+    assert_unchanged("struct alignas(16) Tile { alignas(8) int a; };");
+}
+
 static void joins_the_brackets_of_a_launch(void **state) {
     (void)state;
     assert_becomes("k << <1, 32 >> >(p);", "k <<< 1, 32 >>> (p);");
@@ -124,6 +130,7 @@ static void no_text_moves_a_line_or_upsets_the_guesses(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joins_the_brackets_of_a_launch),
+        cmocka_unit_test(drops_the_alignment_of_shared_memory),
         cmocka_unit_test(doubles_the_percent_sign_of_a_register),
         cmocka_unit_test(refers_to_explicit_instantiations),
         cmocka_unit_test(marks_a_call_to_a_member_template),
