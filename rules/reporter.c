@@ -150,6 +150,11 @@ void point_at(Reporter *reporter, Finding *finding, Site site, const char *forma
     mark_site(reporter, (Draft *)finding, site);
 }
 
+void point_into_wrapper(Reporter *reporter, Finding *finding, Site site, const char *note) {
+    if (site_outside_wrappers(site).frame != site.frame)
+        add_place(reporter, finding, site.position, note, false);
+}
+
 void add_pair(Reporter *reporter, Finding *finding, Severity severity, const Event *first, const Event *second) {
     Draft *draft = (Draft *)finding;
     if (!draft->has_pairs)

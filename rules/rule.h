@@ -31,6 +31,8 @@ Finding *report(Reporter *reporter, Severity severity, Site site, const char *su
 bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity);
 // Labels the finding's own place if it is `site`, and otherwise adds a related place with the calls that lead there.
 void point_at(Reporter *reporter, Finding *finding, Site site, const char *format, ...) PRINTF_LIKE(4, 5);
+// A finding stands at the call of a PTX wrapper. This adds the instruction, for when that is what must change.
+void point_into_wrapper(Reporter *reporter, Finding *finding, Site site, const char *note);
 // The sites that a finding is reported and pointed at are its marks, by which the gate tells that it has grown. A
 // finding about pairs of accesses gives all of those instead, starting straight after report().
 void add_pair(Reporter *reporter, Finding *finding, Severity severity, const Event *first, const Event *second);

@@ -38,6 +38,7 @@ static void check_atomics(Reporter *reporter, Kernel *kernel, const Race *race) 
     point_at(reporter, finding, narrow->site, "the scope does not reach other blocks");
     point_at(reporter, finding, narrow == race->first ? race->second->site : race->first->site,
              "another block gets there too");
+    point_into_wrapper(reporter, finding, narrow->site, "the scope is given here");
     set_witness(reporter, finding, race->witness, "%s and %s both access %s", name_thread(reporter, race->witness, 0),
                 name_thread(reporter, race->witness, 1), element);
     add_step(reporter, finding, 0, &race->first->site, "%s %s", verb_of(race->first), element);
@@ -55,6 +56,7 @@ static void report_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guard
                               name_scope(guarded.ordering.scope), flag,
                               outsider ? say(reporter, "to or from %s", outsider) : "between blocks");
     point_at(reporter, finding, fence->site, "the scope does not reach %s", outsider ? outsider : "other blocks");
+    point_into_wrapper(reporter, finding, fence->site, "the scope is given here");
     point_at(reporter, finding, guarded.access->site, "the data");
     point_at(reporter, finding, word->site, outsider ? "the signal" : "blocks signal to each other here");
     finding->witness =

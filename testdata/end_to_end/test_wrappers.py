@@ -32,3 +32,14 @@ class WrapperTest(GateTest):
                                      kernel("half", "wait_for_half();"), kernel("some", "if (t < 32) wait_for_all();"),
                                      header=HEADER + DIVERGENT),
                          [("a.cu", 18, "some"), ("ptx.h", 3, "load_mirrored"), ("ptx.h", 5, "wait_for_half")])
+
+    def test_a_narrow_scope_also_points_at_the_instruction(self):
+        self.write("scope.cu", """__device__ void count(int *p) {
+    asm volatile("red.relaxed.cta.add.s32 [%0], 1;" ::"l"(p) : "memory");
+}
+__global__ void k(int *total) { count(total); }
+void run(int *total) { k<<<4, 32>>>(total); }
+""")
+        [finding] = self.report("--cuda-path", "builtin", "scope.cu")["findings"]
+        self.assertEqual((finding["rule"], finding["line"]), ("narrow-scope", 4))
+        self.assertIn(2, [place["line"] for place in finding["related"]])
