@@ -211,6 +211,20 @@ class SharedHeaderTest(ParsingTest):
         self.write("common.h", "#pragma once\n#include <vector>\n#ifndef NAME\n#define NAME other\n#endif\n")
         self.assertEqual(self.kernels("."), ["chosen", "other"])
 
+    def test_the_standard_library_is_precompiled_once_for_all_targets_and_orders(self):
+        def layers_after(*arguments):
+            self.assertEqual(self.kernels(*arguments), ["recent" if "sm_100" in arguments else "old"])
+            return len(list((self.scratch / "cache").rglob("*.pch")))
+
+        self.write("common.h", "#pragma once\n#define READY\n#include <vector>\n#include <array>\n"
+                   "#include <cuda_fp16.h>\n#if __CUDA_ARCH__ >= 1000\n#define NAME recent\n"
+                   "#else\n#define NAME old\n#endif\n")
+        self.write("a.cu", '#include "common.h"\n' + kernel("NAME"))
+        self.write("b.cu", '#include <array>\n#include "common.h"\n' + kernel("NAME"))
+        first = layers_after("a.cu")
+        self.assertEqual(layers_after("b.cu"), first)
+        self.assertEqual(layers_after("a.cu", "--arch", "sm_100"), first + 1)
+
 
 @unittest.skipUnless(NVCC, "no CUDA Toolkit")
 class BuildSystemTest(ParsingTest):

@@ -13,6 +13,7 @@
 static const char *const fixed_arguments[] = {
     "-xcuda",
     "--cuda-device-only",
+    "--cuda-gpu-arch=sm_90", // every target is this one with other macros, so that they share precompiled headers
     "-nocudainc",
     "-nocudalib",
     ("--cuda-path=" VIRTUAL_ROOT), // keeps clang from looking for a toolkit of its own
@@ -29,17 +30,6 @@ static const char *const fixed_arguments[] = {
     "-D__CSC_JOIN(a,b)=__CSC_JOIN_(a,b)",
     ("-D" INSTANCE_NAME_MACRO "=__CSC_JOIN(" INSTANTIATION_PREFIX ",__COUNTER__)"),
 };
-
-// Every supported libclang knows these. Any other target is parsed as the nearest, with its own __CUDA_ARCH__.
-static const int known_architectures[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90};
-
-static void add_target(Arena *arena, StringList *arguments, Target target) {
-    int nearest = known_architectures[0];
-    for (size_t i = 0; i < COUNT_OF(known_architectures) && known_architectures[i] <= target.number; i++)
-        nearest = known_architectures[i];
-    PUSH(arena, *arguments, arena_format(arena, "--cuda-gpu-arch=sm_%d", nearest));
-    target_add_macros(arena, target, arguments);
-}
 
 static void add_option(Arena *arena, StringList *arguments, const char *option, const char *value) {
     PUSH(arena, *arguments, option);
@@ -68,14 +58,13 @@ static void add_cuda_switches(Arena *arena, StringList *arguments, const Tokens 
     }
 }
 
-StringList compiler_arguments(const Compiler *compiler, Target target) {
+static StringList arguments_of(const Compiler *compiler) {
     Sources *sources = compiler->sources;
     Arena *arena = sources->arena;
     const SearchPath *search = &sources->search;
     StringList arguments = {0};
     for (size_t i = 0; i < COUNT_OF(fixed_arguments); i++)
         PUSH(arena, arguments, fixed_arguments[i]);
-    add_target(arena, &arguments, target);
     if (search->resource_directory)
         add_option(arena, &arguments, "-resource-dir", search->resource_directory);
     if (compiler->toolkit)
@@ -106,7 +95,11 @@ StringList compiler_arguments(const Compiler *compiler, Target target) {
 
 Compiler compiler_create(Sources *sources, const ParseRequest *request) {
     Compiler compiler = {sources, clang_createIndex(0, 0), request->toolkit};
-    compiler.arguments = compiler_arguments(&compiler, (Target){request->architecture, request->variant});
+    compiler.arguments = arguments_of(&compiler);
+    Target target = {request->architecture, request->variant};
+    compiler.target_header = arena_format(sources->arena, VIRTUAL_ROOT "%s.h", target_name(sources->arena, target));
+    sources_add_virtual(sources, compiler.target_header,
+                        target_macros(sources->arena, target, &sources->search.other_flags));
     return compiler;
 }
 

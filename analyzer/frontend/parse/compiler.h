@@ -7,7 +7,8 @@ typedef struct Compiler {
     Sources *sources;
     CXIndex index;
     const char *toolkit;
-    StringList arguments;
+    StringList arguments;      // the same for every target
+    const char *target_header; // to be read after the prelude and before the project's code
 } Compiler;
 
 // An error, placed in the project's code. It outlives the translation unit, and can be kept beside a precompiled
@@ -31,8 +32,6 @@ typedef struct Reading {
 } Reading;
 
 Compiler compiler_create(Sources *sources, const ParseRequest *request);
-// Its arguments as they would be for any target.
-StringList compiler_arguments(const Compiler *compiler, Target target);
 void compiler_destroy(Compiler *compiler);
 
 // Returns NULL if there is no unit, or if a precompiled header among `extra_arguments` could not be used.

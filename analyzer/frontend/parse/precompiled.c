@@ -18,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MANIFEST_VERSION = 1 };
+enum { MANIFEST_VERSION = 2 };
 
 typedef struct Entry {
     const Compiler *compiler;
@@ -255,6 +255,8 @@ Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory,
         const char *text = layer_text(arena, layer, &entry.reading);
         if (!*text)
             continue;
+        if (!layer->suits_any_target)
+            text = arena_format(arena, "%s%s", include_directive(arena, compiler->target_header), text);
         const char *key = arena_format(arena, "%016" PRIx64, layer_key(entry.identity, layer, text));
         entry.header = arena_format(arena, VIRTUAL_ROOT "layers/%s.h", key);
         sources_add_virtual(compiler->sources, entry.header, text);
@@ -269,6 +271,8 @@ Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory,
         PUSH(arena, as_text, "-include");
         PUSH(arena, as_text, entry.header);
     }
+    PUSH(arena, as_text, "-include");
+    PUSH(arena, as_text, compiler->target_header);
     use_precompiled(arena, &as_text, entry.below);
     return (Prefix){as_text, entry.reading};
 }

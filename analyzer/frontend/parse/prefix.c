@@ -8,13 +8,12 @@
 #include <string.h>
 
 // Weights are bytes of project code, or what takes about as long to parse.
-enum { LAYER_WEIGHT = 300000, LIBRARY_WEIGHT = 300000, C_HEADER_WEIGHT = 10000, MOST_LAYERS = 5, DEEPEST_DESCENT = 64 };
+enum { LAYER_WEIGHT = 300000, LIBRARY_WEIGHT = 300000, C_HEADER_WEIGHT = 10000, MOST_LAYERS = 6, DEEPEST_DESCENT = 64 };
 
 typedef struct Planner {
     Sources *sources;
     Layers layers;
     Layer open;
-    size_t weight;
     Map listed;  // Sources and system files that a layer includes
     Map weighed; // those that a layer may reach
 } Planner;
@@ -38,9 +37,9 @@ static size_t system_weight(const char *file) {
 static void weigh(Planner *planner, const Include *include) {
     Arena *arena = planner->sources->arena;
     if (include->system_file && mark(arena, &planner->weighed, include->system_file))
-        planner->weight += system_weight(include->system_file);
+        planner->open.weight += system_weight(include->system_file);
     if (include->source && mark(arena, &planner->weighed, include->source->path)) {
-        planner->weight += include->source->is_third_party ? C_HEADER_WEIGHT : include->source->text.length;
+        planner->open.weight += include->source->is_third_party ? C_HEADER_WEIGHT : include->source->text.length;
         PUSH(arena, planner->open.sources, include->source);
     }
 }
@@ -56,7 +55,7 @@ static void add_include(Planner *planner, const Include *include) {
 static void close_layer(Planner *planner, bool is_required) {
     planner->open.is_required = is_required;
     PUSH(planner->sources->arena, planner->layers, planner->open);
-    planner->open = (Layer){0}, planner->weight = 0;
+    planner->open = (Layer){0};
 }
 
 // A header's leading includes can be read before it only if they are sure to be read, and cannot tell the difference.
@@ -91,27 +90,81 @@ static bool list_leading_includes(Planner *planner, const Source *includer, int 
             list_leading_includes(planner, source, depth + 1);
         mark(planner->sources->arena, &planner->listed, file);
         add_include(planner, include);
-        if (source && planner->weight >= LAYER_WEIGHT && planner->layers.count < MOST_LAYERS - 1)
+        if (source && planner->open.weight >= LAYER_WEIGHT && planner->layers.count < MOST_LAYERS - 1)
             close_layer(planner, false);
     }
     return true;
 }
 
-Layers prefix_layers(Sources *sources) {
+static Layers plan(Sources *sources, const IncludeList *libraries) {
     Planner planner = {sources};
     Include *prelude = NEW(sources->arena, Include);
     prelude->spelling = prelude->system_file = VIRTUAL_ROOT "prelude.h";
     add_include(&planner, prelude);
+    planner.open.suits_any_target = true;
     close_layer(&planner, true);
     FOR_EACH (include, sources->forced.includes)
         add_include(&planner, include);
     if (planner.open.includes.count)
         close_layer(&planner, true);
+    FOR_EACH (library, *libraries)
+        if (mark(sources->arena, &planner.listed, (*library)->system_file))
+            add_include(&planner, *library);
+    if (planner.open.weight >= LAYER_WEIGHT) {
+        planner.open.suits_any_target = !sources->forced.includes.count;
+        close_layer(&planner, false);
+    }
     if (can_descend(&planner, sources->main))
         list_leading_includes(&planner, sources->main, 0);
-    if (planner.weight >= LAYER_WEIGHT)
+    if (planner.open.weight >= LAYER_WEIGHT)
         close_layer(&planner, false);
     return planner.layers;
+}
+
+static bool is_cxx_library(const Sources *sources, const Include *include) {
+    return include->system_file && !strpbrk(include->spelling, "./") && !string_equals(include->spelling, "cassert") &&
+           (strstr(include->system_file, "/c++/") ||
+            (sources->search.sysroot && path_is_under(sources->search.sysroot, include->system_file)));
+}
+
+static int compare_spellings(const void *left, const void *right) {
+    return strcmp((*(const Include *const *)left)->spelling, (*(const Include *const *)right)->spelling);
+}
+
+// The C++ library's headers that the layers up to the heaviest are sure to read. Read first and in sorted order, they
+// make a layer that serves every target, and files that name some of them ahead of a common header.
+static IncludeList libraries_ahead(Sources *sources, const Layers *layers) {
+    IncludeList pending = {0}, libraries = {0};
+    size_t count = 0, weight = 0;
+    FOR_EACH (layer, *layers) {
+        for (size_t i = 0; !layer->is_required && i < layer->includes.count; i++)
+            PUSH(sources->arena, pending, layer->includes.items[i]);
+        count = layer->weight > weight ? pending.count : count;
+        weight += layer->is_required ? 0 : layer->weight;
+    }
+    pending.count = count;
+    Map seen = {0};
+    for (size_t next = 0; next < pending.count; next++) {
+        const Source *source = pending.items[next]->source;
+        if (is_cxx_library(sources, pending.items[next]))
+            PUSH(sources->arena, libraries, pending.items[next]);
+        if (!source || !mark(sources->arena, &seen, source->path))
+            continue;
+        // The library's names could then clash with the project's earlier than they really do.
+        if (strstr(source->text.bytes, "using namespace std;"))
+            return (IncludeList){0};
+        FOR_EACH (include, source->includes)
+            if (!include->is_conditional)
+                PUSH(sources->arena, pending, include);
+    }
+    SORT(libraries, compare_spellings);
+    return libraries;
+}
+
+Layers prefix_layers(Sources *sources) {
+    Layers as_written = plan(sources, &(IncludeList){0});
+    IncludeList libraries = libraries_ahead(sources, &as_written);
+    return libraries.count ? plan(sources, &libraries) : as_written;
 }
 
 // These may be included in any order, unlike C headers, which macros often configure.

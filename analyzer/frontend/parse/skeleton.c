@@ -60,7 +60,7 @@ static void add_source(Skeleton *skeleton, const Source *source) {
     arena_destroy(text.arena);
 }
 
-// The first file stands for the prelude, with the macros that conditions ask about.
+// The first file stands for the prelude, with the macros that conditions ask about. The second is the target's.
 static void add_files(Skeleton *skeleton) {
     const Sources *sources = skeleton->compiler->sources;
     long version = toolkit_version_number(sources->arena, skeleton->compiler->toolkit);
@@ -70,9 +70,11 @@ static void add_files(Skeleton *skeleton) {
                 "#define __CUDACC_VER_MAJOR__ %ld\n#define __CUDACC_VER_MINOR__ %ld\n#define __CUDA_ARCH_LIST__ "
                 "__CUDA_ARCH__\n",
                 version, version, version / 1000, version % 1000 / 10);
+    text_append(&text, include_directive(text.arena, VIRTUAL_ROOT "skeleton/target.h"));
     write_includes(&text, &sources->forced, NULL);
     text_format(&text, "#include \"%s\"\n", file_name(text.arena, sources->main));
     add_file(skeleton, VIRTUAL_ROOT "skeleton/entry.cu", &text);
+    add_file(skeleton, VIRTUAL_ROOT "skeleton/target.h", &(Text){.arena = text.arena});
     FOR_EACH (source, sources->all)
         add_source(skeleton, *source);
 }
@@ -99,7 +101,9 @@ static const Map *live_arms(Skeleton *skeleton, Target target) {
     *map_slot(arena, &skeleton->live_arms, &target, sizeof target) = arms = NEW(arena, Map);
     if (!skeleton->files.count)
         add_files(skeleton);
-    StringList arguments = compiler_arguments(compiler, target);
+    const char *macros = target_macros(arena, target, &compiler->sources->search.other_flags);
+    skeleton->files.items[1].Contents = macros, skeleton->files.items[1].Length = strlen(macros);
+    StringList arguments = compiler->arguments;
     CXTranslationUnit unit = NULL;
     clang_parseTranslationUnit2(compiler->index, skeleton->files.items[0].Filename, arguments.items,
                                 (int)arguments.count, skeleton->files.items, skeleton->files.count,

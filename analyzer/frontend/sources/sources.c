@@ -194,15 +194,17 @@ static void scan_directives(Sources *sources, Source *source, const Tokens *toke
     source->guard = guard ? token_string(sources->arena, guard) : NULL;
     source->is_guarded = guard;
     bool is_leading = true;
+    int depth = guard ? -1 : 0;
     FOR_EACH (hash, tokens->directives) {
         if (!token_is(hash, "#") || hash[-1].kind != TOKEN_END)
             continue;
         is_leading &= hash->text < tokens->code.items[1].text;
+        depth += token_is_directive(hash, "if ifdef ifndef") - token_is_directive(hash, "endif");
         if (token_is_directive(hash, "if ifdef ifndef elif"))
             note_tested_macros(sources, source, hash);
         if (token_is(hash + 1, "include") && hash[2].kind == TOKEN_HEADER && hash[2].length > 2) {
             Include include = {arena_strndup(sources->arena, hash[2].text + 1, hash[2].length - 2),
-                               hash[2].text[0] == '<', is_leading};
+                               hash[2].text[0] == '<', is_leading, depth > 0};
             resolve(sources, source, &include);
             PUSH(sources->arena, source->includes, include);
         } else if (token_is(hash + 1, "pragma") && token_is(hash + 2, "once")) {

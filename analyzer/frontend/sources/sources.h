@@ -17,6 +17,7 @@ typedef struct Include {
     const char *spelling;
     bool is_angled;
     bool is_leading;         // nothing but the guard and other includes comes before it
+    bool is_conditional;     // under an #if other than the guard
     Source *source;          // NULL for a system header and a missing one
     const char *system_file; // the path of a system header
 } Include;

@@ -41,14 +41,30 @@ void target_add(Arena *arena, TargetList *list, Target target) {
     SORT(*list, compare_items);
 }
 
-// As `nvcc --dryrun` shows them.
-void target_add_macros(Arena *arena, Target target, StringList *arguments) {
-    PUSH(arena, *arguments, "-U__CUDA_ARCH__");
-    PUSH(arena, *arguments, arena_format(arena, "-D__CUDA_ARCH__=%d0", target.number));
-    if (target.variant >= TARGET_FAMILY)
-        PUSH(arena, *arguments, arena_format(arena, "-D__CUDA_ARCH_FAMILY_SPECIFIC__=%d0", target.number));
-    if (target.variant == TARGET_SPECIFIC) {
-        PUSH(arena, *arguments, arena_format(arena, "-D__CUDA_ARCH_SPECIFIC__=%d0", target.number));
-        PUSH(arena, *arguments, arena_format(arena, "-D__CUDA_ARCH_FEAT_SM%d_ALL", target.number));
+static void define(Text *text, const char *name, const char *value) {
+    text_format(text, "#undef %.*s\n#define %s %s\n", (int)strcspn(name, "("), name, name, value);
+}
+
+// As `nvcc --dryrun` shows them. The two that take a number are the toolkit's, which was read for no target.
+const char *target_macros(Arena *arena, Target target, const StringList *flags) {
+    Text text = {.arena = arena};
+    const char *number = arena_format(arena, "%d0", target.number);
+    bool is_given = false;
+    FOR_EACH (flag, *flags)
+        is_given |= string_starts_with(*flag, "-D__CUDA_ARCH__") || string_equals(*flag, "-U__CUDA_ARCH__");
+    text_append(&text, "#pragma clang system_header\n#ifndef __CSC_HAS_TARGET\n#define __CSC_HAS_TARGET\n");
+    if (!is_given)
+        define(&text, "__CUDA_ARCH__", number);
+    if (target.variant >= TARGET_FAMILY) {
+        define(&text, "__CUDA_ARCH_FAMILY_SPECIFIC__", number);
+        define(&text, "__CUDA_HAS_ARCH_FAMILY_SPECIFIC(N)",
+               arena_format(arena, "((N) <= %d && (N) / 10 == %d)", target.number, target.number / 10));
     }
+    if (target.variant == TARGET_SPECIFIC) {
+        define(&text, "__CUDA_ARCH_SPECIFIC__", number);
+        define(&text, "__CUDA_HAS_ARCH_SPECIFIC(N)", arena_format(arena, "((N) == %d)", target.number));
+        define(&text, arena_format(arena, "__CUDA_ARCH_FEAT_SM%d_ALL", target.number), "1");
+    }
+    text_append(&text, "#endif\n");
+    return text_string(&text);
 }

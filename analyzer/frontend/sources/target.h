@@ -22,5 +22,5 @@ const char *target_name(Arena *arena, Target target);
 int target_compare(Target left, Target right);
 // Keeps the list ascending, with each target once.
 void target_add(Arena *arena, TargetList *list, Target target);
-// Appends the -D flags by which nvcc tells device code its target.
-void target_add_macros(Arena *arena, Target target, StringList *arguments);
+// A header that defines what nvcc does for the target, unless `flags` do.
+const char *target_macros(Arena *arena, Target target, const StringList *flags);
