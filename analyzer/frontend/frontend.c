@@ -9,6 +9,7 @@
 #include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/parse/lost_kernels.h"
 #include "analyzer/frontend/parse/precompiled.h"
+#include "analyzer/frontend/parse/sampling.h"
 #include "analyzer/frontend/recovery/instantiations.h"
 #include "analyzer/frontend/recovery/recovery.h"
 
@@ -177,12 +178,19 @@ static void lower(ParsedUnit *parsed, const ParseRequest *request) {
         parsed->module->per_thread_stream |= strstr(*flag, "CUDA_API_PER_THREAD_DEFAULT_STREAM") != NULL;
 }
 
-// One kernel over CUTLASS can take clang alone longer than all of an ordinary file may.
-static void allow_time_for_headers(const Sources *sources) {
-    enum { FREE_MEBIBYTES = 2, SECONDS_PER_MEBIBYTE = 25, MOST_SECONDS = 275 };
-    double seconds = -FREE_MEBIBYTES * SECONDS_PER_MEBIBYTE, left = process_time_left();
+// Above 0 for a file over a library as large as CUTLASS.
+static double mebibytes_of_heavy_headers(const Sources *sources) {
+    enum { ORDINARY_MEBIBYTES = 2 };
+    double mebibytes = -ORDINARY_MEBIBYTES;
     FOR_EACH (source, sources->all)
-        seconds += *source == sources->main ? 0 : (double)(*source)->size / (1 << 20) * SECONDS_PER_MEBIBYTE;
+        mebibytes += *source == sources->main ? 0 : (double)(*source)->size / (1 << 20);
+    return mebibytes;
+}
+
+// One kernel over CUTLASS can take clang alone longer than all of an ordinary file may.
+static void allow_time_for_headers(double mebibytes) {
+    enum { SECONDS_PER_MEBIBYTE = 25, MOST_SECONDS = 275 };
+    double seconds = mebibytes * SECONDS_PER_MEBIBYTE, left = process_time_left();
     if (seconds > 0 && left > 0)
         process_set_time_left(left + (seconds < MOST_SECONDS ? seconds : MOST_SECONDS));
 }
@@ -193,6 +201,9 @@ static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, bo
     if (!sources)
         return NULL;
     respell_class_instantiations(sources);
+    double heavy_mebibytes = mebibytes_of_heavy_headers(sources);
+    if (heavy_mebibytes > 0 && !request->reads_all_instances)
+        sample_kernel_templates(sources);
     ParsedUnit *parsed = NEW(arena, ParsedUnit);
     *parsed = (ParsedUnit){compiler_create(sources, request),
                            request->cache_directory,
@@ -201,7 +212,7 @@ static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, bo
                            .neighbours = {arena, request->project_root},
                            .instantiations = {sources, &parsed->neighbours}};
     if (is_checked && request->may_take_longer)
-        allow_time_for_headers(sources);
+        allow_time_for_headers(heavy_mebibytes);
     if (is_checked)
         instantiations_add(&parsed->instantiations, &request->instantiations, report);
     bool is_parsed = parse_with_recovery(parsed, request->recovery_bytes);

@@ -23,6 +23,7 @@ typedef struct ParseRequest {
     const char *cache_directory; // for precompiled headers; NULL keeps nothing
     size_t recovery_bytes;       // no parse after the first may take the source read by all of them past this
     bool may_take_longer;        // no time limit was given, so it grows with the headers that the file reads
+    bool reads_all_instances;    // of each kernel template, however heavy its headers
     StringList instantiations;   // of kernel templates: "scale<float, 128>"
     OverlayList overlays;
 } ParseRequest;

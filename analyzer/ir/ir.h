@@ -260,6 +260,7 @@ struct IrFunction {
     bool is_noreturn;
     bool only_computes;    // constexpr, and given no lambda: it neither launches a kernel nor calls the runtime
     bool is_arbitrary;     // an instantiation with made-up arguments, of a template that asserts nothing of them
+    bool is_left_out;      // an instantiation of a kernel whose body the front end passed over, as one too many
     bool may_call_project; // a system header's template, given one of the project's classes or lambdas as an argument
     uint64_t read_only_parameters;                 // bit i: parameter i, `this` included, points or refers to const
     IrFunction *pattern;                           // the template that this instantiates

@@ -34,6 +34,24 @@ class InstanceTest(ProjectTest):
         self.assert_outcome(report, [], "partial")
         self.assertIn("instantiations", report["kernels"][0]["reason"])
 
+    def test_over_heavy_headers_each_value_of_each_argument_is_instantiated(self):
+        self.write("heavy.h", "#pragma once\n" + "// padding\n" * 200000)
+        source = ('#include "heavy.h"\n#define KERNEL(name, ...) template <__VA_ARGS__> __global__ void name(int *out)\n'
+                  "KERNEL(mixed, int A, int B, bool Skips) {\n__shared__ int tile[64];\ntile[threadIdx.x] = A + B;\n"
+                  "if (!Skips) __syncthreads();\nout[threadIdx.x] = tile[63 - threadIdx.x];\n}\n"
+                  "void run(int *out) {\n")
+        launches = [f"mixed<{a}, {b}, false><<<1, 64>>>(out);\n" for a in range(4) for b in range(4)]
+        self.assert_outcome(self.check(source + "".join(launches[:8]) + "}"), [])
+        source += "".join(launches) + "mixed<3, 3, true><<<1, 64>>>(out);\n}"
+        report = self.check(source)
+        self.assert_outcome(report, ["shared-race"], "partial")
+        self.assertIn("6 of its 17 instantiations were not read", report["kernels"][0]["reason"])
+        self.assert_outcome(self.check(source, "--time-limit=600"), ["shared-race"])
+
+    def test_a_headers_unused_shell_is_no_kernel(self):
+        self.write("shell.h", "template <class Op> __global__ void run(typename Op::Data data) { Op op; op(data); }\n")
+        self.assert_outcome(self.check('#include "shell.h"\n' + TILED + dispatch([64])), [])
+
     def test_instantiations_that_differ_only_in_arithmetic_are_run_once(self):
         source = ("template <int N> __global__ void scale(const float *in, float *out) {\n"
                   "out[threadIdx.x] = in[threadIdx.x + N] * N; }\n"

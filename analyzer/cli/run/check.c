@@ -14,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { DEFAULT_ARCHITECTURE = 90 };
+enum { DEFAULT_ARCHITECTURE = 90, LONGEST_DEFAULT_SECONDS = 300 };
 // Of heavily templated code on a slow machine, with time left over for the analysis.
 enum { BYTES_PARSED_PER_SECOND = 600000 };
 
@@ -51,6 +51,8 @@ static void plan_units(Arena *arena, const CheckRequest *request, const char *pa
                                     .other_targets = architectures,
                                     .may_change_target = is_open,
                                     .may_take_longer = !options->has_time_limit,
+                                    .reads_all_instances =
+                                        options->time_limit > LONGEST_DEFAULT_SECONDS || options->instantiations.count,
                                     .instantiations = options->instantiations,
                                     .recovery_bytes = (size_t)options->time_limit * BYTES_PARSED_PER_SECOND,
                                     .toolkit = options->toolkit.root,

@@ -74,6 +74,7 @@ const __device__ int warpSize = 32;
 
 #include "implicit/device_runtime.h"
 #include "implicit/intrinsics.h"
+#include "implicit/sampling.h"
 #include "implicit/textures.h"
 #include "modelled/cusynccheck_builtin_atomics.h"
 

@@ -143,7 +143,7 @@ static void lower_written_body(Lowerer *lw, Cursors children) {
         lower_member_initializers(lw, (Cursors){children.items + first, children.count - first});
     }
     if (function->role != IR_DESTRUCTOR) {
-        lower_contents(lw, body);
+        lower_contents(lw, function->is_kernel ? ast_sampled_block(lw, body) : body);
         return;
     }
     // The members are destroyed however the body is left.
@@ -186,6 +186,8 @@ void lower_body(Lowerer *outer, IrFunction *function) {
     FunctionInfo *info = function_info(function);
     Frame frame = {.function = info, .position = function->position};
     Lowerer *lw = &(Lowerer){outer->unit, outer->arena, &frame, info->binding};
+    if (function->is_left_out)
+        return;
     bool is_memberwise = info->is_synthesised || clang_CXXMethod_isDefaulted(info->declaration);
     Cursors children = is_memberwise || function->is_unresolved ? (Cursors){0} : ast_children(lw, info->declaration);
     // A template lists its attributes last.

@@ -105,6 +105,19 @@ CXCursor ast_child_of_kind(CXCursor cursor, enum CXCursorKind kind) {
     return search.found;
 }
 
+CXCursor ast_sampled_block(Lowerer *lw, CXCursor body) {
+    Cursors statements = ast_children(lw, body);
+    if (statements.count != 1 || statements.items[0].kind != CXCursor_IfStmt)
+        return body;
+    CXCursor test = statements.items[0];
+    CXCursor keys = ast_child_of_kind(ast_child_of_kind(test, CXCursor_DeclStmt), CXCursor_VarDecl);
+    if (!string_equals(ast_name(lw, keys), "__csc_keys"))
+        return body;
+    // What is discarded leaves an empty block in newer versions of clang.
+    CXCursor block = ast_child_of_kind(test, CXCursor_CompoundStmt);
+    return ast_children(lw, block).count ? block : clang_getNullCursor();
+}
+
 bool ast_exists(CXCursor cursor) {
     return cursor.kind != 0 && !clang_isInvalid(cursor.kind);
 }

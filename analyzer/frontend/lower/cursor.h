@@ -8,6 +8,8 @@ Cursors ast_expressions(Lowerer *lw, CXCursor cursor);
 Cursors ast_parameters(Lowerer *lw, CXCursor function);
 Cursors ast_template_parameters(Lowerer *lw, CXCursor cursor);
 Cursors ast_parameters_of_instance(Lowerer *lw, CXCursor instance);
+// The block that parse/sampling.c has wrapped, or else `body` itself. Null if clang passed over it.
+CXCursor ast_sampled_block(Lowerer *lw, CXCursor body);
 CXCursor ast_child_of_kind(CXCursor cursor, enum CXCursorKind kind);
 CXCursor ast_definition(CXCursor cursor); // or the cursor itself
 CXCursor ast_template_of(CXCursor cursor);

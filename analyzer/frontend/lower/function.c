@@ -300,6 +300,8 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
         function->role = IR_LAMBDA;
     find_result(&inside, info);
     read_attributes(&inside, info);
+    CXCursor body = function->is_kernel ? ast_child_of_kind(declaration, CXCursor_CompoundStmt) : clang_getNullCursor();
+    function->is_left_out = ast_exists(body) && !ast_exists(ast_sampled_block(lw, body));
     function->only_computes = function->role != IR_LAMBDA && lower_only_computes(lw, declaration);
     function->read_only_parameters = read_only_parameters(lw, info);
     function->may_call_project = function->position.file->origin == IR_SYSTEM && has_body && ast_exists(pattern) &&

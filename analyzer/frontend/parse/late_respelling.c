@@ -49,17 +49,13 @@ static StringList find_methods(void *context, const Token *class_name) {
     return methods;
 }
 
-static void forget_tokens(Source *source) {
-    source->tokens = NULL, source->outline = NULL;
-}
-
 void respell_class_instantiations(Sources *sources) {
     FOR_EACH (item, sources->all) {
         Source *source = *item;
         if ((strstr(source->text.bytes, "template class ") || strstr(source->text.bytes, "template struct ")) &&
             respell_classes(sources->arena, source_tokens(sources, source), &(MethodFinder){find_methods, sources},
                             &source->text))
-            forget_tokens(source);
+            source->tokens = NULL, source->outline = NULL;
     }
 }
 
@@ -173,10 +169,7 @@ bool respell_refused_code(Sources *sources, const Problems *problems) {
                 respell_problem(&editor, sources, *source, problem->message,
                                 is_spelled ? problem->spelled_offset : problem->offset, &done);
         }
-        if (editor_apply(sources->arena, &editor, &(*source)->text)) {
-            forget_tokens(*source);
-            is_changed = true;
-        }
+        is_changed |= source_apply(sources, *source, &editor);
     }
     return is_changed;
 }

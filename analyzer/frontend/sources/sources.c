@@ -339,6 +339,13 @@ const Outline *source_outline(Sources *sources, Source *source) {
     return source->outline;
 }
 
+bool source_apply(Sources *sources, Source *source, Editor *editor) {
+    bool is_changed = editor_apply(sources->arena, editor, &source->text);
+    if (is_changed)
+        source->tokens = NULL, source->outline = NULL;
+    return is_changed;
+}
+
 bool source_is_cyclic(const Source *source) {
     Arena *scratch = arena_create();
     VECTOR(const Source *) pending = {0};

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analyzer/base/source_text.h"
+#include "analyzer/frontend/sources/editor.h"
 #include "analyzer/frontend/sources/outline.h"
 #include "analyzer/frontend/sources/search_path.h"
 
@@ -76,5 +77,7 @@ Source *sources_project_file(const Sources *sources, const char *path);
 // These are worked out when first asked for.
 const Tokens *source_tokens(Sources *sources, Source *source);
 const Outline *source_outline(Sources *sources, Source *source);
+// Makes the editor's changes to the text. Returns false if there are none.
+bool source_apply(Sources *sources, Source *source, Editor *editor);
 // Whether a file may include itself, through any others.
 bool source_is_cyclic(const Source *source);

@@ -137,6 +137,14 @@ static bool is_unused_in_header(const IrFunction *kernel) {
     return kernel->is_dependent && kernel->position.file->distance;
 }
 
+// Such as `template <class Op> __global__ void run(Op op) { op(); }`, which is no kernel until a file gives it an Op.
+static bool is_unused_shell(const Trace *trace) {
+    bool calls_unknown = false;
+    FOR_EACH (gap, trace->gaps)
+        calls_unknown |= gap->cause == CAUSE_MISSING_BODY;
+    return calls_unknown && is_unused_in_header(trace->function) && !does_work(trace);
+}
+
 static void leave_to_other_files(Study *study) {
     study->family->definition.gaps.count = 0;
     enter(study, (Gap){CAUSE_INSTANCES_LEFT, study->family->definition.function->position, LEFT_TO_OTHER_FILES});
@@ -173,7 +181,8 @@ static void analyse_instance(Study *study, IrFunction *instance, bool is_sampled
     study->spare_steps -= is_sampled ? 0 : steps;
     LaunchList launches = {0};
     // A comparison or a projection that Thrust is given is no kernel worth listing.
-    if (study->family->is_functor ? does_work(trace) || trace->gaps.count : runs_project_code(trace)) {
+    if (study->family->is_functor ? does_work(trace) || trace->gaps.count
+                                  : runs_project_code(trace) && !is_unused_shell(trace)) {
         study->is_defined = true;
         survey_note_trace(survey, trace);
         if (is_unused_in_header(instance) && trace->nodes.count > MOST_UNUSED_NODES)
@@ -204,10 +213,12 @@ static void analyse_instances(Study *study) {
         has_exact_instance =
             has_exact_instance || (!(*instance)->is_dependent && ir_function_body(survey->program->module, *instance));
     IrFunctionList rest = {0};
+    int left_out = 0;
     for (size_t i = 0; i < instances->count && !study->is_deferred; i++) {
         IrFunction *instance = instances->items[sample_position(i, instances->count)];
         // What the compiler instantiated is exact, and a template that is read as written is only close.
-        if (instance->is_dependent && has_exact_instance)
+        left_out += instance->is_left_out;
+        if (instance->is_left_out || (instance->is_dependent && has_exact_instance))
             continue;
         if (!sample_takes(&survey->sample, study->family->definition.function, instance) && study->is_defined)
             PUSH(survey->program->arena, rest, instance);
@@ -220,6 +231,7 @@ static void analyse_instances(Study *study) {
         else
             study->instances_left = (int)(rest.count - i);
     }
+    study->instances_left += left_out;
 }
 
 static void enter_what_is_left(Study *study) {
