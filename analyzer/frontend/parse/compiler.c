@@ -7,6 +7,7 @@
 #include "analyzer/frontend/recovery/guess.h"
 #include "analyzer/frontend/sources/respelling.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // -fgpu-rdc is left out on purpose: under it, libclang 22 takes a launch in any lambda for one from the device.
@@ -94,7 +95,7 @@ static StringList arguments_of(const Compiler *compiler) {
 }
 
 Compiler compiler_create(Sources *sources, const ParseRequest *request) {
-    Compiler compiler = {sources, clang_createIndex(0, 0), request->toolkit};
+    Compiler compiler = {sources, clang_createIndex(0, getenv("CUSYNCCHECK_DIAGNOSTICS") != NULL), request->toolkit};
     compiler.arguments = arguments_of(&compiler);
     Target target = {request->architecture, request->variant};
     compiler.target_header = arena_format(sources->arena, VIRTUAL_ROOT "%s.h", target_name(sources->arena, target));
