@@ -197,6 +197,32 @@ static Z3_ast encode_result(Encoding *encoding, const Term *term) {
 
 typedef Z3_ast Binary(Z3_context, Z3_ast, Z3_ast);
 
+static bool is_number(const Encoding *encoding, Z3_ast value, uint64_t *number) {
+    return Z3_is_numeral_ast(encoding->context, value) && Z3_get_numeral_uint64(encoding->context, value, number);
+}
+
+static int adders_for(const Encoding *encoding, Operation operation, Z3_ast left, Z3_ast right, int width) {
+    uint64_t number = 0;
+    if (operation == OP_MULTIPLY)
+        return is_number(encoding, left, &number) || is_number(encoding, right, &number)
+                   ? width * __builtin_popcountll(number) / 2
+                   : width * width / 2;
+    if (operation != OP_DIVIDE && operation != OP_REMAINDER)
+        return 0;
+    return is_number(encoding, right, &number) && !(number & (number - 1)) ? width : width * width;
+}
+
+// Z3 builds a whole divider for a signed division, even by a power of two.
+static Z3_ast divide_by_shifting(const Encoding *encoding, Operation operation, Z3_ast value, uint64_t divisor,
+                                 unsigned width) {
+    Z3_context z = encoding->context;
+    Z3_ast bits = number_of_width(encoding, __builtin_ctzll(divisor), width);
+    Z3_ast sign = Z3_mk_bvashr(z, value, number_of_width(encoding, width - 1, width));
+    Z3_ast bias = Z3_mk_bvand(z, sign, number_of_width(encoding, (int64_t)divisor - 1, width));
+    Z3_ast quotient = Z3_mk_bvashr(z, Z3_mk_bvadd(z, value, bias), bits);
+    return operation == OP_DIVIDE ? quotient : Z3_mk_bvsub(z, value, Z3_mk_bvshl(z, quotient, bits));
+}
+
 // NULL for an operation that is not encoded.
 static Z3_ast calculate(Encoding *encoding, const Term *term, Z3_ast left, Z3_ast right) {
     Z3_context z = encoding->context;
@@ -235,7 +261,13 @@ static Z3_ast calculate(Encoding *encoding, const Term *term, Z3_ast left, Z3_as
         return NULL;
     // Multiplying and dividing cost the square of the width.
     unsigned width = width_of(term->shape) <= 32 && width_of(operand) <= 32 ? 32 : 64;
-    Z3_ast value = plain[term->operation](z, narrowed(encoding, left, width), narrowed(encoding, right, width));
+    uint64_t divisor;
+    bool shifts = has_sign && (term->operation == OP_DIVIDE || term->operation == OP_REMAINDER) &&
+                  is_number(encoding, right, &divisor) && divisor <= INT32_MAX && __builtin_popcountll(divisor) == 1;
+    encoding->adders += adders_for(encoding, term->operation, left, right, (int)width);
+    left = narrowed(encoding, left, width);
+    Z3_ast value = shifts ? divide_by_shifting(encoding, term->operation, left, divisor, width)
+                          : plain[term->operation](z, left, narrowed(encoding, right, width));
     return widened(encoding, value, width, is_signed(term->shape));
 }
 
@@ -248,6 +280,10 @@ static Z3_ast encode_operation(Encoding *encoding, const Term *term) {
                    : unknown(encoding, (Unknown){UNKNOWN_DATUM, .term = term}, term, term->shape);
     Z3_ast left = encode(encoding, term->operands[0]),
            right = term->operands[1] ? encode(encoding, term->operands[1]) : left;
+    uint64_t numbers[2];
+    if (is_number(encoding, left, &numbers[0]) && is_number(encoding, right, &numbers[1]))
+        return encode_number(encoding, arithmetic_apply(term->operation, term->shape, term->operands[0]->shape,
+                                                        (int64_t)numbers[0], (int64_t)numbers[1]));
     Z3_ast value = calculate(encoding, term, left, right);
     return value ? wrapped(encoding, value, term->shape) : anything(encoding, term->shape);
 }
@@ -273,6 +309,9 @@ static Z3_ast encode_anew(Encoding *encoding, const Term *term) {
     case TERM_OPERATION:
         return encode_operation(encoding, term);
     case TERM_SELECT: {
+        uint64_t truth;
+        if (is_number(encoding, encode(encoding, term->operands[0]), &truth))
+            return encode(encoding, term->operands[truth ? 1 : 2]);
         Z3_ast condition = encode_truth(encoding, term->operands[0]), when_true = encode(encoding, term->operands[1]);
         return Z3_mk_ite(encoding->context, condition, when_true, encode(encoding, term->operands[2]));
     }

@@ -42,6 +42,7 @@ typedef struct Encoding {
     VECTOR(Z3_ast) facts; // true of every launch
     Map encoded, unknown_of;
     int size;
+    int adders; // of one bit each, about, in the circuits for its products and quotients
     const Freedom *freedom;
     // While this is set, that loop is in the given round, and what it loads is loaded again.
     const Loop *fixed_loop;

@@ -14,6 +14,8 @@ enum {
     STEP_LIMIT = 120000,
     STEPS_FOR_KERNEL = 400000,
     WORK_PER_STEP = 20,
+    MOST_ADDERS = 10000,
+    WORK_PER_ADDER = 300,
     MOST_TRIES = 4,
     MOST_RELAXATIONS = 16,
     WISH_LEVELS = 3,
@@ -362,6 +364,10 @@ static void take_answer(Inquiry *inquiry, Scenario *scenario) {
 static Answer inquire(Inquiry *inquiry, Question *question, Scenario *scenario) {
     Encoding *encoding = &inquiry->encoding;
     pose(inquiry, question);
+    // Z3 hardly counts the building of circuits, and uses up its steps on larger ones without an answer.
+    if (encoding->adders > MOST_ADDERS)
+        return ANSWER_NONE;
+    encoding->machine->work += (int64_t)WORK_PER_ADDER * encoding->adders;
     Wish *wishes = NEW_ARRAY(encoding->arena, Wish, encoding->unknowns.count);
     for (size_t i = 0; i < encoding->unknowns.count; i++) {
         wishes[i] = wish_for(inquiry, &encoding->unknowns.items[i]);
