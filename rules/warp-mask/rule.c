@@ -27,6 +27,7 @@ static void report_fault(Reporter *reporter, const Kernel *kernel, const Fault *
     const char *caller = name_thread(reporter, witness, 0), *other = name_thread(reporter, witness, 1);
     Finding *finding = report(reporter, severity, event->site, event->spelling, "%s", describe(reporter, fault));
     advise_mask(reporter, finding, kernel, fault);
+    point_into_wrapper(reporter, finding, event->site, "the instruction takes its mask here");
     if (fault->kind == FAULT_MASK_BY_CHANCE) {
         point_at(reporter, finding, fault->other->site, "this names only the lanes that happen to be here now");
         set_witness(reporter, finding, witness, "%s and %s may each get a result that leaves out the other", caller,

@@ -226,6 +226,34 @@ static void check_undefined(Accessor *access, const Lanes *value) {
     }
 }
 
+// Operations are computed for threads that have returned too, but not what those would have loaded or carried.
+static bool holds_for_returned(Machine *machine, Term *term) {
+    for (TermKind kind = TERM_RESULT; kind <= TERM_CARRIED && term->latest; kind++) {
+        TermList states = term_collect(machine->run.arena, term, kind);
+        FOR_EACH (state, states)
+            if (lanes_of(machine, *state)->spread)
+                return false;
+    }
+    return true;
+}
+
+// The threads that have returned, and would otherwise be where the strand is.
+static Mask returned_companions(Machine *machine) {
+    Mask threads = machine->block->returned;
+    FOR_EACH (nesting, machine->strand->nest) {
+        Term *condition = nesting->node->condition;
+        if (nesting->node->kind != NODE_BRANCH)
+            continue;
+        if (!holds_for_returned(machine, condition))
+            return (Mask){0};
+        const Lanes *truth = lanes_of(machine, condition);
+        FOR_THREADS (thread, &threads)
+            if ((lane_value(truth, thread) == 0) != nesting->arm)
+                mask_remove(&threads, thread);
+    }
+    return threads;
+}
+
 // Marks the slots that returned threads would have written here, and reports a read of one.
 static void check_slots_of_returned(Accessor *access) {
     Machine *machine = access->machine;
@@ -234,9 +262,9 @@ static void check_slots_of_returned(Accessor *access) {
     if (event->space != SPACE_SHARED || mask_is_empty(&block->returned) || block->strand_count > 1 ||
         machine->run.live_blocks > 1 || access->address->taint & (TAINT_DATA | TAINT_GUESS))
         return;
-    Mask live = mask_without(block->all, &block->returned), absent = mask_without(live, &machine->strand->active);
-    if (event->kind == EVENT_STORE && mask_is_empty(&absent) && !(event->address->depends_on & ON_LOOP)) {
-        FOR_THREADS (thread, &block->returned) {
+    if (event->kind == EVENT_STORE && holds_for_returned(machine, event->address)) {
+        Mask companions = returned_companions(machine);
+        FOR_THREADS (thread, &companions) {
             int64_t address = lane_value(access->address, thread);
             Word *word = is_shared_address(address) ? find_word(machine, address, true) : NULL;
             if (word && word->written_at < machine->cluster.started_at) {

@@ -235,7 +235,8 @@ Touch begin_touch(const Machine *machine, const Event *event, Taint taint) {
                    .taint = taint,
                    .time = current_time(machine),
                    .grid_phase = machine->block->grid_phase,
-                   .path_doubts = doubts_of_path(machine->strand->control | (taint & TAINT_FORCED))};
+                   .path_doubts =
+                       doubts_of_path((machine->strand->control & ~(Taint)TAINT_BLURRED) | (taint & TAINT_FORCED))};
 }
 
 static void touch_word(Machine *machine, int64_t address, const Touch *touch) {

@@ -117,11 +117,16 @@ static bool is_senseless_mask(const Lanes *mask, const Lanes *other) {
     return has_shadow(mask) && !mask->spread && !(mask->taint & TAINT_DATA) && other->spread && !is_run_of_ones;
 }
 
+static bool is_cut_to_range(Term *number) {
+    number = term_without_conversions(number);
+    return (term_is(number, OP_REMAINDER) || term_is(number, OP_AND)) && term_is_constant(number->operands[1]);
+}
+
 // A made-up size is no sensible number of bits, may be no mask, and may leave nothing to divide by.
 static bool is_senseless(const Term *term, const Lanes *left, const Lanes *right) {
     Operation operation = term->operation;
     if (operation == OP_SHIFT_LEFT || operation == OP_SHIFT_RIGHT)
-        return has_shadow(right) && !(right->taint & TAINT_DATA);
+        return has_shadow(right) && !(right->taint & TAINT_DATA) && !is_cut_to_range(term->operands[1]);
     if (operation == OP_DIVIDE || operation == OP_REMAINDER)
         return term->shape.form != FORM_FLOAT && !right->spread && !right->value[0];
     return operation == OP_AND && term->shape.form != FORM_BOOL && !term->base &&
@@ -171,8 +176,13 @@ static void alias(Lanes *lanes, const Lanes *source) {
 
 static void evaluate_select(Machine *machine, const Term *term, Lanes *lanes) {
     const Lanes *condition = lanes_of(machine, term->operands[0]);
-    const Lanes *first = lanes_of(machine, term->operands[condition->spread || condition->value[0] ? 1 : 2]);
-    const Lanes *second = condition->spread ? lanes_of(machine, term->operands[2]) : first;
+    // An operand that no thread picks is not computed, and so casts no doubt.
+    int picked = condition->spread ? 0 : 1 << !condition->value[0];
+    for (int i = machine->strand->first_thread; condition->spread && picked != 3 && i < machine->strand->end_thread;
+         i++)
+        picked |= 1 << !condition->value[i];
+    const Lanes *first = lanes_of(machine, term->operands[picked & 1 ? 1 : 2]);
+    const Lanes *second = picked == 3 ? lanes_of(machine, term->operands[2]) : first;
     Range range = prepare(machine, lanes, (const Lanes *[]){condition, first, second}, 3,
                           has_shadow(first) || has_shadow(second));
     FOR_RANGE (i, range) {

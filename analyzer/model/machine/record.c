@@ -8,7 +8,8 @@ uint32_t advance_time(Machine *machine) {
 }
 
 Doubts doubts_of_path(Taint control) {
-    return doubt_if(control & TAINT_GUESS, DOUBT_UNKNOWN_PATH) | doubt_if(control & TAINT_FORCED, DOUBT_FORCED_PATH);
+    return doubt_if(control & (TAINT_GUESS | TAINT_BLURRED), DOUBT_UNKNOWN_PATH) |
+           doubt_if(control & TAINT_FORCED, DOUBT_FORCED_PATH);
 }
 
 Doubts doubts_since(const Machine *machine, const Block *block, uint32_t time) {

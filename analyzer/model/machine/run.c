@@ -163,14 +163,30 @@ static void split_on_convergence(Machine *machine, const Node *branch, Mask arms
     }
 }
 
+// In `if (unknown(in[t]) < limit)`, some data send a thread either way, whatever the function is. So the accesses
+// behind it can race, though it is not known whether the threads part there. Tested by shared-race/reaching.cu.
+static bool turns_on_data(Machine *machine, const Term *condition, int depth) {
+    Taint taint = lanes_of(machine, condition)->taint;
+    if (!(taint & TAINT_GUESS) || term_is(condition, OP_LESS))
+        return !(taint & TAINT_GUESS) || taint & TAINT_DATA;
+    bool is_logic = term_is(condition, OP_AND) || term_is(condition, OP_OR) || term_is(condition, OP_NOT);
+    return is_logic && condition->shape.form == FORM_BOOL && depth > 0 &&
+           turns_on_data(machine, condition->operands[0], depth - 1) &&
+           (!condition->operands[1] || turns_on_data(machine, condition->operands[1], depth - 1));
+}
+
 // In `for (i = 0; i < unknown(); i++)`, a bound that the whole block shares is a size like any other, however it was
 // worked out. Tested by shared-race/reaching.cu.
 static Taint taint_of_branch(Machine *machine, const Node *branch, const Lanes *condition) {
+    enum { DEEPEST_LOGIC = 6 };
     const Term *test = term_without_not(branch->condition);
     const Loop *loop = branch->parent->loop;
-    if (!(condition->taint & TAINT_GUESS) || !loop || loop->node->body.first != branch || condition->spread ||
-        !term_is(test, OP_LESS) || !loop_is_invariant(loop, test->operands[1]))
+    if (!(condition->taint & TAINT_GUESS))
         return condition->taint;
+    if (!loop || loop->node->body.first != branch || condition->spread || !term_is(test, OP_LESS) ||
+        !loop_is_invariant(loop, test->operands[1]))
+        return condition->taint ^
+               (turns_on_data(machine, branch->condition, DEEPEST_LOGIC) ? TAINT_GUESS | TAINT_BLURRED : 0);
     return (condition->taint & ~(Taint)TAINT_GUESS) | lanes_of(machine, test->operands[0])->taint;
 }
 

@@ -77,6 +77,10 @@ void note_arms(void *explorer, const Node *branch, const Lanes *condition, const
     if (!is_split && !(is_first_test_of_loop(machine, branch) &&
                        !arm_ends_path(mask_is_empty(&arms[0]) ? &branch->otherwise : &branch->body)))
         propose_other_arm(explorer, branch, condition, mask_is_empty(&arms[0]));
+    BranchRecord *record = &((Explorer *)explorer)->branches[branch->id];
+    const Loop *loop = loop_around(branch);
+    for (int arm = 0; arm < 2 && loop && state_of_loop(machine, loop)->round > 0; arm++)
+        record->is_taken_in_later_round[arm] |= !mask_is_empty(&arms[arm]);
     for (int arm = 0; arm < 2; arm++)
         machine->plan.nodes[branch->id].was_taken[arm] |= !mask_is_empty(&arms[arm]) &&
                                                           !is_lone_match(branch, condition->taint, &arms[arm]) &&

@@ -94,8 +94,8 @@ static Z3_ast new_builtin(Encoding *encoding, IrBuiltin builtin, int axis) {
         return size;
     }
     Z3_ast value =
-        unknown(encoding, (Unknown){kinds[builtin], fresh(encoding, is_of_block ? 11 : 31, false), .axis = axis}, NULL,
-                SHAPE_INT);
+        unknown(encoding, (Unknown){kinds[builtin], fresh(encoding, is_of_block ? 11 : 31, false), .axis = axis},
+                builtin == IR_THREAD_INDEX && encoding->is_other_thread ? encoding : NULL, SHAPE_INT);
     if (builtin < IR_BLOCK_DIM)
         add_fact(encoding,
                  Z3_mk_bvult(z, value, encode_builtin(encoding, is_of_block ? IR_BLOCK_DIM : IR_GRID_DIM, axis)));
@@ -109,7 +109,7 @@ static Z3_ast new_builtin(Encoding *encoding, IrBuiltin builtin, int axis) {
 }
 
 Z3_ast encode_builtin(Encoding *encoding, IrBuiltin builtin, int axis) {
-    int key = 3 * (int)builtin + axis;
+    int key = 2 * (3 * (int)builtin + axis) + (builtin == IR_THREAD_INDEX && encoding->is_other_thread);
     Z3_ast value = map_get(&encoding->encoded, &key, sizeof key);
     if (!value) {
         value = new_builtin(encoding, builtin, axis);
@@ -329,7 +329,8 @@ static Z3_ast encode_anew(Encoding *encoding, const Term *term) {
 
 static Z3_ast encode(Encoding *encoding, const Term *term) {
     bool is_of_round = encoding->fixed_loop && !loop_is_invariant(encoding->fixed_loop, term);
-    int64_t key[] = {term->id, is_of_round ? encoding->fixed_round : -1};
+    int64_t key[] = {term->id, is_of_round ? encoding->fixed_round : -1,
+                     encoding->is_other_thread && term->depends_on & (ON_THREAD | ON_LOOP)};
     Z3_ast value = map_get(&encoding->encoded, key, sizeof key);
     if (!value) {
         value = encode_anew(encoding, term);
@@ -371,7 +372,10 @@ static bool free_part(TermWalk *walk, Term *term) {
     if (argument)
         term_walk(walk, argument);
     else if (term->kind == TERM_INPUT || is_part_of_input(term)) {
-        liberation->has_grown |= !map_get_pointer(&freedom->inputs, term);
+        if (!map_get_pointer(&freedom->inputs, term)) {
+            liberation->has_grown = true;
+            PUSH(walk->arena, freedom->input_list, term);
+        }
         map_put_pointer(walk->arena, &freedom->inputs, term, term);
     } else if (term->kind == TERM_CARRIED) {
         term_walk(walk, term->carried->initial);

@@ -28,6 +28,7 @@ typedef struct Unknown {
 // Products and quotients of unknowns are what makes a question hard, so all else is a constant, as the machine has it.
 typedef struct Freedom {
     Map inputs;
+    TermList input_list; // the same, in the order in which they were freed
     bool block_dim, grid_dim;
 } Freedom;
 
@@ -47,6 +48,7 @@ typedef struct Encoding {
     // While this is set, that loop is in the given round, and what it loads is loaded again.
     const Loop *fixed_loop;
     int fixed_round;
+    bool is_other_thread; // while set, the thread's index is a second unknown; what is loaded stays the same
 } Encoding;
 
 // Every value has 64 bits, extended as the machine holds it.

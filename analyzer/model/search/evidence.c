@@ -42,7 +42,9 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
         object->variable->type->kind == IR_RECORD)
         size = bounds.items[0]->operands[1]->value * direct->size;
     bool is_size_unknown = object->variable->storage == IR_DYNAMIC_SHARED || object->variable->type->count_expr;
-    return is_size_unknown ? direct->loop && span > direct->size : span >= size;
+    // Of dynamic shared memory, a slot for each thread is all that can be told.
+    return is_size_unknown ? span > direct->size && (direct->loop || span >= machine->thread_count * direct->size)
+                           : span >= size;
 }
 
 // An overrun that our own assumptions may have caused makes that array's conflicts meaningless.
@@ -138,18 +140,33 @@ void keep_run(Explorer *explorer, bool is_small_block) {
         if (!is_small_block)
             PUSH(machine->arena, explorer->faults, **fault);
     }
+    for (size_t i = 0; is_small_block && i < machine->trace->events.count; i++)
+        if (run->reach[i].most_in_warp > 1)
+            map_put_pointer(machine->arena, &explorer->events_in_small_block, machine->trace->events.items[i],
+                            explorer);
     if (is_small_block)
         return;
-    frontier_extend(machine, &explorer->frontier);
+    const Scenario *scenario = arena_copy(machine->arena, machine->scenario, sizeof *scenario);
+    frontier_extend(machine, &explorer->frontier, scenario);
     uint64_t bit = record_run(explorer);
     for (size_t i = 0; i < machine->trace->events.count; i++) {
         keep_reach(&sightings->reach[i], &run->reach[i]);
+        if (run->reach[i].is_unforced && !explorer->reached_in[i])
+            explorer->reached_in[i] = scenario;
         sightings->reach[i].runs |= run->reach[i].most_in_block ? bit : 0;
     }
     int64_t blocks = machine->grid_dim[0] * (machine->grid_dim[1] > 1 || machine->grid_dim[2] > 1 ? 2 : 1);
     sightings->most_threads =
         machine->thread_count > sightings->most_threads ? machine->thread_count : sightings->most_threads;
     sightings->most_blocks = blocks > sightings->most_blocks ? blocks : sightings->most_blocks;
+}
+
+// A small block still has whole warps, so it speaks against a conflict between lanes only if it got to both accesses.
+static bool is_spared_in_small_block(const Explorer *explorer, const Evidence *evidence, Distance distance) {
+    return !evidence->is_in_small_block &&
+           (distance != SAME_WARP || explorer->machine->plan.reads_thread_axis[1] ||
+            (map_get_pointer(&explorer->events_in_small_block, evidence->conflict.first) &&
+             map_get_pointer(&explorer->events_in_small_block, evidence->conflict.second)));
 }
 
 void publish_evidence(Explorer *explorer, bool needs_small_block) {
@@ -162,7 +179,8 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
                 keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
             evidence->conflict.at[distance].doubts |=
                 doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) |
-                doubt_if(needs_small_block && !evidence->is_in_small_block, DOUBT_ASSUMED_BLOCK);
+                doubt_if(needs_small_block && is_spared_in_small_block(explorer, evidence, (Distance)distance),
+                         DOUBT_ASSUMED_BLOCK);
             is_seen |= evidence->conflict.at[distance].is_seen;
         }
         if (is_seen)

@@ -29,7 +29,8 @@ typedef struct Frontier {
 // What the runs of this launch have shown of a branch.
 typedef struct BranchRecord {
     bool is_reached;
-    bool skips_sync[2];  // threads in that arm miss a barrier that the others pass
+    bool skips_sync[2]; // threads in that arm miss a barrier that the others pass
+    bool is_taken_in_later_round[2];
     bool is_possible[2]; // false if no inputs can send a thread into that arm
 } BranchRecord;
 
@@ -42,16 +43,19 @@ typedef struct Explorer {
     const Launch *launch;
     Scenario first;         // the first plausible one
     int64_t generous_until; // once this much work is done, only the runs that matter most are still made
+    int64_t asks_until;     // the same for the solver's goals
+    int questions;
     Map evidence_of;
     VECTOR(Evidence *) evidence;
     VECTOR(Fault) faults;
-    Map faulty_events, faults_in_small_block;
+    Map faulty_events, faults_in_small_block, events_in_small_block;
     Frontier frontier;
-    VECTOR(Scenario) fruitful; // the detours that showed something new
-    BranchRecord *branches;    // by node id
-    TermList met_conditions;   // those of the host that the first scenario meets, and that so every detour must
-    TermList shape_conditions; // those that test what the block's shape is made of
-    bool *is_dead;             // under this launch, by event index
+    VECTOR(Scenario) fruitful;   // the detours that showed something new
+    BranchRecord *branches;      // by node id
+    TermList met_conditions;     // those of the host that the first scenario meets, and that so every detour must
+    TermList shape_conditions;   // those that test what the block's shape is made of
+    const Scenario **reached_in; // by event index: the first that got there under this launch
+    bool *is_dead;               // under this launch, by event index
     bool tracks_all_values, has_finished_block;
 } Explorer;
 
@@ -87,7 +91,7 @@ void publish_evidence(Explorer *explorer, bool needs_small_block);
 void note_arms(void *explorer, const Node *branch, const Lanes *condition, const Mask arms[2]);
 
 // frontier.c
-void frontier_extend(Machine *machine, Frontier *frontier);
+void frontier_extend(Machine *machine, Frontier *frontier, const Scenario *origin);
 // Returns about how many events the detour may get to, or 0 if no arm is left to try.
 int64_t frontier_plan_detour(Machine *machine, Frontier *frontier, const Reach *reach, Scenario *detour);
 // Adds to the scenario all that the detours found to work. Returns false if one of them has run that already.
@@ -96,6 +100,14 @@ bool frontier_plan_tour(Machine *machine, const Frontier *frontier, Scenario *to
 // goals.c: asks the solver for the events and rounds that no run has reached.
 void pursue_goals(Explorer *explorer);
 bool is_goal(const Explorer *explorer, const Event *event);
+bool may_take_arm(const Explorer *explorer, const Node *branch, int arm);
+// The answer stays close to a run that got as near to the question's guard as any. ANSWER_NONE once the budget for
+// goals is spent.
+Answer ask_and_run(Explorer *explorer, Question *question);
+
+// combinations.c
+void pursue_combinations(Explorer *explorer);
+const Loop *loop_around(const Node *node);
 
 // forcing.c: enters the arms that no answer has reached. What rests on that is only a note.
 void force_remaining_arms(Explorer *explorer);

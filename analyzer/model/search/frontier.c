@@ -9,14 +9,13 @@ static const Node *last_of_arm(const Node *branch, int arm) {
     return arm ? branch->otherwise.last : branch->body.last;
 }
 
-void frontier_extend(Machine *machine, Frontier *frontier) {
+void frontier_extend(Machine *machine, Frontier *frontier, const Scenario *origin) {
     const Proposal *last = &frontier->last;
     const Node *end = last->branch ? last_of_arm(last->branch, last->arm) : NULL;
     if (last->branch && machine->plan.nodes[last->branch->id].was_taken[last->arm] &&
         (!end || !machine->plan.nodes[end->id].ends_thread) && !find_setting(&frontier->proven, last->setting.term))
         PUSH(machine->arena, frontier->proven, last->setting);
     frontier->last.branch = NULL;
-    const Scenario *origin = arena_copy(machine->arena, machine->scenario, sizeof *origin);
     FOR_EACH (proposal, frontier->proposals)
         PUSH(machine->arena, frontier->leads, (Lead){*proposal, origin});
 }

@@ -1,4 +1,4 @@
-// Goes after what the cheap guesses have not reached: events, arms that skip a barrier, and second rounds. Each goal is
+// Goes after what the cheap guesses have not reached: events, second rounds, and then combinations. Each goal is
 // shown to be dead, or gets an answer from the solver, and every answer is run.
 #include "analyzer/model/search/explorer.h"
 
@@ -9,7 +9,7 @@ bool is_goal(const Explorer *explorer, const Event *event) {
     return reach->needs_checking && !reach->is_reached && !explorer->is_dead[event->index];
 }
 
-static bool may_take_arm(const Explorer *explorer, const Node *branch, int arm) {
+bool may_take_arm(const Explorer *explorer, const Node *branch, int arm) {
     const BranchRecord *record = &explorer->branches[branch->id];
     for (const Node *around = branch; around && branch->condition->latest; around = around->parent)
         if (around->loop && explorer->machine->plan.nodes[around->id].has_left_rounds_out)
@@ -45,12 +45,31 @@ static bool lies_under(const Guard *guard, const Guard *outer) {
     return guards_common(guard, outer) == outer;
 }
 
-static Answer ask(Explorer *explorer, Question *question) {
+static const Scenario *nearest_scenario(const Explorer *explorer, const Guard *guard) {
+    const Scenario *nearest = &explorer->first;
+    int depth = 0;
+    FOR_EACH (event, explorer->machine->trace->events) {
+        const Guard *shared = explorer->reached_in[(*event)->index] ? guards_common((*event)->guard, guard) : NULL;
+        if (shared && shared->depth > depth) {
+            depth = shared->depth;
+            nearest = explorer->reached_in[(*event)->index];
+        }
+    }
+    return nearest;
+}
+
+Answer ask_and_run(Explorer *explorer, Question *question) {
     Machine *machine = explorer->machine;
-    Scenario scenario = explorer->first;
-    machine->scenario = &explorer->first;
+    if (explorer->questions++ >= MOST_QUESTIONS || machine->work > explorer->asks_until)
+        return ANSWER_NONE;
+    machine->scenario = nearest_scenario(explorer, question->guard);
+    Scenario scenario = *machine->scenario;
     settle_launch(machine);
     Answer answer = solver_ask(explorer->solver, question, &scenario);
+    // Threads that part only in a block of another size most likely show that the kernel is not meant for it.
+    for (int axis = 0; axis < 3 && question->in_other_thread; axis++)
+        if (scenario.block_dim[axis] && scenario.block_dim[axis] != machine->block_dim[axis])
+            return ANSWER_NONE;
     if (answer == ANSWER_PERHAPS)
         take_detour(explorer, &scenario);
     return answer;
@@ -59,7 +78,7 @@ static Answer ask(Explorer *explorer, Question *question) {
 static void pursue_event(Explorer *explorer, const Event *goal) {
     Question question = {goal->guard};
     // With no part of the guard to blame, it is the launch that cannot happen, and that proves nothing of this kernel.
-    if (ask(explorer, &question) != ANSWER_NEVER || !question.impossible)
+    if (ask_and_run(explorer, &question) != ANSWER_NEVER || !question.impossible)
         return;
     FOR_EACH (event, explorer->machine->trace->events)
         explorer->is_dead[(*event)->index] |= lies_under((*event)->guard, question.impossible);
@@ -87,8 +106,7 @@ static bool wants_second_round(const Explorer *explorer, const Loop *loop) {
 void pursue_goals(Explorer *explorer) {
     Machine *machine = explorer->machine;
     const Trace *trace = machine->trace;
-    int64_t until = machine->work + WORK_FOR_GOALS;
-    int questions = 0;
+    explorer->asks_until = machine->work + WORK_FOR_GOALS;
     Map is_asked = {0};
     mark_dead_events(explorer, trace->root, true, NEW_ARRAY(machine->arena, bool, trace->nodes.count));
     FOR_EACH (at, trace->events) {
@@ -98,23 +116,13 @@ void pursue_goals(Explorer *explorer) {
         bool wants_small_data = event->kind == EVENT_STORE && plan->is_scattered && !plan->has_met_small_indices &&
                                 event->guard && event->guard->condition->latest;
         if ((!is_goal(explorer, event) && !wants_small_data) || !event->guard ||
-            map_get_pointer(&is_asked, event->guard) || questions == MOST_QUESTIONS || machine->work > until)
+            map_get_pointer(&is_asked, event->guard))
             continue;
         map_put_pointer(machine->arena, &is_asked, event->guard, event);
-        questions++;
         pursue_event(explorer, event);
     }
-    FOR_EACH (at, trace->nodes)
-        for (int arm = 0; arm < 2; arm++) {
-            const Node *branch = *at;
-            if (!explorer->branches[branch->id].skips_sync[arm] || machine->plan.nodes[branch->id].was_taken[arm] ||
-                !may_take_arm(explorer, branch, arm) || questions++ >= MOST_QUESTIONS || machine->work > until)
-                continue;
-            Guard guard = {branch->guard,
-                           arm ? term_not(&machine->trace->terms, branch->condition) : branch->condition};
-            ask(explorer, &(Question){&guard});
-        }
     FOR_EACH (loop, trace->loops)
-        if (wants_second_round(explorer, *loop) && questions++ < MOST_QUESTIONS && machine->work <= until)
-            ask(explorer, &(Question){(*loop)->guard, *loop});
+        if (wants_second_round(explorer, *loop))
+            ask_and_run(explorer, &(Question){(*loop)->guard, *loop});
+    pursue_combinations(explorer);
 }

@@ -390,6 +390,25 @@ static void set_magnitude(Machine *machine, int64_t threads, int growths) {
     lanes_forget_all(machine);
 }
 
+// `(count / stride + 255) / 256` stays one block however large both are, so one unknown at a time is made small.
+// Tested by global-race/grid_from_ratio.cu.
+static void widen_grid(Machine *machine) {
+    TermList inputs = term_collect(machine->run.arena, machine->scenario->launch->grid[0], TERM_INPUT);
+    Map in_block = inputs_of_block(machine);
+    size_t settled = machine->settings.count;
+    FOR_EACH (input, inputs) {
+        if (find_setting(&machine->settings, *input) || map_get_pointer(&in_block, *input) ||
+            !shape_is_integer((*input)->shape))
+            continue;
+        set_input(machine, (Setting){*input, SMALL_FACTOR, .is_shortened = true});
+        if (!settle_grid(machine))
+            return;
+        machine->settings.count = settled;
+    }
+    lanes_forget_all(machine);
+    settle_grid(machine);
+}
+
 // An attribute that the host sets on some path is taken as set. 0 if the size is not a constant.
 static int64_t constant_cluster_size(const Term *size) {
     if (size->kind != TERM_SELECT)
@@ -447,6 +466,8 @@ void settle_launch(Machine *machine) {
             satisfy(machine, *condition);
         if (!settle_grid(machine) || scenario->shrinks)
             break;
+        if (growths == MOST_GROWTHS)
+            widen_grid(machine);
     }
     shorten_grid(machine, threads);
     machine->shared_bytes = term_is_constant(launch->shared_bytes) ? launch->shared_bytes->value : 0;

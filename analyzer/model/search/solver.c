@@ -14,7 +14,9 @@ enum {
     STEP_LIMIT = 120000,
     STEPS_FOR_KERNEL = 400000,
     WORK_PER_STEP = 20,
-    MOST_ADDERS = 10000,
+    EASY_ADDERS = 2000,
+    MOST_ADDERS = 9000,
+    MOST_SINGLE_INPUTS = 4,
     WORK_PER_ADDER = 300,
     MOST_TRIES = 4,
     MOST_RELAXATIONS = 16,
@@ -165,6 +167,10 @@ static void pose(Inquiry *inquiry, const Question *question) {
     const Launch *launch = encoding->machine->scenario->launch;
     for (const Guard *guard = question->guard; guard; guard = guard->outer)
         demand(inquiry, guard, guard->outer, true);
+    encoding->is_other_thread = true;
+    for (const Guard *guard = question->in_other_thread; guard; guard = guard->outer)
+        demand(inquiry, guard, guard->outer, true);
+    encoding->is_other_thread = false;
     if (question->second_round)
         require_two_rounds(inquiry, question->second_round);
     if (question->asserter)
@@ -361,9 +367,8 @@ static void take_answer(Inquiry *inquiry, Scenario *scenario) {
     scenario->settings = settings;
 }
 
-static Answer inquire(Inquiry *inquiry, Question *question, Scenario *scenario) {
+static Answer inquire(Inquiry *inquiry, Scenario *scenario) {
     Encoding *encoding = &inquiry->encoding;
-    pose(inquiry, question);
     // Z3 hardly counts the building of circuits, and uses up its steps on larger ones without an answer.
     if (encoding->adders > MOST_ADDERS)
         return ANSWER_NONE;
@@ -411,6 +416,34 @@ static const Guard *innermost_in_conflict(const Inquiry *inquiry, const Guard *g
     return guard;
 }
 
+static Inquiry begin_inquiry(Solver *solver, Arena *arena, const Freedom *freedom, const Question *question) {
+    Inquiry inquiry = {
+        {solver->machine, arena, solver->context, .freedom = freedom}, new_z3_solver(solver->context), &solver->steps};
+    pose(&inquiry, question);
+    return inquiry;
+}
+
+// `blockIdx.y * tile + threadIdx.y >= height` is hard with all its inputs free, and easy with `height` alone. Those of
+// the innermost conditions come first. Tested by divergent-barrier/edge_of_rare_path.cu.
+static bool answer_with_one_input(Solver *solver, Arena *arena, const Freedom *all, const Question *question,
+                                  Scenario *scenario) {
+    int tries = 0;
+    FOR_EACH (input, all->input_list) {
+        const Setting *known = find_setting(&solver->machine->settings, *input);
+        if (!shape_is_integer((*input)->shape) || (known && known->is_pinned) || tries++ >= MOST_SINGLE_INPUTS)
+            continue;
+        const Launch *launch = solver->machine->scenario->launch;
+        Freedom one = {.block_dim = all->block_dim && launch->block[0], .grid_dim = all->grid_dim && launch->grid[0]};
+        map_put_pointer(arena, &one.inputs, *input, *input);
+        Inquiry inquiry = begin_inquiry(solver, arena, &one, question);
+        bool is_answered = inquiry.encoding.adders <= EASY_ADDERS && inquire(&inquiry, scenario) == ANSWER_PERHAPS;
+        Z3_solver_dec_ref(solver->context, inquiry.solver);
+        if (is_answered)
+            return true;
+    }
+    return false;
+}
+
 Answer solver_ask(Solver *solver, Question *question, Scenario *scenario) {
     if (solver->steps > STEPS_FOR_KERNEL || !start_z3(solver))
         return ANSWER_NONE;
@@ -419,10 +452,14 @@ Answer solver_ask(Solver *solver, Question *question, Scenario *scenario) {
     Answer answer = ANSWER_NONE;
     bool has_grown = true;
     for (int tries = 0; has_grown; tries++) {
-        Inquiry inquiry = {{solver->machine, arena, solver->context, .freedom = &freedom},
-                           new_z3_solver(solver->context),
-                           &solver->steps};
-        answer = tries < MOST_TRIES ? inquire(&inquiry, question, scenario) : ANSWER_NONE;
+        Inquiry inquiry = begin_inquiry(solver, arena, &freedom, question);
+        if (tries >= MOST_TRIES)
+            answer = ANSWER_NONE;
+        else if (inquiry.encoding.adders > EASY_ADDERS &&
+                 answer_with_one_input(solver, arena, &freedom, question, scenario))
+            answer = ANSWER_PERHAPS;
+        else
+            answer = inquire(&inquiry, scenario);
         has_grown = answer == ANSWER_NEVER && free_conflict(&inquiry, arena, &freedom);
         question->impossible = answer == ANSWER_NEVER ? innermost_in_conflict(&inquiry, question->guard) : NULL;
         Z3_solver_dec_ref(solver->context, inquiry.solver);

@@ -13,8 +13,9 @@ typedef enum Answer {
 } Answer;
 
 typedef struct Question {
-    const Guard *guard;       // must hold
-    const Loop *second_round; // if given, this loop must get through two rounds
+    const Guard *guard;           // must hold
+    const Loop *second_round;     // if given, this loop must get through two rounds
+    const Guard *in_other_thread; // if given, must hold in some thread of the same block, in the same rounds
     // If given, every assertion must hold in this thread of this block.
     const Thread *asserter;
     const int64_t *asserter_block;

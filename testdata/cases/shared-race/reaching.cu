@@ -131,3 +131,22 @@ template <class T, int ITEMS> __global__ void method_template_without_keyword(co
     if (threadIdx.x == 0)
         out[0] = total;
 }
+
+// Whatever the function makes of the data, some data get past the test.
+__device__ float distance_to_centre(float position);
+
+__global__ void unknown_function_of_data(const float *in, float *out) {
+    __shared__ float tile[64];
+    tile[threadIdx.x] = in[threadIdx.x];
+    if (distance_to_centre(in[threadIdx.x]) < 4)
+        out[threadIdx.x] = tile[63 - threadIdx.x]; // expect: shared-race
+}
+
+__global__ void bit_of_a_bitmap(const unsigned *is_valid, float *out, int first) {
+    __shared__ float tile[64];
+    int row = first + blockIdx.x;
+    if (!(is_valid[row / 32] & 1u << row % 32))
+        return;
+    tile[threadIdx.x] = threadIdx.x;
+    out[row * 64 + threadIdx.x] = tile[63 - threadIdx.x]; // expect: shared-race
+}

@@ -1,0 +1,13 @@
+// The grid has several blocks only where the count is far larger than the stride.
+__global__ void any_negative(const float *data, int *found, int count, int stride) {
+    int i = (blockIdx.x * blockDim.x + threadIdx.x) * stride;
+    if (i == 0)
+        *found = 0;
+    __syncthreads();
+    if (i < count && data[i] < 0)
+        *found = 1; // expect: global-race
+}
+
+void launch(const float *data, int *found, int count, int stride) {
+    any_negative<<<(count / stride + 255) / 256, 256>>>(data, found, count, stride);
+}
