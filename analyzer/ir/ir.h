@@ -201,7 +201,7 @@ struct IrExpr {
 // Statements
 
 typedef enum IrStmtKind {
-    IR_BLOCK,    // statements; the scope of the variables that they declare
+    IR_BLOCK,    // statements; the scope of the variables that they declare. With variable, a static's initializer
     IR_EVALUATE, // expr
     IR_DECLARE,  // variable begins its life; later statements initialise it. If its type has a destructor, that
                  // runs however the enclosing block is left, unless is_moved_out.

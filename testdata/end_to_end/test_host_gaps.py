@@ -37,3 +37,13 @@ class HostGapsTest(ProjectTest):
             self.assertEqual(done.returncode, 0)
             self.assertIn("host code was not followed to its end in 1 place", done.stderr)
             self.assertRegex(done.stderr, r"a.cu:3: what 'elsewhere' does .* \[missing-body\]")
+
+    def test_a_costly_static_is_not_initialized_again_at_each_call(self):
+        code = ("int probe() { int count = 0, device;" + "cudaGetDevice(&device); count += device;" * 500 +
+                "return count; }\n"
+                "int devices() { static int count = probe(); return count; }\n"
+                "int run(int *values) { int sum = 0;" + "sum += devices();" * 600 +
+                "cudaMallocManaged(&values, 128); fill<<<1, 32>>>(values); return sum + values[0]; }\n")
+        report = self.report(self.write("a.cu", KERNEL + code))
+        self.assertEqual(report["host_gaps"], [])
+        self.assertEqual([finding["rule"] for finding in report["findings"]], ["stream-race"])

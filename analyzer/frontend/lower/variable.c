@@ -216,17 +216,8 @@ void lower_alias(Lowerer *lw, CXCursor declaration, Operand target) {
     initialize(lw, &name->ir, target);
 }
 
-// `initial` replaces the written initializer.
-void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial) {
-    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) < 0)
-        return; // a type, or some other declaration that does nothing
-    IrStorage storage = storage_of(lw, declaration);
-    if (storage != IR_AUTOMATIC && (storage != IR_HOST_STATIC || is_const(declaration))) {
-        Variable *variable = lower_variable(lw, declaration);
-        if (variable->ir.storage == IR_HOST_STATIC)
-            variable->ir.storage = storage;
-        return;
-    }
+static const IrVariable *define_and_initialize(Lowerer *lw, CXCursor declaration, IrStorage storage,
+                                               const Operand *initial) {
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(declaration);
     bool is_deduced = is_auto(lw, declaration);
     Operand written = {0};
@@ -262,4 +253,25 @@ void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial
         fold(lw, variable, value);
     if (declaration.kind == CXCursor_UnexposedDecl)
         lower_structured_binding(lw, declaration, &variable->ir);
+    return &variable->ir;
+}
+
+// `initial` replaces the written initializer.
+void lower_declaration(Lowerer *lw, CXCursor declaration, const Operand *initial) {
+    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) < 0)
+        return; // a type, or some other declaration that does nothing
+    IrStorage storage = storage_of(lw, declaration);
+    if (storage != IR_AUTOMATIC && (storage != IR_HOST_STATIC || is_const(declaration))) {
+        Variable *variable = lower_variable(lw, declaration);
+        if (variable->ir.storage == IR_HOST_STATIC)
+            variable->ir.storage = storage;
+        return;
+    }
+    if (storage == IR_AUTOMATIC) {
+        define_and_initialize(lw, declaration, storage, initial);
+        return;
+    }
+    OpenBlock open = lower_open(lw, IR_BLOCK, ast_position(lw, declaration), false);
+    open.block->variable = define_and_initialize(lw, declaration, storage, initial);
+    lower_emit(lw, lower_close(lw, open));
 }

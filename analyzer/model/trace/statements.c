@@ -10,6 +10,21 @@ static void execute_block(Builder *builder, const IrStmt *block) {
     region_end(builder, &region);
 }
 
+// A costly initializer is run from the first place that gets to it. Elsewhere the variable is like any other global:
+//
+//     const Devices &devices() { static Devices all = probe_devices(); return all; }   // test_host_gaps.py
+static void initialize_static(Builder *builder, const IrStmt *block) {
+    enum { MOST_REPEATED_STEPS = 2000 };
+    TraceContext *context = builder->context;
+    const Frame *first = map_get_pointer(&context->initialized_in, block->variable);
+    if (first && first != builder->frame)
+        return;
+    int64_t steps = builder->steps;
+    execute_block(builder, block);
+    if (builder->steps - steps > MOST_REPEATED_STEPS && builder->trace->is_host)
+        map_put_pointer(context->module->arena, &context->initialized_in, block->variable, builder->frame);
+}
+
 static void execute_if(Builder *builder, const IrStmt *statement) {
     Term *condition = evaluate(builder, statement->expr);
     builder->position = statement->expr->position;
@@ -52,7 +67,7 @@ void execute(Builder *builder, const IrStmt *statement) {
     builder->position = statement->position;
     switch (statement->kind) {
     case IR_BLOCK:
-        execute_block(builder, statement);
+        (statement->variable ? initialize_static : execute_block)(builder, statement);
         break;
     case IR_EVALUATE:
         builder->is_result_unused = statement->expr->kind == IR_CALL;

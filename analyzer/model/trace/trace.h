@@ -57,6 +57,7 @@ typedef struct TraceContext {
     Map symbols; // gives a template parameter or a missing macro the same identity in every trace
     Map host_relevance, host_apis, is_table;
     Map is_passed_over;               // instantiations of host templates that others stand for
+    Map initialized_in;               // a static local with a costly initializer to the Frame that ran it
     int64_t host_steps, device_steps; // taken by all traces so far
 } TraceContext;
 
