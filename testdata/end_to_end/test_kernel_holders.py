@@ -41,6 +41,19 @@ class HolderTest(ProjectTest):
         self.write("k.cu", '#include "made/k.h"\n')
         self.assertEqual(self.places("k.cu"), [("build/made/k.h", 1)])
 
+    def test_cub_as_the_project_is_no_system_header(self):
+        self.write("cub/block/k.cuh", "#ifndef _CCCL_NO_SYSTEM_HEADER\n#pragma GCC system_header\n#endif\n" + KERNEL)
+        self.write("test/k.cu", "#include <cub/block/k.cuh>\n")
+        self.assertEqual(self.places("test/k.cu"), [("cub/block/k.cuh", 4)])
+
+    def test_a_copy_of_libcudacxx_without_its_public_headers_is_passed_over(self):
+        self.write("copy/cuda/std/__cccl/version.h", "")
+        self.write("copy/nv/target", "#define COPY\n")
+        self.write("k.cu", "#include <nv/target>\n#ifndef COPY\n" + KERNEL + "\n#endif\n")
+        self.assertEqual(self.places("k.cu", "-Icopy"), [("k.cu", 3)])
+        self.write("copy/cuda/std/version", "")
+        self.assertEqual(self.places("k.cu", "-Icopy", "--no-cache"), [])
+
     def test_cub_is_read_from_its_source_only_as_the_project(self):
         self.write("cub/block/block_turn.cuh", "namespace cub { inline __device__ void turn(int *out) " + BODY + "}")
         user = "#include <cub/block/block_turn.cuh>\n__global__ void k(int *out) { cub::turn(out); }\n"

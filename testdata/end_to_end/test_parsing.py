@@ -74,6 +74,8 @@ class DialectTest(ParsingTest):
             "constructed": "struct Pair { int a; __device__ Pair() : a(0) {} };\n" + racy("__shared__ Pair pair;"),
             "unroll": racy("\n#pragma unroll 0\nfor (int i = 0; i < 2; i++) out++;\n#pragma unroll\n"),
             "narrowing": racy("register int n = out[64]; char small[] = {n}; static_assert(sizeof n == 1, \"\");"),
+            "assertion": "struct Tile { enum { Size = 4 }; };\n"
+                         + racy('static_assert(tiles[0].Size == 4, "");', "__global__ void k(int *out, Tile *tiles)"),
             "host-minimum": racy() + "void run(int *p, int n) { k<<<min(n, 1), max(64, 32)>>>(p); }\n",
             "sized-extern": racy().replace("__shared__", "extern __shared__"),
             "void-arithmetic": racy("void *bytes = out; out = (int *)(bytes + 8 - 4);"),

@@ -74,8 +74,10 @@ static StringList arguments_of(const Compiler *compiler) {
     if (!search->is_in_library)
         add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
     add_folders(arena, &arguments, "-I", &search->project);
-    if (search->is_in_library)
+    if (search->is_in_library) {
         add_option(arena, &arguments, "-I", MODELLED_DIRECTORY);
+        PUSH(arena, arguments, "-D_CCCL_NO_SYSTEM_HEADER"); // or its headers call themselves the system's
+    }
     add_option(arena, &arguments, "-I", FOUND_DIRECTORY);
     add_folders(arena, &arguments, "-isystem", &search->third_party);
     add_folders(arena, &arguments, "-isystem", &search->toolkit);

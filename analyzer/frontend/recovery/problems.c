@@ -7,7 +7,7 @@ static const char *const harmless_messages[] = {
     "reference to __host__ ",
     "reference to __device__ ",
     "reference to __global__ ",
-    "static assertion failed",
+    "static assertion ",
     "requested alignment is less than",
     "use 'template' keyword to treat",
     "missing 'typename' prior to",

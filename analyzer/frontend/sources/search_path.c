@@ -123,6 +123,17 @@ static void add_own_libraries(Arena *arena, const char *file, SearchPath *path) 
     }
 }
 
+// libcu++'s public headers have no suffix, so a copy that was made by suffix lacks them. The toolkit's would then be
+// mixed with the copy's inner headers, and no two versions fit together.
+static void drop_partial_libcudacxx(Arena *arena, StringList *folders) {
+    size_t kept = 0;
+    FOR_EACH (folder, *folders)
+        if (!file_is_directory(path_join(arena, *folder, "cuda/std/__cccl")) ||
+            file_exists(path_join(arena, *folder, "cuda/std/version")))
+            folders->items[kept++] = *folder;
+    folders->count = kept;
+}
+
 SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
     SearchPath path = {.resource_directory = find_resource_directory(arena), .index = {request->project_root}};
     if (request->toolkit) {
@@ -134,6 +145,7 @@ SearchPath search_path_create(Arena *arena, const ParseRequest *request) {
     add_standard_folders(arena, &path);
     sort_flags(arena, &request->flags, &path);
     add_own_libraries(arena, request->path, &path);
+    drop_partial_libcudacxx(arena, &path.project);
     return path;
 }
 

@@ -386,6 +386,14 @@ static bool is_covered_by_later_signal(const Kernel *kernel, const Handoff *hand
     return false;
 }
 
+// In `if (counts[i]) atomicAdd(&totals[i], counts[i])`, other data would pick other threads. See picked_by_data.cu.
+static bool is_picked_by_data(const Event *write) {
+    const Guard *guard = write->guard;
+    while (guard && guard->condition->depends_on & ON_LOOP && !(guard->condition->depends_on & ON_EVENT))
+        guard = guard->outer;
+    return guard && guard->condition->depends_on & ON_EVENT;
+}
+
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
     const Reach *signallers = reach_of(kernel, handoff->signal);
     // Where no run got this far, the guards have to tell.
@@ -398,8 +406,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
         bool is_by_others = writers->most_in_block > 1 ||
                             (writers->most_in_block && writers->first_thread != signallers->first_thread &&
                              !guard_implies(write->guard, handoff->signal->guard));
-        is_by_others |= !writers->most_in_block && kernel->seen.most_threads > 1 && !is_for_one_thread(write) &&
-                        write->address->depends_on & (ON_THREAD | ON_LOOP) &&
+        is_by_others |= (!writers->most_in_block || is_picked_by_data(write)) && kernel->seen.most_threads > 1 &&
+                        !is_for_one_thread(write) && write->address->depends_on & (ON_THREAD | ON_LOOP) &&
                         !guard_implies(write->guard, handoff->signal->guard);
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
             !is_synchronized_before(kernel, write, handoff->signal) &&
