@@ -6,16 +6,23 @@
 // One that loops, asks which thread it is, or has accesses and synchronization of its own is not.
 #include "rules/wrappers.h"
 
+#include "analyzer/model/knowledge/intrinsics.h"
+
 typedef struct Search {
     IrPosition site;
-    IrExprKind kind; // what must be at the site: PTX, or the call of a wrapper
+    IrExprKind kind; // what must be at the site: PTX or a warp collective, or else the call of a wrapper
     bool is_found, has_other_work;
 } Search;
 
 static void search_statement(Search *search, const IrStmt *statement);
 
+static bool is_warp_collective(const IrExpr *expr) {
+    const Intrinsic *intrinsic = expr->kind == IR_CALL && expr->function ? intrinsic_named(expr->function->name) : NULL;
+    return intrinsic && intrinsic->has_mask;
+}
+
 static bool is_site(const Search *search, const IrExpr *expr) {
-    return expr->kind == search->kind && expr->position.file == search->site.file &&
+    return (expr->kind == search->kind || is_warp_collective(expr)) && expr->position.file == search->site.file &&
            expr->position.offset == search->site.offset;
 }
 

@@ -1,4 +1,5 @@
-// A function that only gives a name to some PTX is to its callers what an intrinsic is, so findings stand at its calls.
+// A function that only gives a name to some PTX, or to a warp collective, is to its callers what an intrinsic is, so
+// findings stand at its calls.
 #pragma once
 
 #include "analyzer/model/trace/event.h"

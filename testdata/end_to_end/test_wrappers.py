@@ -43,3 +43,9 @@ void run(int *total) { k<<<4, 32>>>(total); }
         [finding] = self.report("--cuda-path", "builtin", "scope.cu")["findings"]
         self.assertEqual((finding["rule"], finding["line"]), ("narrow-scope", 4))
         self.assertIn(2, [place["line"] for place in finding["related"]])
+
+    def test_each_misuse_of_a_shuffle_has_its_own_finding(self):
+        header = "__device__ inline int first(int v, unsigned mask = ~0u) { return __shfl_sync(mask, v, 0); }\n"
+        misuse = "if (t % 32 < 16) v = first(t); __syncthreads();"
+        self.assertEqual(self.places(kernel("one", misuse), kernel("two", misuse), header=header),
+                         [("a.cu", 5, "one"), ("a.cu", 11, "two")])

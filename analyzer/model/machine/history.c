@@ -63,6 +63,19 @@ static bool is_chosen_by_setting(const Machine *machine, const Event *store) {
     return false;
 }
 
+// Do two rounds of a loop meet only because each thread counts from 0 to a made-up size, past a constant stride?
+static bool overruns_row(const Machine *machine, const Touch *earlier, const Touch *later) {
+    const Event *access = later->event;
+    const Loop *loop = access->loop;
+    if (!loop || earlier->event->place != access->place || access->space != SPACE_GLOBAL ||
+        earlier->round == later->round || !(access->address->depends_on & (ON_THREAD | ON_BLOCK)))
+        return false;
+    TermList counters = term_collect(machine->run.arena, access->address, TERM_CARRIED);
+    return counters.count == 1 && counters.items[0]->carried->loop == loop &&
+           term_is_constant(counters.items[0]->carried->initial) &&
+           machine->plan.nodes[loop->node->body.first->id].seen_taint & TAINT_INPUTS & ~later->taint;
+}
+
 static Witness witness_of(const Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     Witness witness = make_witness(machine, later->event, earlier->thread, later->thread, 0);
     int64_t first_block = earlier->block->number;
@@ -76,6 +89,7 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
         earlier->path_doubts | later->path_doubts | doubts_since(machine, earlier->block, earlier->time) |
         doubt_if((earlier->taint | later->taint) & (is_shared_address(address) ? TAINT_ODD : TAINT_UNLUCKY),
                  DOUBT_UNLUCKY_INPUT) |
+        doubt_if(overruns_row(machine, earlier, later), DOUBT_LONG_ROWS) |
         doubt_if(needs_assumed_rows(machine, first_block, later->block->number), DOUBT_ASSUMED_ROWS) |
         doubt_if(has_cluster_barrier && machine->is_cluster_assumed, DOUBT_ASSUMED_CLUSTER) |
         doubt_if(earlier->is_unused || later->is_unused, DOUBT_VALUE_UNUSED) |
@@ -106,6 +120,28 @@ static bool is_new_pair_of_blocks(const Collision *collision, const Touch *earli
     return collision->across.count < MOST_PAIRS;
 }
 
+bool sweeps_to_a_count(const Machine *machine, const Event *access) {
+    if (!access->loop || loop_is_invariant(access->loop, access->address))
+        return false;
+    FOR_EACH (exit, machine->plan.nodes[access->loop->node->id].counted_exits)
+        if ((*exit)->depends_on & (ON_INPUT | ON_EVENT))
+            return true;
+    return false;
+}
+
+static bool adds_datum(const Term *term) {
+    if (term_is(term, OP_ADD))
+        return adds_datum(term->operands[!(term->operands[0]->depends_on & ON_EVENT)]);
+    bool scales = term_is(term, OP_CONVERT) || (term_is(term, OP_MULTIPLY) && term_is_constant(term->operands[1]));
+    return scales ? adds_datum(term->operands[0]) : term->kind == TERM_RESULT;
+}
+
+bool picks_from_swept_row(const Machine *machine, const Event *load, const Event *store) {
+    return load->kind == EVENT_LOAD && store->kind == EVENT_STORE && load->space == SPACE_GLOBAL &&
+           !machine->plan.events[load->index].is_scattered && adds_datum(load->address) &&
+           !(store->address->depends_on & ON_EVENT) && sweeps_to_a_count(machine, store);
+}
+
 void record_collision(Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     if (machine->cluster.is_derailed)
         return;
@@ -120,7 +156,10 @@ void record_collision(Machine *machine, const Touch *earlier, const Touch *later
     bool is_loose =
         is_shared_address(address) && __builtin_popcountll(taint & TAINT_INPUTS) == 1 && !(taint & TAINT_UNLUCKY);
     // Only small indices from memory are sure to stay in the array that they are meant for.
-    if (!is_exact && (is_data_indexed ? machine->scenario->style != STYLE_ROUND : !is_loose))
+    bool stays_in_array =
+        machine->scenario->style == STYLE_ROUND ||
+        (is_data_indexed && distance != OTHER_BLOCK && picks_from_swept_row(machine, earlier->event, later->event));
+    if (!is_exact && !(is_data_indexed ? stays_in_array : is_loose))
         return;
     Collision *collision = collision_of(machine, earlier->event, later->event);
     if (!collision)

@@ -71,19 +71,28 @@ bool is_warp_size(const Term *input) {
     return input->is_compile_time && name_is_warp_size(input->name);
 }
 
+// `if constexpr (GROUP == 1)` says that 1 is an ordinary value for that parameter.
+static bool is_named_value(const Machine *machine, const Term *input, int64_t value) {
+    FOR_EACH (test, machine->plan.parameter_tests)
+        if (term_without_conversions((*test)->operands[0]) == input && (*test)->operands[1]->value == value)
+            return true;
+    return false;
+}
+
 void evaluate_input(Machine *machine, const Term *input, Lanes *lanes) {
     const Setting *setting = find_setting(&machine->settings, input);
     int64_t number = number_of_input(machine, input), value = arbitrary_value(input->shape, input->id);
     Taint taint = taint_of_input(number);
     int64_t shadow = value;
+    bool is_unlucky = setting && setting->is_unlucky && !is_named_value(machine, input, setting->value);
     if ((setting && setting->is_pinned) || is_warp_size(input)) {
         value = shadow = setting ? setting->value : WARP;
-        taint = setting && setting->is_unlucky && value <= 1 ? TAINT_UNLUCKY : 0;
+        taint = is_unlucky && value <= 1 ? TAINT_UNLUCKY : 0;
         taint |= !setting ? 0 : setting->is_odd ? TAINT_CHOSEN | TAINT_ODD | TAINT_UNLUCKY : TAINT_CHOSEN;
     } else if (setting) {
         value = setting->value;
         shadow = shape_is_integer(input->shape) ? shadow : value;
-        taint |= setting->is_unlucky ? TAINT_UNLUCKY : 0;
+        taint |= is_unlucky ? TAINT_UNLUCKY : 0;
     } else if (input->shape.form == FORM_POINTER) {
         value = shadow = global_window(input->id % (1 << 20));
         taint = TAINT_CHOSEN;

@@ -65,6 +65,13 @@ void history_add(Machine *machine, int64_t address, int64_t size, Touch touch);
 // Has an ordinary access in the running cluster touched anything near the address? `LINE` bytes share the answer.
 enum { LINE = 128, TOUCHED_LINES = 1 << 15 };
 bool is_line_touched(const Machine *machine, int64_t address);
+// Does the block stride over as many elements as a run-time count says that there are?
+bool sweeps_to_a_count(const Machine *machine, const Event *access);
+// Any index into the row meets the sweep. Tested by global-race/picked_from_row.cu:
+//
+//     float pivot = row[column_of[blockIdx.x]];
+//     for (int i = threadIdx.x; i < width; i += blockDim.x) row[i] /= pivot;
+bool picks_from_swept_row(const Machine *machine, const Event *load, const Event *store);
 void record_collision(Machine *machine, const Touch *earlier, const Touch *later, int64_t address);
 // For what has no place in a word's history.
 void record_conflict(Machine *machine, const Event *first, const Event *second, const Witness *witness);

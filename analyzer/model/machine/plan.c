@@ -197,6 +197,9 @@ void plan_kernel(Machine *machine) {
         int64_t which = (*term)->value;
         if (is_delicate(*term))
             PUSH(machine->arena, machine->plan.delicate, *term);
+        if (term_is(*term, OP_EQUAL) && term_without_conversions((*term)->operands[0])->is_compile_time &&
+            term_is_constant((*term)->operands[1]))
+            PUSH(machine->arena, machine->plan.parameter_tests, *term);
         if ((*term)->kind == TERM_BUILTIN && which < 3 * IR_BLOCK_DIM)
             (which < 3 ? machine->plan.reads_thread_axis : machine->plan.reads_block_axis)[which % 3] = true;
         machine->plan.reads_thread_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_RANK;

@@ -48,7 +48,8 @@ typedef struct Plan {
     NodePlan *nodes;
     EventPlan *events;
     Map term_matters;
-    TermList delicate; // operations for which a made-up size is no sensible operand
+    TermList delicate;        // operations for which a made-up size is no sensible operand
+    TermList parameter_tests; // those that compare a template parameter with a constant
     Map stores_of_base, tracked_bases;
     Map binding; // a parameter's term to the launch's argument
     bool reads_thread_axis[3], reads_block_axis[3];

@@ -12,16 +12,6 @@ struct Evidence {
     bool is_in_small_block;
 };
 
-// Does the block stride over as many elements as a run-time count says that there are?
-static bool sweeps_to_a_count(const Machine *machine, const Event *access) {
-    if (!access->loop || loop_is_invariant(access->loop, access->address))
-        return false;
-    FOR_EACH (exit, machine->plan.nodes[access->loop->node->id].counted_exits)
-        if ((*exit)->depends_on & (ON_INPUT | ON_EVENT))
-            return true;
-    return false;
-}
-
 // Does the access that is not indexed by data reach every element that the other could?
 static bool covers_array(const Machine *machine, const Collision *collision, Distance distance) {
     const Event *direct = collision->direct;
@@ -30,7 +20,8 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
     // The bins of a histogram are all that its atomics can reach, however large the array around them.
     const Event *scattered =
         direct == collision->conflict.first ? collision->conflict.second : collision->conflict.first;
-    if (scattered->kind == EVENT_ATOMIC && distance != OTHER_BLOCK && sweeps_to_a_count(machine, direct))
+    if (distance != OTHER_BLOCK && (scattered->kind == EVENT_ATOMIC ? sweeps_to_a_count(machine, direct)
+                                                                    : picks_from_swept_row(machine, scattered, direct)))
         return true;
     const Object *object = term_object(direct->address);
     if (!object || object->space != SPACE_SHARED)

@@ -1,8 +1,9 @@
 // A run that leaves an array, breaks an assertion or deadlocks under assumed sizes most likely shows that something was
 // made up badly. This changes the scenario until the run could be a real one.
 #include "analyzer/model/search/explorer.h"
+#include "analyzer/model/search/guesses.h"
 
-enum { MOST_SHRINKS = 4, MOST_SOLVED_ASSERTIONS = 3, MOST_SHORTENINGS = 3 };
+enum { MOST_SHRINKS = 4, MOST_SOLVED_ASSERTIONS = 3, MOST_SHORTENINGS = 3, MOST_DIVISORS = 3 };
 
 static bool stay_in_bounds(const Machine *machine, Scenario *scenario) {
     const Run *run = &machine->run;
@@ -77,6 +78,18 @@ static bool shorten_loops(Machine *machine, Scenario *scenario, Trials *trials) 
     return settings.count;
 }
 
+// `row / (height / groups)` needs sizes that differ. Tested by global-race/grid_from_ratio.cu.
+static bool avoid_zero_divisor(Machine *machine, Scenario *scenario, Trials *trials) {
+    Terms *terms = &machine->trace->terms;
+    Term *divisor = machine->run.zero_divisor;
+    Term *is_zero = term_binary(terms, OP_EQUAL, SHAPE_BOOL, divisor, term_constant(terms, divisor->shape, 0));
+    Setting setting;
+    if (trials->divisors++ >= MOST_DIVISORS || !find_setting_for(machine, is_zero, false, 0, &setting))
+        return false;
+    scenario->settings = join_settings(machine->arena, &scenario->settings, &(SettingList){&setting, 1, 1});
+    return true;
+}
+
 // If the kernel goes wrong in a cluster of every size, the fault is its own, and the first size that held all the
 // blocks that it addressed shows it.
 static bool try_cluster_size(const Machine *machine, Scenario *scenario, Trials *trials) {
@@ -105,6 +118,8 @@ bool make_more_plausible(Explorer *explorer, Scenario *scenario, Trials *trials)
     if (run->broken_assertion && !run->has_overrun && keep_assertion(explorer, scenario, trials))
         return true;
     if (run->long_loop_taint && shorten_loops(machine, scenario, trials))
+        return true;
+    if (run->zero_divisor && avoid_zero_divisor(machine, scenario, trials))
         return true;
     bool is_misfit = run->has_protocol_fault || run->reaches_beyond_cluster;
     return is_misfit && !explorer->first.launch && machine->is_cluster_assumed &&

@@ -5,6 +5,8 @@
 //     int order[40] = {...};  tile[order[threadIdx.x]] = x;      // test_lowering.py, "long_table"
 #include "analyzer/model/trace/local_tables.h"
 
+#include "analyzer/base/text.h"
+
 enum { MOST_ALWAYS_FOLLOWED = 16, MOST_WRITTEN_ELEMENTS = 256 };
 
 // The places that an index can reach: `count` of them, `stride` bytes apart from `first`, all within `range`.
@@ -110,6 +112,11 @@ Term *table_read(Builder *builder, Object *object, Term *contents, Term *address
     Slots slots = slots_of(builder, object, contents, address, shape);
     if (is_followed(builder, object, slots, shape, MOST_TABLE_CELLS))
         return choose(builder, slots, contents, address, shape);
+    // What was last written at this very index is known all the same.
+    const Term *array = slots.range.value;
+    if (array->kind == TERM_OPAQUE && string_equals(array->name, "array") && array->operands[1] == address &&
+        shape_equals(array->operands[2]->shape, shape))
+        return array->operands[2];
     return unfollowed(builder, object, shape, shape, (Term *[]){slots.range.value, address}, 2);
 }
 

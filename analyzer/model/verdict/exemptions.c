@@ -48,6 +48,19 @@ static bool is_safe_in_lockstep(const Kernel *kernel, const Event *first, const 
            first->space == SPACE_SHARED && first->access >= ACCESS_VOLATILE && second->access >= ACCESS_VOLATILE;
 }
 
+// A butterfly leaves all lanes with one value, which is lost from sight in a local array of real numbers.
+// Tested by implicit-warp-sync/reduced_arrays.cu.
+static bool stores_reduced_element(const Trace *trace, const Event *store) {
+    if (store->kind != EVENT_STORE || !term_collect(trace->arena, store->value, TERM_OPAQUE).count)
+        return false;
+    for (size_t i = 0; i < store->index; i++) {
+        const Event *event = trace->events.items[i];
+        if (event->action == SHUFFLE_XOR && term_depends_on_event(trace->arena, store->value, event))
+            return true;
+    }
+    return false;
+}
+
 static void weigh_conflict(const Kernel *kernel, Conflict *conflict) {
     const Event *first = conflict->first, *second = conflict->second;
     if (first->kind == EVENT_MBARRIER)
@@ -61,9 +74,11 @@ static void weigh_conflict(const Kernel *kernel, Conflict *conflict) {
             conflict->at[distance].doubts |= doubts ? doubts : protection_of(kernel, conflict, (Distance)distance);
     Witness *in_warp = &conflict->at[SAME_WARP];
     if (in_warp->is_seen)
-        in_warp->doubts |= doubt_if(first->is_by_warp != second->is_by_warp, DOUBT_ONLY_FORMAL) |
-                           doubt_if(is_safe_in_lockstep(kernel, first, second), EXEMPT_LOCKSTEP_TARGET) |
-                           doubt_if(awaits_loads_of_warp(kernel->trace, second, first), EXEMPT_STORE_AWAITS_LOADS);
+        in_warp->doubts |=
+            doubt_if(first->is_by_warp != second->is_by_warp, DOUBT_ONLY_FORMAL) |
+            doubt_if(first == second && stores_reduced_element(kernel->trace, first), DOUBT_MAY_STORE_SAME) |
+            doubt_if(is_safe_in_lockstep(kernel, first, second), EXEMPT_LOCKSTEP_TARGET) |
+            doubt_if(awaits_loads_of_warp(kernel->trace, second, first), EXEMPT_STORE_AWAITS_LOADS);
 }
 
 // A device function's parameter, or a member of an object that it is given.

@@ -22,6 +22,10 @@ static const Row rows[DOUBT_COUNT] = {
     //     if (n < 5 && t >= n) {} else if (n < 5)
     //         __syncthreads();
     [DOUBT_UNLUCKY_INPUT] = {VERDICT_NOTE, "it takes a small or special value of an unknown size"},
+    //     int *row = out + 4 * t;
+    //     for (int k = 0; k < n; k++)
+    //         row[k] = t;
+    [DOUBT_LONG_ROWS] = {VERDICT_NOTE, "it takes an unknown count that runs past the end of a row of fixed length"},
     //     s[t] = t;
     //     asm volatile("bar.sync %0, 128;" ::"r"(in[0]));
     //     out[t] = s[127 - t];

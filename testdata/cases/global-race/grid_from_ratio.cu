@@ -8,6 +8,13 @@ __global__ void any_negative(const float *data, int *found, int count, int strid
         *found = 1; // expect: global-race
 }
 
+// With sizes that are all alike, the divisor is 0.
+__global__ void last_of_each_band(int *found, int band) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    found[blockIdx.x / band + threadIdx.x / 2] = row; // expect: global-race
+}
+
 void launch(const float *data, int *found, int count, int stride) {
+    last_of_each_band<<<4, 256>>>(found, count / (stride * 64));
     any_negative<<<(count / stride + 255) / 256, 256>>>(data, found, count, stride);
 }

@@ -94,3 +94,9 @@ __CSC_VECTOR_OPERATOR(/)
 #undef __CSC_VECTOR_OPERATOR
 template <class V> __CSC_ANY __csc_vector<V> operator-(V vector) { return __csc_combine(vector, -1.0); }
 #endif
+
+// Code that needs guesses mostly lacks a header, and that may have included cuda.h. With the macro undefined,
+// `#if CUDA_VERSION >= 9000` would take away every __syncwarp.
+#ifndef CUDA_VERSION
+#define CUDA_VERSION CUDART_VERSION
+#endif
