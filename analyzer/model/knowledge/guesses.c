@@ -19,7 +19,9 @@ static const struct {
     {GUESS_HARMLESS, "std::"},
     {GUESS_HARMLESS, "cuda::std::"},
     {GUESS_HARMLESS, "operator"},
-    {GUESS_HARMLESS, "cuda", .words = "get peek"},
+    // Of the runtime calls that device code may make, only copies and waits concern other threads.
+    {GUESS_HARMLESS, "cuda", .words = "get peek malloc create destroy record conditional"},
+    {GUESS_FILLS_FIRST_ARGUMENT, "cuda", .words = "get malloc create"},
     {GUESS_HARMLESS, .words = "curand tex surf sincos* modf* frexp* remquo* free", .unless = SYNCHRONIZING_WORDS},
 
     {GUESS_ALGORITHM, "std::"},

@@ -10,6 +10,8 @@ typedef enum NameGuess {
     GUESS_HARMLESS,
     // One that writes through the pointers it is given, how far is not known: `std::fill(first, last, 0)`.
     GUESS_ALGORITHM,
+    // One that hands its result back that way: `cudaMalloc(&buffer, size)`.
+    GUESS_FILLS_FIRST_ARGUMENT,
 } NameGuess;
 
 // The name has its namespaces. Tested by test_guesses.py.

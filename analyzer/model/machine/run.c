@@ -163,7 +163,7 @@ static void split_on_convergence(Machine *machine, const Node *branch, Mask arms
     }
 }
 
-// In `if (unknown(in[t]) < limit)`, some data send a thread either way, whatever the function is. So the accesses
+// In `if (in[t] < unknown())`, some data send a thread either way, whatever the function is. So the accesses
 // behind it can race, though it is not known whether the threads part there. Tested by shared-race/reaching.cu.
 static bool turns_on_data(Machine *machine, const Term *condition, int depth) {
     Taint taint = lanes_of(machine, condition)->taint;

@@ -12,6 +12,13 @@ struct Evidence {
     bool is_in_small_block;
 };
 
+// The same with one element for each thread: `if (threadIdx.x < count) keys[threadIdx.x] = ...`.
+static bool fills_to_a_count(const Event *access) {
+    const Term *test = access->guard ? access->guard->condition : NULL;
+    return test && term_is(test, OP_LESS) && term_is_thread_index(test->operands[0], 0) &&
+           test->operands[1]->depends_on & (ON_INPUT | ON_EVENT) && access->address->depends_on & ON_THREAD;
+}
+
 // Does the access that is not indexed by data reach every element that the other could?
 static bool covers_array(const Machine *machine, const Collision *collision, Distance distance) {
     const Event *direct = collision->direct;
@@ -26,6 +33,9 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
     const Object *object = term_object(direct->address);
     if (!object || object->space != SPACE_SHARED)
         return false;
+    // What is looked up in a table lies among the entries that it was given. Tested by shared-race/reaching.cu.
+    if (scattered->kind == EVENT_LOAD && (fills_to_a_count(direct) || sweeps_to_a_count(machine, direct)))
+        return true;
     const EventPlan *plan = &machine->plan.events[direct->index];
     int64_t span = plan->highest - plan->lowest + direct->size, size = object->variable->type->size;
     TermList bounds = term_collect(machine->run.arena, direct->address, TERM_BOUNDED);

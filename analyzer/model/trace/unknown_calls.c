@@ -99,7 +99,7 @@ static void access_numbers(Builder *builder, const Call *call, TermList *inputs)
               shape, ACCESS_PLAIN);
 }
 
-// The maths library hands further results back through pointers. What an algorithm writes is not followed.
+// The maths library and the runtime hand results back through pointers. What an algorithm writes is not followed.
 static void write_through_pointers(Builder *builder, const Call *call, const TermList *inputs) {
     const IrFunction *function = call->function;
     bool is_algorithm = name_suggests(function->qualified_name, GUESS_ALGORITHM);
@@ -110,7 +110,8 @@ static void write_through_pointers(Builder *builder, const Call *call, const Ter
         if ((space != SPACE_SHARED && space != SPACE_GLOBAL) || !may_write_through(call, i) ||
             !pointee_shape(call, i, &shape))
             continue;
-        bool is_result = i > 0 && inputs->items[0]->shape.form == FORM_FLOAT && shape.form != FORM_BYTES;
+        bool is_result = shape.form != FORM_BYTES && (i ? inputs->items[0]->shape.form == FORM_FLOAT
+                                                        : name_suggests(function->name, GUESS_FILLS_FIRST_ARGUMENT));
         if (is_result)
             store(builder, address, term_unknown(builder->terms, TERM_OPAQUE, shape, function->name, inputs->items, 1),
                   shape, ACCESS_PLAIN);

@@ -132,13 +132,11 @@ template <class T, int ITEMS> __global__ void method_template_without_keyword(co
         out[0] = total;
 }
 
-// Whatever the function makes of the data, some data get past the test.
-__device__ float distance_to_centre(float position);
-
-__global__ void unknown_function_of_data(const float *in, float *out) {
+// Whatever the time is, some data get past the test.
+__global__ void data_against_an_unknown(const int *in, float *out) {
     __shared__ float tile[64];
     tile[threadIdx.x] = in[threadIdx.x];
-    if (distance_to_centre(in[threadIdx.x]) < 4)
+    if (in[threadIdx.x] < (int)clock())
         out[threadIdx.x] = tile[63 - threadIdx.x]; // expect: shared-race
 }
 
@@ -149,4 +147,11 @@ __global__ void bit_of_a_bitmap(const unsigned *is_valid, float *out, int first)
         return;
     tile[threadIdx.x] = threadIdx.x;
     out[row * 64 + threadIdx.x] = tile[63 - threadIdx.x]; // expect: shared-race
+}
+
+__global__ void table_of_a_given_length(const float *entries, const int *wanted, float *out, int length) {
+    __shared__ float table[2048];
+    if (threadIdx.x < length)
+        table[threadIdx.x] = entries[threadIdx.x];
+    out[threadIdx.x] = table[wanted[threadIdx.x]]; // expect: shared-race
 }
