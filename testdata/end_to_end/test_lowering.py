@@ -40,6 +40,7 @@ template <class... T> struct std::tuple_size<Tuple<T...>> { static constexpr siz
 template <size_t I, class... T> struct std::tuple_element<I, Tuple<T...>> {
     using type = decltype(Tuple<T...>().template get<I>());
 };
+template <class T> __device__ constexpr int twice(const T &v) { return 2 * v; }
 template <class Parent> struct Child : Parent { __device__ Child(int v) : Parent(v) {} };
 template <int N> struct Overlay { union { struct { int pad[N], inner; }; int all[N + 1]; }; };
 struct Tag {};
@@ -90,6 +91,7 @@ SNIPPETS = {
     "statement_expression": "slot = ({ int w = v; w; });",
     "pointer_difference": "slot = &tile[v] - tile;",
     "tuple_binding": "Tuple<int, Tag, int> t; t.head = 3; t.rest.rest.head = v; auto [a, b, c] = t; slot = c + a - 3;",
+    "constant_by_reference": "constexpr int n = twice(sizeof(v) / 4), m = n; slot = v + m - 2;",
     "base_from_parameter": "slot = Child<Derived>((int)v).get();",
     "anonymous_members": "Overlay<2> o; o.inner = v; slot = o.all[2];",
     "empty_base": "slot = Tagged(v).v;",
@@ -159,10 +161,12 @@ class LoweringTest(ProjectTest):
         self.assertEqual(coverage, {name: "full" if name in self.followed else "partial" for name in SNIPPETS})
         return sorted(finding["function"] for finding in report["findings"] if finding["severity"] == "warning")
 
+    def has_old_libclang(self):
+        return re.search(r"libclang:.* version 19\.", self.run_checker("doctor").stdout)
+
     def check_values(self, head, number):
         # libclang 19 does not list an instantiation's bases, and this tuple keeps its elements in one.
-        is_old = re.search(r"libclang:.* version 19\.", self.run_checker("doctor").stdout)
-        self.followed = set(SNIPPETS) - ({"tuple_binding"} if is_old else set())
+        self.followed = set(SNIPPETS) - ({"tuple_binding"} if self.has_old_libclang() else set())
         self.assertEqual(self.racing_kernels("threadIdx.x", head, number), [])
         self.assertEqual(self.racing_kernels("63 - threadIdx.x", head, number), sorted(self.followed))
 
@@ -171,6 +175,15 @@ class LoweringTest(ProjectTest):
 
     def test_templates_that_nothing_instantiates(self):
         self.check_values("template <class Number>", "Number")
+
+    def test_a_nested_list_calls_a_constructor_that_takes_the_pack_of_its_class(self):
+        if self.has_old_libclang():
+            self.skipTest("libclang 19 does not list an instantiation's constructors")
+        self.write("pack.cu", """struct Two { int a, b; __device__ Two(int a, int b) : a(a), b(b) {} };
+template <class... T> struct Packed : Two { __device__ Packed(const T &...each) : Two(each...) {} };
+struct Held { int tag; Packed<int, int> packed; };
+__global__ void k(int *out, int n) { Held held = {1, {7, n}}; out[held.packed.a] = held.packed.b; }""")
+        self.assertIn("at=out + 28 value=n", self.run_checker("--dump-trace", "pack.cu").stdout)
 
     def test_an_unreadable_statement_casts_doubt_only_across_itself(self):
         self.write("lost.cu", """__global__ void lost(int *out) {

@@ -106,6 +106,10 @@ class DialectTest(ParsingTest):
         self.write("a.cu", kernel_if("__CUDA_ARCH__ == 1500", "future") + kernel_if("__CUDA_ARCH__ == 350", "kepler"))
         self.assertEqual(self.kernels("a.cu", "--arch", "sm_150,sm_35"), ["future", "kepler"])
 
+    def test_code_that_is_hidden_from_clang_is_read(self):
+        self.write("a.cu", kernel_if("!(defined(__clang__) && defined(__CUDA__))", "for_nvcc"))
+        self.assertEqual(self.kernels("a.cu"), ["for_nvcc"])
+
     def test_templates_are_reached(self):
         template = ("template <int N> __global__ void k(int *out) { __shared__ int s[64]; s[threadIdx.x] = out[0];\n"
                     "    if (N != 7) __syncthreads();\n    out[threadIdx.x + 1] = s[63 - threadIdx.x]; }\n")

@@ -15,6 +15,8 @@
 
 #define __CUDACC__ 1
 #define __NVCC__ 1
+// Libraries know clang's CUDA mode by this, and leave out what it cannot compile: CUTLASS, all of Blackwell.
+#undef __CUDA__
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)

@@ -247,7 +247,15 @@ IrStmt *ir_leave_if(Lowerer *lw, const IrExpr *condition, const IrStmt *target) 
     return test;
 }
 
+// What a constant is put in to be passed by reference, as in `round_up(size, 128)`.
+static bool is_temporary(const IrExpr *expr) {
+    return expr->kind == IR_SEQUENCE && expr->body && expr->body->kind == IR_DECLARE && expr->operand_count == 2 &&
+           expr->operands[0]->kind == IR_STORE && expr->operands[1]->kind == IR_ADDRESS;
+}
+
 static bool is_closed_within(const IrExpr *expr, bool allows_calls, int *budget) {
+    if (allows_calls && is_temporary(expr))
+        return is_closed_within(expr->operands[0]->operands[1], allows_calls, budget);
     bool is_allowed = expr->kind == IR_INTEGER_CONSTANT || expr->kind == IR_FLOAT_CONSTANT || expr->kind == IR_SYMBOL ||
                       expr->kind == IR_FUNCTION_ADDRESS || expr->kind == IR_UNARY || expr->kind == IR_BINARY ||
                       expr->kind == IR_CONDITIONAL || expr->kind == IR_CAST ||

@@ -133,6 +133,19 @@ static Operand construct_initializer_list(Lowerer *lw, const IrType *type, Opera
                               ir_integer(lw, lw->unit->long_type, array.type->count, position)));
 }
 
+// `tuple(const T &...)` takes the class's own pack, which only the constructors that clang instantiated spell out.
+static Cursors expanded_constructors(Lowerer *lw, const IrType *type, CXCursor written) {
+    Cursors parameters = ast_parameters(lw, written), expanded = {0};
+    if (written.kind != CXCursor_Constructor || !parameters.count ||
+        !lower_is_pack(parameters.items[parameters.count - 1]))
+        return expanded;
+    Cursors methods = lower_methods(lw, type, CONSTRUCTORS);
+    FOR_EACH (method, methods)
+        if (method->kind == CXCursor_Constructor && clang_isCursorDefinition(*method))
+            PUSH(lw->unit->scratch, expanded, *method);
+    return expanded;
+}
+
 // `type(arguments)`, where clang did not say which constructor that is.
 Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPosition position) {
     if (!arguments.count)
@@ -153,6 +166,11 @@ Operand cxx_construct(Lowerer *lw, const IrType *type, Operands arguments, IrPos
     OpenCall call = {
         .candidates = {lower_own_members(lw, type, CONSTRUCTORS), type}, .arguments = arguments, .position = position};
     Resolution resolution = lower_resolve(lw, &call);
+    if (resolution.function) {
+        call.candidates.cursors = expanded_constructors(lw, type, resolution.declaration);
+        Resolution expanded = lower_resolve(lw, &call);
+        resolution = expanded.function && expanded.score >= 0 ? expanded : resolution;
+    }
     if (resolution.function && resolution.score >= 0)
         return cxx_invoke(lw, resolution, &call);
     return unknown_object(lw, type, arguments, position);
