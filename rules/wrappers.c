@@ -6,6 +6,7 @@
 // One that loops, asks which thread it is, or has accesses and synchronization of its own is not.
 #include "rules/wrappers.h"
 
+#include "analyzer/model/knowledge/guesses.h"
 #include "analyzer/model/knowledge/intrinsics.h"
 
 typedef struct Search {
@@ -60,6 +61,20 @@ static void search_statement(Search *search, const IrStmt *statement) {
         search_statement(search, *inner);
 }
 
+// Of another project's header, or of a library of building blocks, the user can change only the call.
+static bool is_in_library(Site site) {
+    const IrFile *file = site.position.file;
+    return file->origin != IR_PROJECT || file->is_vendored ||
+           (file->distance && name_suggests(site.frame->function->qualified_name, GUESS_BUILDING_BLOCK));
+}
+
+static Site site_outside_libraries(Site site) {
+    Site outer = site;
+    while (outer.frame && outer.frame->caller && is_in_library(outer))
+        outer = (Site){outer.frame->call, outer.frame->caller};
+    return outer.frame && is_in_library(outer) ? site : outer;
+}
+
 static bool is_in_wrapper(Site site, IrExprKind kind) {
     if (!site.frame || !site.frame->caller || site.frame->function->role == IR_LAMBDA ||
         site.frame->call.file->origin != IR_PROJECT)
@@ -70,7 +85,9 @@ static bool is_in_wrapper(Site site, IrExprKind kind) {
 }
 
 Site site_outside_wrappers(Site site) {
-    for (IrExprKind kind = IR_ASSEMBLY; is_in_wrapper(site, kind); kind = IR_CALL)
+    Site call = site_outside_libraries(site);
+    IrExprKind kind = call.frame == site.frame ? IR_ASSEMBLY : IR_CALL;
+    for (site = call; is_in_wrapper(site, kind); kind = IR_CALL)
         site = (Site){site.frame->call, site.frame->caller};
     return site;
 }

@@ -1,5 +1,5 @@
 // A function that only gives a name to some PTX, or to a warp collective, is to its callers what an intrinsic is, so
-// findings stand at its calls.
+// findings stand at its calls. The same goes for the functions of a library that is read from its source.
 #pragma once
 
 #include "analyzer/model/trace/event.h"

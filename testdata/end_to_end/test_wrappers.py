@@ -33,6 +33,15 @@ class WrapperTest(GateTest):
                                      header=HEADER + DIVERGENT),
                          [("a.cu", 18, "some"), ("ptx.h", 3, "load_mirrored"), ("ptx.h", 5, "wait_for_half")])
 
+    def test_a_finding_in_a_library_stands_at_the_call_into_it(self):
+        library = ("namespace %s { __device__ inline int sum(int *p) {\n"
+                   "    int total = 0; for (int i = 0; i < 64; i++) total += p[i]; return total; } }\n")
+        self.write("third_party/sums.h", library % "vendored")
+        header = '#include "third_party/sums.h"\n' + library % "cute" + library % "own"
+        callers = (kernel(f"calls_{name}", WRITE, f"v = {name}::sum(tile);") for name in ("vendored", "cute", "own"))
+        self.assertEqual(self.places(*callers, header=header),
+                         [("a.cu", 6, "calls_vendored"), ("a.cu", 13, "calls_cute"), ("ptx.h", 5, "sum")])
+
     def test_a_narrow_scope_also_points_at_the_instruction(self):
         self.write("scope.cu", """__device__ void count(int *p) {
     asm volatile("red.relaxed.cta.add.s32 [%0], 1;" ::"l"(p) : "memory");

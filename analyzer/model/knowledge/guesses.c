@@ -27,6 +27,10 @@ static const struct {
     {GUESS_ALGORITHM, "std::"},
     {GUESS_ALGORITHM, "cuda::std::"},
     {GUESS_ALGORITHM, "thrust::"},
+
+    {GUESS_BUILDING_BLOCK, "cute::"},
+    {GUESS_BUILDING_BLOCK, "cutlass::arch::"},
+    {GUESS_BUILDING_BLOCK, "cutlass::Pipeline"},
 };
 
 bool name_suggests(const char *name, NameGuess guess) {

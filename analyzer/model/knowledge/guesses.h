@@ -1,4 +1,4 @@
-// All that the model guesses about device code from a name. It asks only where it has no body to read.
+// All that the model guesses about device code from a name. What a body does is never guessed if it can be read.
 #pragma once
 
 #include <stdbool.h>
@@ -12,6 +12,9 @@ typedef enum NameGuess {
     GUESS_ALGORITHM,
     // One that hands its result back that way: `cudaMalloc(&buffer, size)`.
     GUESS_FILLS_FIRST_ARGUMENT,
+    // One that only spells instructions, however many layers it takes, so that a fault in it is its caller's:
+    // `cute::copy`.
+    GUESS_BUILDING_BLOCK,
 } NameGuess;
 
 // The name has its namespaces. Tested by test_guesses.py.
