@@ -77,6 +77,10 @@ bool stays_in_place(const Trace *trace, const Loop *loop, const Event *access);
 // Could the two accesses be to the same variable, member or array?
 bool same_word(const Event *first, const Event *second);
 
+// offsets.c
+// Would the two accesses keep to different bytes even if they were based on the same pointer?
+bool lie_apart(const Event *first, const Event *second);
+
 // uses.c
 void find_users_of_loads(Trace *trace);
 

@@ -69,6 +69,8 @@ bool same_word(const Event *first, const Event *second) {
     bool overlap = first_offset < second_offset + second->size && second_offset < first_offset + first->size;
     if (first_root == second_root)
         return overlap;
+    if (lie_apart(first, second))
+        return false;
     const IrField *first_field = first->address->field, *second_field = second->address->field;
     if (!first_field || !second_field || first_field == second_field || overlap)
         return true;

@@ -22,13 +22,6 @@ const Term *host_pointer(const Kernel *kernel, const Term *base) {
     return NULL;
 }
 
-// `(workspace + 4096)[i]` is never the word at `workspace + 8`.
-static bool lies_beyond(const Event *access, const Event *word) {
-    int64_t start, offset;
-    term_split_offset(access->address, &start);
-    return term_split_offset(word->address, &offset) == word->address->base && start >= offset + word->size;
-}
-
 bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel,
                       const Event *second) {
     if (first_kernel == second_kernel)
@@ -47,7 +40,7 @@ bool same_word_across(const Kernel *first_kernel, const Event *first, const Kern
     if (a->field || b->field)
         return a->field == b->field;
     return a->kind != TERM_RESULT && b->kind != TERM_RESULT && a->name && b->name && string_equals(a->name, b->name) &&
-           !lies_beyond(first, second) && !lies_beyond(second, first);
+           !lie_apart(first, second);
 }
 
 // Kernels that are far apart in a file of this many uses of one name are hardly meant for each other.

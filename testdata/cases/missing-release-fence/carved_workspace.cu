@@ -1,0 +1,21 @@
+// One workspace holds a count of rounds, a flag for each of two phases, and a table. Only the flags are polled.
+__device__ int *flag_of(int *workspace, int round) { return workspace + 1 + (round & 1); }
+__device__ int *table_of(int *workspace) { return workspace + 3; }
+
+__global__ void awaits_its_phase(int *workspace, const int *data, int *out, int round) {
+    while (!*(volatile int *)flag_of(workspace, round)) {
+    }
+    __threadfence();
+    out[0] = data[0];
+}
+
+__global__ void writes_beside_the_flags(int *workspace, int *data, int slot) {
+    data[0] = 1;
+    atomicAdd(workspace, 1);
+    atomicExch(table_of(workspace) + slot, 1);
+}
+
+__global__ void sets_a_flag(int *workspace, int *data, int round) {
+    data[0] = 1;
+    atomicExch(flag_of(workspace, round), 1); // expect-warning: missing-release-fence
+}
