@@ -26,6 +26,8 @@ static void report_early_start(Reporter *reporter, const Program *program, const
     const EarlyAccess *early = surest_access(start);
     const Event *access = early->access, *earlier = early->earlier_access;
     const char *name = event_subject(access), *verb = verb_of(access);
+    if (event_is_tensor_copy(access))
+        verb = event_writes(access) ? "reads the tensor for" : "writes the tensor from";
     const char *own = say(reporter, "kernel '%s'", start->kernel->function->name);
     const char *other = !earlier ? "the kernel before it"
                         : early->earlier_launch->function == start->kernel->function

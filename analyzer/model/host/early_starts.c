@@ -2,17 +2,10 @@
 #include "analyzer/base/text.h"
 #include "analyzer/model/host/run.h"
 
-const Event *first_dependency_wait(const Trace *trace) {
-    FOR_EACH (event, trace->events)
-        if ((*event)->kind == EVENT_DEPENDENCY_WAIT)
-            return *event;
-    return NULL;
-}
-
 // An instantiation that was not simulated is like one that was, which speaks for it. In a kernel with no wait, a load
 // may never have been run.
 bool precedes_wait(const Kernel *kernel, const Event *access) {
-    if (!kernel || !access->node || access->space != SPACE_GLOBAL)
+    if (!kernel || !access->node || (access->space != SPACE_GLOBAL && !event_is_tensor_copy(access)))
         return false;
     const Reach *reach = reach_of(kernel, access);
     return reach->precedes_dependency_wait || (!reach->is_dead && !first_dependency_wait(kernel->trace));

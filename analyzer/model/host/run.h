@@ -237,7 +237,6 @@ void complete_extent(HostRun *run, BufferUse *use);
 Extent extent_over_loops(HostRun *run, const Event *access);
 
 // early_starts.c
-const Event *first_dependency_wait(const Trace *trace);
 // `kernel` is NULL for an instantiation that was not simulated.
 bool precedes_wait(const Kernel *kernel, const Event *access);
 // A kernel's use is about to be added to the buffer's.

@@ -98,6 +98,11 @@ static inline bool event_is_async(const Event *event) {
     return event->kind == EVENT_ASYNC_COPY || event->kind == EVENT_ASYNC_READ;
 }
 
+// Its event is that of the side in shared memory. The side in global memory has none.
+static inline bool event_is_tensor_copy(const Event *event) {
+    return event->pattern && event->pattern->tensor_map;
+}
+
 static inline bool event_is_shuffle(const Event *event) {
     return event->action >= SHUFFLE_INDEX && event->action <= SHUFFLE_XOR;
 }

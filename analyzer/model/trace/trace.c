@@ -121,6 +121,13 @@ Loop *events_common_loop(const Event *first, const Event *second) {
     return loop;
 }
 
+const Event *first_dependency_wait(const Trace *trace) {
+    FOR_EACH (event, trace->events)
+        if ((*event)->kind == EVENT_DEPENDENCY_WAIT)
+            return *event;
+    return NULL;
+}
+
 const char *event_subject(const Event *event) {
     const Term *address = event->address, *base = address ? address->base : NULL;
     while (base && base->kind == TERM_SELECT)

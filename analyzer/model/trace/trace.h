@@ -93,6 +93,7 @@ bool guard_tests(const Guard *guard, const Term *condition);
 const Guard *guards_common(const Guard *first, const Guard *second);
 // The innermost loop around both events.
 Loop *events_common_loop(const Event *first, const Event *second);
+const Event *first_dependency_wait(const Trace *trace);
 // The variable or member that an access names, for messages.
 const char *event_subject(const Event *event);
 // The variable, or the parameter of the trace's own function, that an address is based on.

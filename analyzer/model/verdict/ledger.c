@@ -45,6 +45,15 @@ void ledger_enter_events(Arena *arena, GapList *ledger, const Trace *trace, cons
     }
 }
 
+void ledger_enter_early_copies(Arena *arena, GapList *ledger, const Trace *trace, const Sightings *seen) {
+    FOR_EACH (event, trace->events)
+        if (event_is_tensor_copy(*event) && seen->reach[(*event)->index].precedes_dependency_wait)
+            ledger_enter(
+                arena, ledger,
+                (Gap){CAUSE_NOT_MODELLED, (*event)->site.position,
+                      "a tensor copy may start before the previous kernel ends, and its map hides the buffer"});
+}
+
 const char *ledger_reason(Arena *arena, const GapList *ledger, IrPosition home) {
     if (!ledger->count)
         return "";

@@ -14,6 +14,8 @@ typedef enum Standing {
 
 Standing standing_of(const Event *event, const Reach *reach);
 void ledger_enter_events(Arena *arena, GapList *ledger, const Trace *trace, const Sightings *seen);
+// For a kernel that may start early: the tensor copies that do not wait for the kernel before it.
+void ledger_enter_early_copies(Arena *arena, GapList *ledger, const Trace *trace, const Sightings *seen);
 // Copies the gap into the arena, unless the ledger has one of the same cause on that line.
 void ledger_enter(Arena *arena, GapList *ledger, Gap gap);
 // The first gap with its place, as seen from the file of `home`: "line 12: ...", or "tile.cuh:12: ...".
