@@ -23,9 +23,11 @@ static void check_index_bounds(Accessor *access, const Term *term, int depth) {
     if (term->kind == TERM_BOUNDED) {
         const Lanes *index = lanes_of(access->machine, term);
         uint64_t count = (uint64_t)lane_value(lanes_of(access->machine, term->operands[1]), 0);
+        // The real grid has no such block, which takes nothing from what the other blocks show.
+        bool is_beyond_grid = term->depends_on & ON_BLOCK && access->event->space == SPACE_GLOBAL;
         FOR_THREADS (thread, &access->threads)
             if ((uint64_t)lane_value(index, thread) >= count)
-                note_overrun(access, thread, index->taint);
+                note_overrun(access, thread, index->taint | (is_beyond_grid ? TAINT_GUESS : 0));
     } else if (depth > 0 && (term_is(term, OP_ADD) || term_is(term, OP_MULTIPLY) || term_is(term, OP_CONVERT)))
         for (int i = 0; i < 2 && term->operands[i]; i++)
             check_index_bounds(access, term->operands[i], depth - 1);

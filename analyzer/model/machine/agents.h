@@ -38,7 +38,7 @@ void run_span(Machine *machine, const Event *event);
 void check_against_spans(Machine *machine, const Event *event, const Lanes *address, const Mask *threads);
 // Thread `thread` of the running block touches what the agent may still use.
 void record_busy(Machine *machine, const Agent *agent, int64_t round, uint32_t time, const Event *event, int thread,
-                 int64_t address, Taint taint);
+                 int64_t address, Taint taint, Doubts doubts);
 
 // boxes.c: the size of a tensor copy, whose map is out of sight.
 int64_t size_of_box(Machine *machine, const Event *copy, int64_t address);

@@ -205,6 +205,10 @@ static bool store_different_values(Machine *machine, const Touch *earlier, const
     return earlier->value != later->value;
 }
 
+static bool only_writes(const Event *event) {
+    return event_writes(event) && !event_reads(event);
+}
+
 static Agent agent_of(const Touch *copy) {
     return (Agent){copy->event, copy->block, copy->thread, copy->sequence};
 }
@@ -226,7 +230,7 @@ static void compare_touches(Machine *machine, const Touch *earlier, const Touch 
     if (event_is_async(first) && is_same_cluster && !event_is_async(second) && first->space == SPACE_SHARED) {
         if (earlier->skew == later->skew && is_in_flight(machine, earlier, later))
             record_busy(machine, (Agent[]){agent_of(earlier)}, earlier->round, earlier->time, second, later->thread,
-                        address, earlier->path_doubts ? TAINT_GUESS : 0);
+                        address, 0, earlier->path_doubts);
         return;
     }
     if (is_ordered(machine, earlier->block, earlier->thread, earlier->time, later->thread) ||
@@ -237,7 +241,7 @@ static void compare_touches(Machine *machine, const Touch *earlier, const Touch 
     if (are_both_atomic(machine, earlier, later) ||
         (earlier->is_by_everyone && is_same_block && second->kind == EVENT_LOAD))
         return;
-    if (!event_reads(first) && !event_reads(second) && !store_different_values(machine, earlier, later))
+    if (only_writes(first) && only_writes(second) && !store_different_values(machine, earlier, later))
         return;
     record_collision(machine, earlier, later, address);
 }

@@ -157,7 +157,7 @@ static bool wait_for_phases(const MbarrierUse *use) {
             awaited = (Awaited){barrier->is_unsure ? NULL : barrier, phases_wanted(use, barrier, thread)};
             is_unsure |= barrier->is_unsure;
         }
-        if (last < 0 || machine->block->known[last] != machine->block->known[thread] ||
+        if (last < 0 || last / WARP != thread / WARP || machine->block->known[last] != machine->block->known[thread] ||
             lane_value(use->address, last) != lane_value(use->address, thread))
             check_set_up(machine, mbarrier_at(machine, lane_value(use->address, thread)), event, thread);
         last = thread;

@@ -128,14 +128,46 @@ static bool numbers_threads(const Term *term, int side, int axis) {
            (is_builtin(other, IR_BLOCK_DIM, 0) || (axis == 2 && is_builtin(other, IR_BLOCK_DIM, 1)));
 }
 
-// A helper that numbers the threads of any block, or picks its first, does not suggest that this one has rows.
-static void forget_axes_that_only_number(Machine *machine) {
+// By term id: does it go into anything that the trace does?
+static bool *find_used_terms(Machine *machine) {
     const Trace *trace = machine->trace;
+    bool *is_used = NEW_ARRAY(machine->arena, bool, trace->terms.all.count);
+    FOR_EACH (node, trace->nodes) {
+        const Event *event = (*node)->event ? (*node)->event : &(Event){0};
+        const Term *terms[] = {(*node)->condition, event->address, event->value,      event->expected,
+                               event->mask,        event->lane,    event->identifier, event->barrier};
+        for (size_t i = 0; i < COUNT_OF(terms); i++)
+            if (terms[i])
+                is_used[terms[i]->id] = true;
+        FOR_EACH (argument, event->arguments)
+            is_used[(*argument)->id] = true;
+    }
+    FOR_EACH (loop, trace->loops)
+        FOR_EACH (carried, (*loop)->carried)
+            is_used[(*carried)->initial->id] = is_used[(*carried)->next->id] = true;
+    for (size_t id = trace->terms.all.count; id-- > 0;) {
+        const Term *term = trace->terms.all.items[id];
+        for (int i = 0; i < 3 && is_used[id] && term->operands[i]; i++)
+            is_used[term->operands[i]->id] = true;
+        for (uint32_t i = 0; i < term->cell_count && is_used[id]; i++)
+            is_used[term->cells[i].value->id] = true;
+    }
+    return is_used;
+}
+
+// A helper that numbers the threads of any block, picks its first or prints its place does not suggest that this one
+// has rows. Tested by shared-race/printed_axes.cu.
+static void forget_idle_axes(Machine *machine) {
+    const Trace *trace = machine->trace;
+    if (!machine->plan.reads_thread_axis[1] && !machine->plan.reads_thread_axis[2])
+        return;
+    const bool *is_used = find_used_terms(machine);
     for (int axis = 1; axis < 3; axis++) {
-        bool is_numbering = false, has_other_use = false;
+        bool is_read = false, is_numbering = false, has_other_use = false;
         FOR_EACH (at, trace->terms.all) {
             const Term *term = *at;
-            for (int side = 0; side < 3 && !term_is(term, OP_CONVERT); side++) {
+            is_read |= is_used[term->id] && is_builtin(*at, IR_THREAD_INDEX, axis);
+            for (int side = 0; side < 3 && is_used[term->id] && !term_is(term, OP_CONVERT); side++) {
                 if (!is_builtin(term->operands[side], IR_THREAD_INDEX, axis))
                     continue;
                 bool picks_first =
@@ -148,7 +180,7 @@ static void forget_axes_that_only_number(Machine *machine) {
         FOR_EACH (loop, trace->loops)
             FOR_EACH (carried, (*loop)->carried)
                 has_other_use |= is_builtin((*carried)->initial, IR_THREAD_INDEX, axis);
-        machine->plan.reads_thread_axis[axis] &= !is_numbering || has_other_use;
+        machine->plan.reads_thread_axis[axis] = is_read && (!is_numbering || has_other_use);
     }
 }
 
@@ -206,7 +238,7 @@ void plan_kernel(Machine *machine) {
         machine->plan.reads_block_axis[0] |= (*term)->kind == TERM_BUILTIN && which == BUILTIN_BLOCK_RANK;
         machine->plan.uses_cluster |= (*term)->kind == TERM_BUILTIN && which >= BUILTIN_CLUSTER_RANK;
     }
-    forget_axes_that_only_number(machine);
+    forget_idle_axes(machine);
     FOR_EACH (event, trace->events) {
         if (event_writes(*event)) {
             add_store(machine, (*event)->address->base, *event, 4);

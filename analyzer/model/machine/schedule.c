@@ -145,8 +145,8 @@ static void break_deadlock(Machine *machine) {
         return;
     switch_to(machine, first);
     fault.witness.doubts |= cluster->sync_doubts | doubt_if(cluster->strands.count >= MOST_STRANDS, DOUBT_OPAQUE_SYNC);
-    // Where rounds were left out, some arrivals are bound to be missing.
-    if (fault.event && !(cluster->sync_doubts & doubts_of(DOUBT_ROUNDS_LEFT_OUT)))
+    // Where rounds were left out, or threads were forced into an arm, some arrivals are bound to be missing.
+    if (fault.event && !(cluster->sync_doubts & (doubts_of(DOUBT_ROUNDS_LEFT_OUT) | doubts_of(DOUBT_FORCED_PATH))))
         record_fault(machine, fault);
     machine->run.has_protocol_fault |= !(cluster->sync_doubts & doubts_of(DOUBT_ROUNDS_LEFT_OUT));
     cluster->is_stuck = !cluster->is_derailed && fault.witness.doubts;

@@ -44,13 +44,13 @@ static int64_t find_overlap(Machine *machine, const Span *first, const Span *sec
 }
 
 void record_busy(Machine *machine, const Agent *agent, int64_t round, uint32_t time, const Event *event, int thread,
-                 int64_t address, Taint taint) {
+                 int64_t address, Taint taint, Doubts doubts) {
     Witness witness =
         make_witness(machine, event, thread, agent->thread, (taint | machine->strand->control) & TAINT_DOUBTFUL);
     witness.threads[1].block = agent->block->number;
     witness.threads[1].round = round;
     witness.offset = offset_in_window(address);
-    witness.doubts |= doubts_since(machine, agent->block, time) |
+    witness.doubts |= doubts | doubts_since(machine, agent->block, time) |
                       doubt_if(taint & TAINT_DATA, DOUBT_INDEX_FROM_MEMORY) |
                       doubt_if(agent->phase.barrier && agent->phase.barrier->is_unsure, DOUBT_OPAQUE_SYNC);
     Fault fault = {is_awaited(agent) ? FAULT_COPY_UNPUBLISHED : FAULT_COPY_PENDING, event, agent->event,
@@ -96,7 +96,7 @@ void check_against_spans(Machine *machine, const Event *event, const Lanes *addr
                 informed = clock;
             else if (!is_known_done(&span->agent, clock, machine->block, thread)) {
                 record_busy(machine, &span->agent, span->round, span->time, event, thread, lane_value(address, thread),
-                            span->taint | address->taint);
+                            span->taint | address->taint, 0);
                 break;
             }
         }
@@ -114,6 +114,14 @@ static bool are_pipelined(const Span *earlier, const Span *later) {
     return is_same_issuer && a->event->engine == b->event->engine && a->event->engine != ENGINE_BULK;
 }
 
+// A matrix has 64 rows at least, so a shorter tile is read together with whatever lies behind it, and those products
+// are dropped. Tested by async-copy-wait/padded_operand.cu.
+static bool only_pads(const Span *operand, const Span *copy) {
+    const Event *read = operand->agent.event;
+    return read->kind == EVENT_ASYNC_READ && (read->engine == ENGINE_WGMMA || read->engine == ENGINE_TCGEN) &&
+           copy->agent.event->engine == ENGINE_BULK && copy->lowest > operand->start;
+}
+
 static void compare_with_spans(Machine *machine, const Span *span, const Clock *clock) {
     const Agent *agent = &span->agent;
     machine->work += (int64_t)machine->cluster.spans.count / 4;
@@ -126,7 +134,8 @@ static void compare_with_spans(Machine *machine, const Span *span, const Clock *
         int64_t address = find_overlap(machine, earlier, span);
         if (address)
             record_busy(machine, &earlier->agent, earlier->round, earlier->time, agent->event, agent->thread, address,
-                        earlier->taint | span->taint);
+                        earlier->taint | span->taint,
+                        doubt_if(only_pads(earlier, span) || only_pads(span, earlier), DOUBT_PADDED_OPERAND));
     }
 }
 
@@ -159,7 +168,7 @@ static void compare_with_touch(Machine *machine, const Span *span, const Clock *
         Agent copy = {touch->event, touch->block, touch->thread, touch->sequence};
         if (!is_known_done(&copy, clock, agent->block, agent->thread)) {
             record_busy(machine, &copy, touch->round, touch->time, event, agent->thread, word->address,
-                        span->taint | touch->taint);
+                        span->taint | touch->taint, 0);
             return;
         }
     } else if ((touch->block != agent->block || touch->thread != agent->thread) &&

@@ -103,9 +103,9 @@ static Term *evaluate_index(Builder *builder, const IrExpr *expr) {
     const IrType *indexed = expr->operands[0]->type;
     bool is_array = indexed->kind == IR_POINTER && indexed->element->kind == IR_ARRAY &&
                     expr->type->kind == IR_POINTER && indexed->element != expr->type->element;
-    // A loop that runs to a made-up count must not leave a member array for the next record either.
-    bool is_counted_member =
-        expr->operands[0]->kind == IR_FIELD && index->depends_on == ON_LOOP && !builder->trace->is_host;
+    // A loop that runs to a made-up count, or a grid of a made-up size, must not leave a member array for the next.
+    bool is_counted = index->depends_on == ON_LOOP || (index->depends_on & (ON_BLOCK | ON_EVENT)) == ON_BLOCK;
+    bool is_counted_member = expr->operands[0]->kind == IR_FIELD && is_counted && !builder->trace->is_host;
     bool is_chosen_by_input = term_without_conversions(index)->kind == TERM_INPUT && !builder->trace->is_host;
     Space space = space_of_address(builder, pointer);
     if (is_array && !term_is_constant(index) &&

@@ -59,6 +59,9 @@ static const Row rows[DOUBT_COUNT] = {
     //     if (t == 127) s[0] = next;
     //     out[t] = t;
     [DOUBT_VALUE_UNUSED] = {VERDICT_NOTE, "the thread that reads does not use the value"},
+    // Tested by async-copy-wait/padded_operand.cu:
+    //   multiply_64_rows(stages[0]); // of 32 rows each, while a copy fills stages[1]
+    [DOUBT_PADDED_OPERAND] = {VERDICT_NOTE, "only the last rows of the matrix reach that far, and they may be padding"},
     //     long long now = clock64();
     //     __syncthreads();
     //     out[0] = now;
