@@ -10,9 +10,11 @@ const Setting *find_setting(const SettingList *settings, const Term *term) {
 }
 
 int64_t arbitrary_value(Shape shape, uint64_t seed) {
+    // Most real numbers lie between -1.5 and 2.5, and a quarter are a thousand times as large.
+    static const double scales[] = {0x1p-4, 0x1p-14, 0x1p-14, 0x1p-14};
     uint64_t hash = hash_pair(seed, 0);
     if (shape.form == FORM_FLOAT)
-        return bits_of_real(((double)(hash % 40001) - 15000) / (hash >> 32 & 3 ? 10000 : 10));
+        return bits_of_real((double)((int32_t)(hash >> 40 & 0xffff) - 24576) * scales[hash >> 32 & 3]);
     if (shape.form == FORM_POINTER)
         return global_window(hash | 1 << 21);
     if (shape.form == FORM_BOOL)

@@ -205,11 +205,20 @@ static void evaluate_hash(Machine *machine, const Term *term, Lanes *lanes) {
         operands[used++] = lanes_of(machine, term->cells[i].value);
     bool is_index = shape_is_integer(term->shape);
     Range range = prepare(machine, lanes, operands, used, is_index);
+    // A sum, so that f(a, b) equals f(b, a), as it does in a butterfly reduction.
+    uint64_t seeds[MOST_THREADS], common = (uint64_t)term->value;
+    FOR_RANGE (i, range)
+        seeds[i] = 0;
+    for (int j = 0; j < used; j++) {
+        const int64_t *value = operands[j]->value, *shadow = operands[j]->shadow;
+        if (operands[j]->spread)
+            FOR_RANGE (i, range)
+                seeds[i] += hash_pair((uint64_t)value[i], (uint64_t)shadow[i]);
+        else
+            common += hash_pair((uint64_t)value[0], (uint64_t)shadow[0]);
+    }
     FOR_RANGE (i, range) {
-        // A sum, so that f(a, b) equals f(b, a), as it does in a butterfly reduction.
-        uint64_t seed = (uint64_t)term->value;
-        for (int j = 0; j < used; j++)
-            seed += hash_pair((uint64_t)lane_value(operands[j], i), (uint64_t)lane_shadow(operands[j], i));
+        uint64_t seed = common + seeds[i];
         lanes->shadow[i] = arbitrary_value(term->shape, seed);
         lanes->value[i] = is_index ? (int64_t)(hash_pair(seed, machine->scenario->style) % 5) : lanes->shadow[i];
         if (is_index && !lanes->spread && term->kind == TERM_GUESS && machine->scenario->style == STYLE_RAGGED)
@@ -391,11 +400,16 @@ void lanes_assign(Machine *machine, Lanes *target, const Lanes *source) {
     else {
         bool needs_shadow = has_shadow(source) || (keeps && has_shadow(target));
         lanes_spread(machine, target, keeps);
-        FOR_RANGE (thread, range_of_strand(machine)) {
-            if (!keeps || mask_has(&machine->strand->active, thread)) {
+        Range range = range_of_strand(machine);
+        size_t size = sizeof *source->value * (size_t)(range.end - range.first);
+        if (keeps)
+            FOR_THREADS (thread, &machine->strand->active) {
                 target->value[thread] = lane_value(source, thread);
                 target->shadow[thread] = lane_shadow(source, thread);
             }
+        else {
+            memmove(target->shadow + range.first, source->shadow + range.first, needs_shadow ? size : 0);
+            memmove(target->value + range.first, source->value + range.first, size);
         }
         target->shadow = needs_shadow ? target->shadow : target->value;
     }

@@ -74,7 +74,7 @@ SettingList join_settings(Arena *arena, const SettingList *first, const SettingL
 
 // plausible.c
 typedef struct Trials {
-    int block_sizes, cluster_sizes, assertions, shortenings, divisors;
+    int block_sizes, cluster_sizes, assertions, shortenings;
     int usable_cluster; // 1 + the first size tried that held every block that was addressed
 } Trials;
 // Changes the scenario after a run that cannot be a real one. Returns false if nothing is left to try.

@@ -1,9 +1,8 @@
 // A run that leaves an array, breaks an assertion or deadlocks under assumed sizes most likely shows that something was
 // made up badly. This changes the scenario until the run could be a real one.
 #include "analyzer/model/search/explorer.h"
-#include "analyzer/model/search/guesses.h"
 
-enum { MOST_SHRINKS = 4, MOST_SOLVED_ASSERTIONS = 3, MOST_SHORTENINGS = 3, MOST_DIVISORS = 3 };
+enum { MOST_SHRINKS = 4, MOST_SOLVED_ASSERTIONS = 3, MOST_SHORTENINGS = 3, SMALL_SIZE = 4 };
 
 static bool stay_in_bounds(const Machine *machine, Scenario *scenario) {
     const Run *run = &machine->run;
@@ -78,16 +77,32 @@ static bool shorten_loops(Machine *machine, Scenario *scenario, Trials *trials) 
     return settings.count;
 }
 
-// `row / (height / groups)` needs sizes that differ. Tested by global-race/grid_from_ratio.cu.
-static bool avoid_zero_divisor(Machine *machine, Scenario *scenario, Trials *trials) {
-    Terms *terms = &machine->trace->terms;
-    Term *divisor = machine->run.zero_divisor;
-    Term *is_zero = term_binary(terms, OP_EQUAL, SHAPE_BOOL, divisor, term_constant(terms, divisor->shape, 0));
-    Setting setting;
-    if (trials->divisors++ >= MOST_DIVISORS || !find_setting_for(machine, is_zero, false, 0, &setting))
-        return false;
-    scenario->settings = join_settings(machine->arena, &scenario->settings, &(SettingList){&setting, 1, 1});
+typedef struct Lightening {
+    Machine *machine;
+    SettingList settings;
+} Lightening;
+
+static bool lighten_denominators(TermWalk *walk, Term *term) {
+    Lightening *lightening = walk->context;
+    Machine *machine = lightening->machine;
+    term_walk(walk, map_get_pointer(&machine->plan.binding, term));
+    if (!term_is(term, OP_DIVIDE) || term->depends_on != ON_INPUT || lanes_of(machine, term)->value[0])
+        return true;
+    TermList inputs = term_collect(walk->arena, term->operands[1], TERM_INPUT);
+    FOR_EACH (input, inputs) {
+        const Setting *known = find_setting(&machine->settings, *input);
+        if (shape_is_integer((*input)->shape) && (!known || (known->is_shortened && known->value > SMALL_SIZE)))
+            PUSH(machine->arena, lightening->settings, (Setting){*input, SMALL_SIZE, .is_shortened = true});
+    }
     return true;
+}
+
+// `row / (height / groups)` needs sizes that differ. Tested by global-race/grid_from_ratio.cu.
+static bool avoid_zero_divisor(Machine *machine, Scenario *scenario) {
+    Lightening lightening = {machine};
+    term_walk(&(TermWalk){machine->run.arena, lighten_denominators, &lightening}, machine->run.zero_divisor);
+    scenario->settings = join_settings(machine->arena, &lightening.settings, &scenario->settings);
+    return lightening.settings.count;
 }
 
 // If the kernel goes wrong in a cluster of every size, the fault is its own, and the first size that held all the
@@ -119,7 +134,7 @@ bool make_more_plausible(Explorer *explorer, Scenario *scenario, Trials *trials)
         return true;
     if (run->long_loop_taint && shorten_loops(machine, scenario, trials))
         return true;
-    if (run->zero_divisor && avoid_zero_divisor(machine, scenario, trials))
+    if (run->zero_divisor && avoid_zero_divisor(machine, scenario))
         return true;
     bool is_misfit = run->has_protocol_fault || run->reaches_beyond_cluster;
     return is_misfit && !explorer->first.launch && machine->is_cluster_assumed &&
