@@ -1,29 +1,39 @@
 #include "rules/advice/advice.h"
 
+static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *handoff, const char *evidence) {
+    const Event *signal = handoff->signal, *write = unawaited_write(kernel, handoff);
+    if (!write || signal->space != SPACE_GLOBAL || !kernel->trace->function->is_kernel)
+        return;
+    const char *data = event_subject(write), *flag = event_subject(signal);
+    int leader = reach_of(kernel, signal)->first_thread;
+    Finding *finding = report(reporter, SEVERITY_WARNING, signal->site, flag,
+                              "one thread %s '%s' for its block while the others may still be writing '%s'",
+                              handoff->lock ? "unlocks" : "signals through", flag, data);
+    point_at(reporter, finding, signal->site, "only thread %d gets here", leader);
+    point_at(reporter, finding, write->site, "other threads write here, and nothing waits for them");
+    point_at(reporter, finding, handoff->observed_at, "%s", evidence);
+    finding->witness = say(reporter,
+                           "thread %d can signal before the rest of its block has written; a fence orders only the "
+                           "writes that are already made",
+                           leader);
+    advise_early_signal(reporter, finding, kernel, handoff, write);
+    finding->actors[0] = say(reporter, "thread %d", leader);
+    finding->actors[1] = "another thread of the block";
+    add_step(reporter, finding, 0, &signal->site, "signals through '%s'", flag);
+    add_step(reporter, finding, 1, &write->site, "only now writes '%s'", data);
+    kernel->is_explained[signal->index] = true;
+}
+
 static void check(Reporter *reporter, Kernel *kernel) {
+    Map is_observed = {0};
     FOR_EACH (handoff, kernel->handoffs) {
-        const Event *signal = handoff->signal, *write = unawaited_write(kernel, handoff);
-        if (!write || signal->space != SPACE_GLOBAL || !kernel->trace->function->is_kernel)
-            continue;
-        const char *data = event_subject(write), *flag = event_subject(signal);
-        int leader = reach_of(kernel, signal)->first_thread;
-        Finding *finding = report(reporter, SEVERITY_WARNING, signal->site, flag,
-                                  "one thread %s '%s' for its block while the others may still be writing '%s'",
-                                  handoff->lock ? "unlocks" : "signals through", flag, data);
-        point_at(reporter, finding, signal->site, "only thread %d gets here", leader);
-        point_at(reporter, finding, write->site, "other threads write here, and nothing waits for them");
-        point_at(reporter, finding, handoff->observed_at, "another block then takes the data to be complete");
-        finding->witness = say(reporter,
-                               "thread %d can signal before the rest of its block has written; a fence orders only the "
-                               "writes that are already made",
-                               leader);
-        advise_early_signal(reporter, finding, kernel, handoff, write);
-        finding->actors[0] = say(reporter, "thread %d", leader);
-        finding->actors[1] = "another thread of the block";
-        add_step(reporter, finding, 0, &signal->site, "signals through '%s'", flag);
-        add_step(reporter, finding, 1, &write->site, "only now writes '%s'", data);
-        kernel->is_explained[signal->index] = true;
+        check_handoff(reporter, kernel, handoff, "another block then takes the data to be complete");
+        map_put_pointer(kernel->trace->arena, &is_observed, handoff->signal, handoff);
     }
+    FOR_EACH (event, kernel->trace->events)
+        if (!map_get_pointer(&is_observed, *event))
+            check_handoff(reporter, kernel, (Handoff[]){handoff_known_by_fence(kernel, *event)},
+                          "this fence shows that the signal is meant to publish what was written");
 }
 
 const Rule early_signal_rule = {"early-signal",

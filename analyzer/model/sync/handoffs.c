@@ -228,3 +228,25 @@ void find_handoffs(Kernel *kernel) {
         if (event_writes(*write) && (*write)->space == SPACE_GLOBAL)
             find_handoffs_elsewhere(kernel, *write, has_strong_write);
 }
+
+// out[t] = x; __threadfence_system(); if (t == 0) *(volatile int *)ready = 1;    // early-signal/reader_unseen.cu
+Handoff handoff_known_by_fence(const Kernel *kernel, const Event *signal) {
+    const EventList *events = &kernel->trace->events;
+    Handoff handoff = {signal, .crosses_blocks = true};
+    bool sets_flag = signal->kind == EVENT_STORE || signal->action == ATOMIC_EXCHANGE;
+    if (!sets_flag || signal->access < ACCESS_VOLATILE || !shape_is_integer(signal->value->shape) ||
+        signal->value->depends_on & ON_EVENT)
+        return handoff;
+    const Event *fence = NULL;
+    for (uint32_t i = signal->index; i-- > 0;) {
+        Event *event = events->items[i];
+        if (fence && is_data_write(kernel, event, signal) && event->access < ACCESS_VOLATILE)
+            PUSH(kernel->trace->arena, handoff.writes, event);
+        else if (!fence && event_writes(event))
+            break;
+        else if (!fence && event->kind == EVENT_FENCE && event->scope >= SCOPE_DEVICE &&
+                 reach_of(kernel, event)->most_in_block > 1)
+            handoff.observed_at = (fence = event)->site;
+    }
+    return handoff;
+}
