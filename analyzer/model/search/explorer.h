@@ -67,7 +67,9 @@ typedef enum Effort {
 
 // runs.c: runs a scenario, adjusting it until it is plausible, and keeps what it saw.
 void explore(Explorer *explorer, Scenario *scenario, Effort effort);
-// The same for one more scenario, which is remembered if it shows something new.
+// Forgets the last run, and settles the launch for the next.
+void begin_run(Machine *machine, const Scenario *scenario);
+// Explores one more scenario, which is remembered if it shows something new.
 void take_detour(Explorer *explorer, Scenario *detour);
 // The first list, and those of the second that set another term.
 SettingList join_settings(Arena *arena, const SettingList *first, const SettingList *second);
@@ -82,6 +84,8 @@ bool make_more_plausible(Explorer *explorer, Scenario *scenario, Trials *trials)
 
 // shape.c
 void settle_launch(Machine *machine);
+// Those that the host computes the block from.
+Map inputs_of_block(Machine *machine);
 
 // evidence.c
 void keep_run(Explorer *explorer, bool is_small_block);

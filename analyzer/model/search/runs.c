@@ -94,21 +94,25 @@ static bool is_ruled_out_by_host(const Explorer *explorer, const Scenario *scena
     return false;
 }
 
-static void run_scenario(Explorer *explorer, const Scenario *scenario, bool is_thorough) {
-    Machine *machine = explorer->machine;
+void begin_run(Machine *machine, const Scenario *scenario) {
     const Trace *trace = machine->trace;
     arena_destroy(machine->run.arena);
     machine->run = (Run){arena_create()};
     machine->run.reach = NEW_ARRAY(machine->run.arena, Reach, trace->events.count);
     machine->scenario = scenario;
     machine->run_started_at = ++machine->clock;
-    explorer->frontier.proposals.count = 0;
     plan_loops(machine);
     for (size_t i = 0; i < trace->events.count; i++) {
         EventPlan *plan = &machine->plan.events[i];
         plan->lowest = plan->highest = plan->starts[0] = plan->starts[1] = plan->last_time = 0;
     }
     settle_launch(machine);
+}
+
+static void run_scenario(Explorer *explorer, const Scenario *scenario, bool is_thorough) {
+    Machine *machine = explorer->machine;
+    explorer->frontier.proposals.count = 0;
+    begin_run(machine, scenario);
     if (!is_ruled_out_by_host(explorer, scenario))
         run_grid(explorer, is_thorough);
     check_signals(machine);

@@ -46,37 +46,15 @@ static void take_up_launch(Explorer *explorer) {
         explorer->sightings->reach[(*event)->index].needs_checking |= needs_checking(machine, *event);
 }
 
-static bool is_made_of(Arena *arena, Term *term, const Term *input) {
-    TermList inputs = term_collect(arena, term, TERM_INPUT);
-    FOR_EACH (part, inputs)
-        if (*part == input)
-            return true;
-    return false;
-}
-
-// Does the condition test something that the block's shape is made of?
-static bool bears_on_block(const Machine *machine, Term *condition) {
-    Arena *arena = machine->run.arena;
-    TermList inputs = term_collect(arena, condition, TERM_INPUT);
-    FOR_EACH (input, inputs)
-        for (int axis = 0; axis < 3; axis++)
-            if (is_made_of(arena, machine->scenario->launch->block[axis], *input))
-                return true;
-    return false;
-}
-
 // The cheap guesses change one input at a time, which does not do for `if (block.x * block.y != 256) return;`.
 static void meet_conditions_of_host(Explorer *explorer, Scenario *scenario) {
     Machine *machine = explorer->machine;
-    arena_destroy(machine->run.arena);
-    machine->run = (Run){arena_create()};
-    machine->scenario = scenario;
-    plan_loops(machine);
-    settle_launch(machine);
+    begin_run(machine, scenario);
+    Map in_block = inputs_of_block(machine);
     bool is_asked = false;
     FOR_EACH (condition, explorer->launch->conditions) {
         const Lanes *truth = lanes_of(machine, *condition);
-        if (truth->taint & (TAINT_GUESS | TAINT_DATA) || !bears_on_block(machine, *condition))
+        if (truth->taint & (TAINT_GUESS | TAINT_DATA) || !has_input_among(machine->run.arena, *condition, &in_block))
             continue;
         PUSH(machine->arena, explorer->shape_conditions, *condition);
         if (!truth->value[0] && !is_asked && is_simple_condition(machine->run.arena, *condition)) {

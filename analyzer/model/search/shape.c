@@ -348,7 +348,7 @@ static bool is_grid_too_large(const Machine *machine, int64_t threads) {
     return (double)grid[0] * (double)grid[1] * (double)grid[2] * (double)threads > (double)(1 << 26);
 }
 
-static Map inputs_of_block(Machine *machine) {
+Map inputs_of_block(Machine *machine) {
     Term *const *block = machine->scenario->launch->block;
     Map all = {0};
     for (int axis = 0; axis < 3 && block[axis]; axis++) {

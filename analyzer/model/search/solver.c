@@ -148,15 +148,6 @@ static void require_assertions(Inquiry *inquiry, const Question *question) {
             demand_condition(inquiry, path->condition);
 }
 
-// A host has many conditions that have nothing to do with the question.
-static bool shares_free_input(const Encoding *encoding, Term *condition) {
-    TermList inputs = term_collect(encoding->arena, condition, TERM_INPUT);
-    FOR_EACH (input, inputs)
-        if (map_get_pointer(&encoding->freedom->inputs, *input))
-            return true;
-    return false;
-}
-
 bool is_simple_condition(Arena *arena, Term *condition) {
     enum { MOST_OPERATIONS = 10 };
     return term_collect(arena, condition, TERM_OPERATION).count <= MOST_OPERATIONS;
@@ -175,8 +166,10 @@ static void pose(Inquiry *inquiry, const Question *question) {
         require_two_rounds(inquiry, question->second_round);
     if (question->asserter)
         require_assertions(inquiry, question);
+    // A host has many conditions that have nothing to do with the question.
     FOR_EACH (condition, launch->conditions)
-        if (shares_free_input(encoding, *condition) && is_simple_condition(encoding->arena, *condition))
+        if (has_input_among(encoding->arena, *condition, &encoding->freedom->inputs) &&
+            is_simple_condition(encoding->arena, *condition))
             demand_condition(inquiry, *condition);
     for (int axis = 0; axis < 3 && encoding->freedom->block_dim; axis++)
         encode_builtin(encoding, IR_BLOCK_DIM, axis);
@@ -403,9 +396,8 @@ static bool free_conflict(const Inquiry *inquiry, Arena *arena, Freedom *freedom
              part = part->outer)
             has_grown |= set_free(machine, arena, freedom, part->condition);
     // The host may compute the block from these inputs too, and it must stay one that can be launched.
-    Encoding freed = {machine, arena, .freedom = freedom};
     for (int axis = 0; axis < 3; axis++)
-        if (shares_free_input(&freed, machine->scenario->launch->block[axis]))
+        if (has_input_among(arena, machine->scenario->launch->block[axis], &freedom->inputs))
             has_grown |= set_free(machine, arena, freedom, term_builtin(&machine->trace->terms, IR_BLOCK_DIM, 0));
     return has_grown;
 }

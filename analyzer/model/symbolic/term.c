@@ -229,3 +229,11 @@ Term *term_import(Terms *terms, Map *imported, Term *foreign) {
         map_put_pointer(terms->arena, imported, foreign, term_input(terms, foreign->shape, foreign, "host value"));
     return import_parts(terms, imported, foreign);
 }
+
+bool has_input_among(Arena *arena, Term *root, const Map *inputs) {
+    TermList own = term_collect(arena, root, TERM_INPUT);
+    FOR_EACH (input, own)
+        if (map_get_pointer(inputs, *input))
+            return true;
+    return false;
+}

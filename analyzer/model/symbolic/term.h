@@ -171,3 +171,4 @@ typedef struct TermWalk {
 void term_walk(TermWalk *walk, Term *root);
 // The terms of one kind that `root` is made of.
 TermList term_collect(Arena *arena, Term *root, TermKind kind);
+bool has_input_among(Arena *arena, Term *root, const Map *inputs);
