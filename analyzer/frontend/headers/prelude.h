@@ -25,9 +25,6 @@
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 #endif
 
-// One declaration that holds the rest, so that a walk over the unit need not load them from a precompiled header.
-extern "C++" {
-
 #include "implicit/qualifiers.h"
 #include "modelled/cusynccheck_primitives.h"
 
@@ -79,5 +76,3 @@ const __device__ int warpSize = 32;
 #include "implicit/sampling.h"
 #include "implicit/textures.h"
 #include "modelled/cusynccheck_builtin_atomics.h"
-
-}

@@ -46,6 +46,8 @@ bool lower_is_pack(CXCursor parameter) {
 
 // libclang has no call for this, so the text before the name is read. All instantiations share that text.
 static bool is_constexpr(Lowerer *lw, CXCursor declaration) {
+    if (declaration.kind == CXCursor_FunctionDecl && !clang_Cursor_isFunctionInlined(declaration))
+        return false;
     const char *name = ast_text_at(lw, clang_getCursorLocation(declaration));
     bool *known = map_get_pointer(&lw->unit->is_constexpr, name);
     if (known || !*name)
@@ -287,7 +289,10 @@ static void describe(Lowerer *lw, FunctionInfo *info) {
         pattern = clang_getNullCursor();
     function->name = ast_bare_name(lw, declaration);
     function->qualified_name = ast_qualified_name(lw, declaration);
-    function->position = ast_name_position(lw, info->declaration);
+    // To count its lines, clang would read all of a header such as cuda.h.
+    const IrFile *file = ast_file(lw, info->declaration);
+    function->position =
+        file->origin == IR_SYSTEM && !has_body ? (IrPosition){file} : ast_name_position(lw, info->declaration);
     function->role = lower_role(declaration);
     function->is_dependent = ast_is_in_template(info->declaration);
     function->is_unresolved = ast_is_recovered(lw, declaration);

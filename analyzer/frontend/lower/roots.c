@@ -99,6 +99,49 @@ bool lower_is_root(Lowerer *lw, CXCursor function) {
            is_kernel(function);
 }
 
+static bool names_any(const char *text, const char *end, const Map *names) {
+    for (size_t length; text < end; text += length ? length : 1) {
+        length = scan_name_length(text);
+        if (length && map_get(names, text, length))
+            return true;
+    }
+    return false;
+}
+
+// A header's host function matters only if it names a kernel, a launch, an asynchronous call, a flag or a cudaFree, or
+// a function or class that matters. Whatever the file calls is read all the same.
+static void drop_idle_host_functions(Lowerer *lw, Cursors *roots) {
+    static const char *const signs[] = {"<<<", "aunch", "AUNCH", "sync", "Sync", "Free", "FREE", "volatile", "tomic"};
+    Arena *scratch = lw->unit->scratch;
+    bool *matters = NEW_ARRAY(scratch, bool, roots->count);
+    IrPosition *extents = NEW_ARRAY(scratch, IrPosition, roots->count);
+    Map names = {0};
+    for (bool is_first = true, is_growing = true; is_growing; is_first = false) {
+        is_growing = false;
+        for (size_t i = 0; i < roots->count; i++) {
+            CXCursor root = roots->items[i];
+            IrPosition extent = extents[i] = is_first ? ast_position(lw, root) : extents[i];
+            if (matters[i])
+                continue;
+            const char *text = extent.end_offset <= extent.file->text_length ? extent.file->text : NULL;
+            matters[i] =
+                !text || !extent.file->distance || names_any(text + extent.offset, text + extent.end_offset, &names) ||
+                (is_first && (is_kernel(root) || mentions(text + extent.offset, extent.end_offset - extent.offset,
+                                                          signs, COUNT_OF(signs))));
+            const char *name = matters[i] ? ast_name(lw, root) : "";
+            name += *name == '~';
+            if (scan_name_length(name))
+                *map_slot(scratch, &names, name, scan_name_length(name)) = roots;
+            is_growing |= matters[i];
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < roots->count; i++)
+        if (matters[i] || ast_exists(ast_child_of_kind(roots->items[i], CXCursor_CUDADeviceAttr)))
+            roots->items[kept++] = roots->items[i];
+    roots->count = kept;
+}
+
 typedef struct Candidate {
     size_t index;
     int distance;
@@ -112,6 +155,7 @@ static int compare_candidates(const void *left, const void *right) {
 
 // Among headers that are equally near, later ones come first: they build on the earlier.
 void lower_limit_roots(Lowerer *lw, Cursors *roots) {
+    drop_idle_host_functions(lw, roots);
     VECTOR(Candidate) candidates = {0};
     for (size_t i = 0; i < roots->count; i++) {
         IrPosition extent = ast_position(lw, roots->items[i]);

@@ -247,6 +247,15 @@ static bool obtain(Entry *entry) {
     return is_loaded;
 }
 
+// A walk over the unit then need not load what the system headers declare.
+static const char *as_one_declaration(Sources *sources, const char *includes) {
+    Arena *arena = sources->arena;
+    const char *path = arena_format(arena, VIRTUAL_ROOT "layers/%016" PRIx64 ".inc", hash_string(0, includes));
+    sources_add_virtual(sources, path,
+                        arena_format(arena, "#pragma clang system_header\nextern \"C++\" {\n%s}\n", includes));
+    return include_directive(arena, path);
+}
+
 Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory, const Layers *layers) {
     Arena *arena = compiler->sources->arena;
     Entry entry = {compiler, arena, .identity = base_key(compiler, cache_directory)};
@@ -255,7 +264,9 @@ Prefix precompiled_prefix(const Compiler *compiler, const char *cache_directory,
         const char *text = layer_text(arena, layer, &entry.reading);
         if (!*text)
             continue;
-        if (!layer->suits_any_target)
+        if (layer->suits_any_target)
+            text = as_one_declaration(compiler->sources, text);
+        else
             text = arena_format(arena, "%s%s", include_directive(arena, compiler->target_header), text);
         const char *key = arena_format(arena, "%016" PRIx64, layer_key(entry.identity, layer, text));
         entry.header = arena_format(arena, VIRTUAL_ROOT "layers/%s.h", key);
