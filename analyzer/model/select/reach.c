@@ -88,9 +88,18 @@ void survey_charge(Survey *survey, const IrFunction *unused, int64_t steps_befor
         survey->unused_steps += survey_steps(survey) - steps_before;
 }
 
+// Then no header's unused template matters, since it could not launch them.
+static bool selects_only_own_kernels(const Survey *survey) {
+    FOR_EACH (function, survey->program->module->functions)
+        if ((*function)->position.file->distance && survey_selects(survey, (*function)->position))
+            return false;
+    return true;
+}
+
 // A template is read as it stands only if nothing instantiates it.
 void reach_everything(Survey *survey) {
     const IrFunctionList *functions = &survey->program->module->functions;
+    bool skips_headers = selects_only_own_kernels(survey);
     for (int round = 0; round < 3; round++) {
         for (size_t i = functions->count; i-- > 0;) {
             // Callers mostly follow their callees, so templates are taken from the end.
@@ -98,7 +107,7 @@ void reach_everything(Survey *survey) {
             bool is_due =
                 round == 0 ? !function->is_dependent || function->pattern : function->is_kernel == (round == 2);
             if (!is_due || map_get_pointer(&survey->is_instantiated, function) ||
-                (round > 0 && !survey_affords(survey, function)))
+                (round > 0 && (!survey_affords(survey, function) || (skips_headers && function->position.file->distance))))
                 continue;
             int64_t steps = survey_steps(survey);
             reach(survey, function);
