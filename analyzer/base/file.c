@@ -52,6 +52,8 @@ const char *file_read(Arena *arena, const char *path, Text *content) {
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         content->capacity = (size_t)status.st_size + 1;
         content->bytes = arena_alloc(arena, content->capacity);
+        ssize_t size = read(descriptor, content->bytes, content->capacity - 1);
+        content->length = size > 0 ? (size_t)size : 0;
     }
     const char *error = file_read_descriptor(descriptor, content);
     close(descriptor);

@@ -10,7 +10,11 @@
 const char *path_join(Arena *arena, const char *directory, const char *name) {
     if (name[0] == '/' || !directory[0])
         return name;
-    return arena_format(arena, "%s%s%s", directory, string_ends_with(directory, "/") ? "" : "/", name);
+    char *path = arena_alloc(arena, strlen(directory) + strlen(name) + 2), *end = stpcpy(path, directory);
+    if (end[-1] != '/')
+        *end++ = '/';
+    memcpy(end, name, strlen(name) + 1);
+    return path;
 }
 
 const char *path_absolute(Arena *arena, const char *base, const char *path) {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,7 +79,10 @@ static size_t sequence_length(Bytes bytes, size_t offset) {
 
 static bool is_utf8(Bytes bytes) {
     for (size_t at = 0, length; at < bytes.length; at += length) {
-        length = bytes.at[at] < 0x80 ? 1 : sequence_length(bytes, at);
+        uint64_t eight = UINT64_MAX;
+        if (bytes.length - at >= sizeof eight)
+            memcpy(&eight, bytes.at + at, sizeof eight);
+        length = eight & UINT64_C(0x8080808080808080) ? sequence_length(bytes, at) : sizeof eight;
         if (!length)
             return false;
     }

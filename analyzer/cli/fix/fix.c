@@ -25,7 +25,7 @@ static FindingList deserving(Arena *arena, const Options *options, const Finding
 FindingList fix_verify(Arena *arena, const Options *options, const CheckOutcome *outcome, const FindingList *shown) {
     FindingList chosen = deserving(arena, options, shown);
     if (chosen.count) {
-        Workspace workspace = workspace_create(arena, options, &outcome->units);
+        Workspace workspace = workspace_create(arena, options, outcome);
         verify_proposals(&workspace, VERIFY_EACH, &chosen);
     }
     return chosen;
@@ -146,7 +146,7 @@ static Fixing deliver(Fixer *fixer, struct timespec run_began) {
 
 Fixing fix_findings(Arena *arena, const Options *options, const CheckOutcome *outcome, const FindingList *shown,
                     struct timespec run_began) {
-    Fixer fixer = {options, workspace_create(arena, options, &outcome->units)};
+    Fixer fixer = {options, workspace_create(arena, options, outcome)};
     FOR_EACH (finding, outcome->results.findings)
         map_put_string(arena, &fixer.is_hidden, key_of(&fixer, finding), finding);
     FOR_EACH (finding, *shown)

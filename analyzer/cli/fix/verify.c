@@ -152,7 +152,7 @@ static void run_trials(Search *search) {
         PUSH(search->arena, trials, workspace_trial(workspace, subject->unit, &subject->drafts));
     }
     workspace_refresh(workspace, &tried);
-    check_units(search->arena, &workspace->options, &trials);
+    check_units(search->arena, &workspace->options, &trials, workspace->cache);
     for (size_t i = 0, next = 0; next < trials.count; i++) {
         Subject *subject = &search->subjects.items[i];
         if (!subject->batch.count)

@@ -2,18 +2,17 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
-#include "analyzer/cli/run/check.h"
 #include "analyzer/cli/run/inputs.h"
 
 #include <string.h>
 
-Workspace workspace_create(Arena *arena, const Options *options, const UnitList *units) {
-    Workspace workspace = {arena, *options};
+Workspace workspace_create(Arena *arena, const Options *options, const CheckOutcome *outcome) {
+    Workspace workspace = {arena, *options, outcome->cache};
     workspace.options.rules = (StringList){0};
     FOR_EACH (rule, options->catalogue)
         PUSH(arena, workspace.options.rules, rule->id);
     bool is_filtered = options->rules.count < options->catalogue.count || options->excludes.count;
-    FOR_EACH (unit, *units)
+    FOR_EACH (unit, outcome->units)
         if (!unit->result.failure)
             PUSH(arena, workspace.units,
                  arena_copy(arena, &(WorkspaceUnit){*unit, is_filtered}, sizeof(WorkspaceUnit)));
@@ -103,7 +102,7 @@ void workspace_refresh(Workspace *workspace, const WorkspaceUnits *units) {
     FOR_EACH (unit, *units)
         if ((*unit)->is_stale)
             PUSH(workspace->arena, fresh, workspace_trial(workspace, *unit, &(DraftList){0}));
-    check_units(workspace->arena, &workspace->options, &fresh);
+    check_units(workspace->arena, &workspace->options, &fresh, workspace->cache);
     size_t next = 0;
     FOR_EACH (unit, *units)
         if ((*unit)->is_stale)

@@ -4,7 +4,7 @@
 #include "analyzer/base/source_text.h"
 #include "analyzer/base/text.h"
 #include "analyzer/cli/fix/draft.h"
-#include "analyzer/cli/run/unit.h"
+#include "analyzer/cli/run/check.h"
 
 typedef struct OpenFile {
     Text bytes;           // as they were on disk
@@ -25,12 +25,13 @@ typedef VECTOR(WorkspaceUnit *) WorkspaceUnits;
 typedef struct Workspace {
     Arena *arena;
     Options options; // with every rule on: an edit must not bring a bug that the user has chosen not to hear of
+    Cache *cache;
     WorkspaceUnits units;
     VECTOR(OpenFile *) files;
     StringList outsiders; // files that were asked for, and lie outside the project
 } Workspace;
 
-Workspace workspace_create(Arena *arena, const Options *options, const UnitList *units);
+Workspace workspace_create(Arena *arena, const Options *options, const CheckOutcome *outcome);
 // NULL for a file that cannot be read, or is not to be edited.
 OpenFile *workspace_open(Workspace *workspace, const char *path);
 // Makes the edits in `drafts`, adding a draft of the current text for each file that has none. False if they do not

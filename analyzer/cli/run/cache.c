@@ -37,7 +37,7 @@ typedef struct FileState {
 struct Cache {
     Arena *arena;
     const char *folder;
-    uint64_t settings;
+    uint64_t build, settings;
     Map states; // a path -> its FileState, with the digest left 0 until it is needed
     struct timespec storing_since;
     ProjectIndex index;
@@ -100,10 +100,9 @@ static uint64_t digest_of_build(void) {
     return digest;
 }
 
-static uint64_t hash_settings(Arena *arena, Options options) {
+static uint64_t hash_settings(Arena *arena, uint64_t build, Options options) {
     static const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     Codec key = codec_writer(arena);
-    uint64_t build = digest_of_build();
     const char *version = CUSYNCCHECK_VERSION;
     CODEC_VALUE(&key, build);
     codec_string(&key, &version);
@@ -119,8 +118,13 @@ Cache *cache_open(Arena *arena, const Options *options) {
     const char *folder = cache_folder(arena);
     if (!folder)
         return NULL;
-    Cache cache = {arena, folder, hash_settings(arena, *options)};
+    Cache cache = {arena, folder, digest_of_build()};
+    cache_change_options(&cache, options);
     return arena_copy(arena, &cache, sizeof cache);
+}
+
+void cache_change_options(Cache *cache, const Options *options) {
+    cache->settings = hash_settings(cache->arena, cache->build, *options);
 }
 
 // The file's content is in the name so that going back to another branch finds that branch's entries.

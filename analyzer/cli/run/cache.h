@@ -8,6 +8,8 @@ typedef struct Cache Cache;
 
 // Returns NULL if there is no cache folder to be had.
 Cache *cache_open(Arena *arena, const Options *options);
+// For later checks of the same run, which need not look at the files again.
+void cache_change_options(Cache *cache, const Options *options);
 // Fills in the unit's result if the cache has one that still holds.
 bool cache_load(Cache *cache, Unit *unit);
 // Comes between the last load and the first analysis: a file that changes from now on keeps its readers out.

@@ -4,7 +4,6 @@
 #include "analyzer/base/lazy_libraries.h"
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
-#include "analyzer/cli/run/cache.h"
 #include "analyzer/cli/run/cache_folder.h"
 #include "analyzer/cli/run/deferrals.h"
 #include "analyzer/cli/run/inputs.h"
@@ -144,9 +143,10 @@ static void check_under_needed_targets(Arena *arena, const Options *options, Uni
     }
 }
 
-void check_units(Arena *arena, const Options *options, UnitList *units) {
-    if (units->count)
-        check_under_needed_targets(arena, options, units, options->no_cache ? NULL : cache_open(arena, options));
+void check_units(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
+    if (cache)
+        cache_change_options(cache, options);
+    check_under_needed_targets(arena, options, units, cache);
 }
 
 typedef struct Exclusions {
@@ -211,8 +211,8 @@ CheckOutcome check_files(Arena *arena, const CheckRequest *request) {
     FOR_EACH (path, request->files)
         plan_units(arena, request, *path, &outcome.units);
     // A copy is gone after the run, so its results could never be used again.
-    Cache *cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
-    check_under_needed_targets(arena, options, &outcome.units, cache);
+    outcome.cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
+    check_under_needed_targets(arena, options, &outcome.units, outcome.cache);
     Exclusions exclusions = {arena, request};
     if (options->excludes.count)
         FOR_EACH (unit, outcome.units)

@@ -1,7 +1,7 @@
 // Analyses files, each in a worker process or from the cache, and merges what they give.
 #pragma once
 
-#include "analyzer/cli/run/unit.h"
+#include "analyzer/cli/run/cache.h"
 #include "analyzer/frontend/sources/compile_database.h"
 
 typedef struct CheckRequest {
@@ -19,9 +19,10 @@ typedef struct CheckOutcome {
     Results results;          // each finding and kernel once; findings have no ids yet
     StringList files;         // the requested files that were analysed without failure
     StringList project_files; // those, and the project's headers that they read
+    Cache *cache;             // NULL if none is used
 } CheckOutcome;
 
 // Prints nothing but progress.
 CheckOutcome check_files(Arena *arena, const CheckRequest *request);
 // Fills in the results of units that are already planned, with nothing left out.
-void check_units(Arena *arena, const Options *options, UnitList *units);
+void check_units(Arena *arena, const Options *options, UnitList *units, Cache *cache);

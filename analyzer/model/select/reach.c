@@ -107,7 +107,8 @@ void reach_everything(Survey *survey) {
             bool is_due =
                 round == 0 ? !function->is_dependent || function->pattern : function->is_kernel == (round == 2);
             if (!is_due || map_get_pointer(&survey->is_instantiated, function) ||
-                (round > 0 && (!survey_affords(survey, function) || (skips_headers && function->position.file->distance))))
+                (round > 0 &&
+                 (!survey_affords(survey, function) || (skips_headers && function->position.file->distance))))
                 continue;
             int64_t steps = survey_steps(survey);
             reach(survey, function);
