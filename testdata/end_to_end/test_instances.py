@@ -61,6 +61,12 @@ class InstanceTest(ProjectTest):
         traces = self.run_checker("k.cu", "--cuda-path=builtin", "--dump-trace", status=0).stdout
         self.assertEqual(traces.count("kernel scale"), 1, traces)
 
+    def test_launch_bounds_that_are_members_give_the_block(self):
+        self.write("k.cu", "struct Op { static constexpr unsigned Most = 96, Least = 1; };\n"
+                   "template <class T> __global__ __launch_bounds__(T::Most, T::Least) void k(int *p) { *p = 0; }\n"
+                   "void *address() { return (void *)k<Op>; }\n")
+        self.assertIn("threads at most 96", self.run_checker("k.cu", "--cuda-path=builtin", "--dump-ir").stdout)
+
     def test_the_last_of_many_launches(self):
         launches = "".join(f"fill<<<1, 64>>>(out, {step});\n" for step in (*range(1, 12), 0))
         source = "__global__ void fill(int *out, int step) { out[threadIdx.x * step] = threadIdx.x; }\n"

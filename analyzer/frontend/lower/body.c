@@ -161,9 +161,11 @@ static const IrExpr *launch_bound(Lowerer *lw, CXCursor function) {
         if (child->kind != CXCursor_AnnotateAttr || !string_equals(ast_name(lw, *child), "launch_bounds"))
             continue;
         Cursors bounds = ast_expressions(lw, *child);
-        // The first of the list in its parentheses.
-        while (bounds.count && (bounds.items[0].kind == CXCursor_ParenExpr ||
-                                clang_getCursorBinaryOperatorKind(bounds.items[0]) == CXBinaryOperator_Comma))
+        // The first of the list in its parentheses, which a list of variables has a conversion around.
+        while (bounds.count &&
+               (bounds.items[0].kind == CXCursor_ParenExpr ||
+                (bounds.items[0].kind == CXCursor_UnexposedExpr && ast_expressions(lw, bounds.items[0]).count == 1) ||
+                clang_getCursorBinaryOperatorKind(bounds.items[0]) == CXBinaryOperator_Comma))
             bounds = ast_expressions(lw, bounds.items[0]);
         return bounds.count ? lower_constant_expression(lw, bounds.items[0]) : NULL;
     }

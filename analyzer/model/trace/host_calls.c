@@ -51,8 +51,10 @@ bool host_follows(Builder *builder, IrFunction *function) {
     if (function->is_dependent && (string_equals(function->qualified_name, "thrust::__runner::__run") ||
                                    string_equals(function->qualified_name, "cub::__queue")))
         return false;
-    // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort.
-    if (!host_function_uses_cuda(builder->context, function) &&
+    // Host code that does not touch CUDA only works out sizes, which is worth a bounded effort. A launch's shape is
+    // worth more.
+    if (!host_function_uses_cuda(builder->context, function) && !string_equals(function->result->name, "dim3") &&
+        !string_equals(function->name, "dim3") &&
         (builder->frame->depth > DEEPEST_HELPER || builder->steps > MOST_HELPER_STEPS))
         return false;
     return !map_get_pointer(&builder->context->is_passed_over, function);
