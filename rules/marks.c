@@ -7,9 +7,9 @@
 
 enum { MOST_TOKENS = 64 };
 
-typedef struct Span {
+typedef struct TokenRange {
     const Token *start, *end;
-} Span;
+} TokenRange;
 
 typedef struct Description {
     uint64_t hashes[TRAIT_COUNT];
@@ -35,41 +35,41 @@ static const Tokens *tokens_of(Reporter *reporter, const IrFile *file) {
     return tokens;
 }
 
-static Span span_of(Reporter *reporter, IrPosition position) {
+static TokenRange span_of(Reporter *reporter, IrPosition position) {
     const Tokens *tokens = tokens_of(reporter, position.file);
     const Token *start = position.offset < position.file->text_length ? tokens_at(tokens, position.offset) : NULL;
-    Span span = {start ? start : tokens->code.items, start ? start : tokens->code.items};
+    TokenRange span = {start ? start : tokens->code.items, start ? start : tokens->code.items};
     while (span.end->kind != TOKEN_END && (size_t)(span.end->text - tokens->text) < position.end_offset)
         span.end++;
     return span;
 }
 
 // What is stored, and the body of a statement, may change while the site stays the same.
-static Span head_of(Span span) {
+static TokenRange head_of(TokenRange span) {
     const Token *at = span.start;
     while (at < span.end && at < span.start + MOST_TOKENS && !token_is_any(at, "{ = += -= *= /= |= &= ^="))
         at = token_is(at, "[") ? token_skip(at) : at + 1;
-    return (Span){span.start, at < span.end ? at : span.end};
+    return (TokenRange){span.start, at < span.end ? at : span.end};
 }
 
-static Span first_word_of(Span span) {
+static TokenRange first_word_of(TokenRange span) {
     while (span.start < span.end && span.start->kind != TOKEN_WORD)
         span.start++;
-    return (Span){span.start, span.start + (span.start < span.end)};
+    return (TokenRange){span.start, span.start + (span.start < span.end)};
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_pair(hash, hash_bytes(text, strlen(text)));
 }
 
-static uint64_t hash_span(Span span) {
+static uint64_t hash_span(TokenRange span) {
     uint64_t hash = 0;
     for (const Token *at = span.start; at < span.end; at++)
         hash = hash_pair(hash, hash_bytes(at->text, at->length));
     return hash;
 }
 
-static size_t count_occurrences(Span text, Span within) {
+static size_t count_occurrences(TokenRange text, TokenRange within) {
     size_t count = 0;
     ptrdiff_t length = text.end - text.start;
     for (const Token *at = within.start; length && within.end - at >= length; at++) {
@@ -88,17 +88,17 @@ static uint64_t hash_signature(Reporter *reporter, const IrFunction *function, s
     uint64_t hash = 0;
     for (const Token *at = name; *overloads > 1 && at < open + open->partner; at++)
         if (at->kind != TOKEN_WORD || !token_is_any(at + 1, ", ) ["))
-            hash = hash_pair(hash, hash_span((Span){at, at + 1}));
+            hash = hash_pair(hash, hash_span((TokenRange){at, at + 1}));
     return hash;
 }
 
 // The braces after the function's name; a constructor's `member{0}` is followed by more. Empty if there are none.
-static Span body_of(Reporter *reporter, const IrFunction *function) {
+static TokenRange body_of(Reporter *reporter, const IrFunction *function) {
     const Token *at = span_of(reporter, function->position).start;
     while (at->kind != TOKEN_END && !token_is_any(at, "; }") &&
            !(token_is(at, "{") && (function->role != IR_CONSTRUCTOR || !token_is_any(token_skip(at), ", {"))))
         at = token_skip(at);
-    return (Span){at, token_is(at, "{") ? token_skip(at) : at};
+    return (TokenRange){at, token_is(at, "{") ? token_skip(at) : at};
 }
 
 static const IrFunction *definition_of(const IrFunction *function) {
@@ -109,13 +109,13 @@ bool body_holds(Reporter *reporter, const IrFunction *function, IrPosition posit
     function = definition_of(function);
     if (function->position.file != position.file || position.file->origin != IR_PROJECT)
         return false;
-    Span body = body_of(reporter, function);
+    TokenRange body = body_of(reporter, function);
     const char *text = tokens_of(reporter, position.file)->text + position.offset;
     return body.start < body.end && body.start->text < text && text < body.end[-1].text;
 }
 
 bool is_macro_use(Reporter *reporter, IrPosition position) {
-    Span span = span_of(reporter, position);
+    TokenRange span = span_of(reporter, position);
     if (span.start == span.end || span.start->kind != TOKEN_WORD ||
         (span.start + 1 != span.end && !(token_is(span.start + 1, "(") && token_skip(span.start + 1) == span.end)))
         return false;
@@ -131,16 +131,17 @@ static const Description *describe_step(Reporter *reporter, const IrFunction *fu
     if (*known)
         return *known;
     Description *step = *known = NEW(reporter->arena, Description);
-    Span text = head_of(span_of(reporter, position)), word = first_word_of(text);
-    Span body = text.start < text.end && body_holds(reporter, function, position) ? body_of(reporter, function) : text;
+    TokenRange text = head_of(span_of(reporter, position)), word = first_word_of(text);
+    TokenRange body =
+        text.start < text.end && body_holds(reporter, function, position) ? body_of(reporter, function) : text;
     size_t overloads;
     uint64_t signature = hash_signature(reporter, function, &overloads);
     step->hashes[TRAIT_TEXT] = hash_text(hash_span(text), function->qualified_name);
     step->hashes[TRAIT_TWINS] = hash_pair(overloads, count_occurrences(text, body));
-    step->hashes[TRAIT_RANK] = hash_pair(signature, count_occurrences(text, (Span){body.start, text.end}));
+    step->hashes[TRAIT_RANK] = hash_pair(signature, count_occurrences(text, (TokenRange){body.start, text.end}));
     signature = hash_text(signature, function->qualified_name);
     step->hashes[TRAIT_MENTION] =
-        hash_pair(hash_pair(signature, hash_span(word)), count_occurrences(word, (Span){body.start, word.end}));
+        hash_pair(hash_pair(signature, hash_span(word)), count_occurrences(word, (TokenRange){body.start, word.end}));
     step->hashes[TRAIT_OFFSET] = hash_pair(signature, (uint64_t)(text.start - body.start));
     step->is_in_macro = is_macro_use(reporter, position);
     return step;

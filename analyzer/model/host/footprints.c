@@ -65,10 +65,7 @@ static bool is_out_of_steps(const Program *program) {
 }
 
 // Not every instantiation keeps its trace. One that is built here joins those that the program destroys.
-static Trace *trace_of_kernel(Program *program, IrFunction *function) {
-    FOR_EACH (kernel, program->kernels)
-        if ((*kernel)->trace->function == function)
-            return (*kernel)->trace;
+static Trace *build_spare_trace(Program *program, IrFunction *function) {
     if (is_out_of_steps(program) || !ir_function_body(program->module, function))
         return NULL;
     program->host->footprint_steps -= program->context.device_steps;
@@ -78,40 +75,39 @@ static Trace *trace_of_kernel(Program *program, IrFunction *function) {
     return trace;
 }
 
-static bool awaits_flag(const Program *program, const Trace *trace) {
+static const Kernel *simulated_kernel(const Program *program, const IrFunction *function) {
     FOR_EACH (kernel, program->kernels)
-        FOR_EACH (observation, (*kernel)->sync.observations)
-            if ((*kernel)->trace == trace && observation->wait && observation->read->space == SPACE_GLOBAL &&
-                wait_polls(*kernel, observation->wait))
-                return true;
+        if ((*kernel)->trace->function == function)
+            return *kernel;
+    return NULL;
+}
+
+static bool awaits_flag(const Kernel *kernel) {
+    FOR_EACH (observation, kernel->sync.observations)
+        if (observation->wait && observation->read->space == SPACE_GLOBAL && wait_polls(kernel, observation->wait))
+            return true;
     return false;
 }
 
-static const Footprint *footprint_of(Survey *survey, IrFunction *kernel) {
-    Arena *arena = survey->program->arena;
-    Footprint *footprint = map_get_pointer(&survey->program->host->footprints, kernel);
-    if (!footprint) {
-        footprint = NEW(arena, Footprint);
-        footprint->trace = trace_of_kernel(survey->program, kernel);
-        FOR_EACH (simulated, survey->program->kernels)
-            footprint->kernel = (*simulated)->trace == footprint->trace ? *simulated : footprint->kernel;
-        if (footprint->trace) {
-            collect_accesses(arena, footprint);
-            collect_constants(arena, footprint);
-            footprint->awaits_flag = awaits_flag(survey->program, footprint->trace);
-        }
-        map_put_pointer(arena, &survey->program->host->footprints, kernel, footprint);
+static const Footprint *footprint_of(Program *program, IrFunction *function) {
+    Arena *arena = program->arena;
+    Footprint *footprint = map_get_pointer(&program->host->footprints, function);
+    if (footprint)
+        return footprint;
+    const Kernel *kernel = simulated_kernel(program, function);
+    footprint = NEW(arena, Footprint);
+    *footprint = (Footprint){kernel ? kernel->trace : build_spare_trace(program, function), kernel,
+                             .awaits_flag = kernel && awaits_flag(kernel)};
+    if (footprint->trace) {
+        collect_accesses(arena, footprint);
+        collect_constants(arena, footprint);
     }
+    map_put_pointer(arena, &program->host->footprints, function, footprint);
     return footprint;
 }
 
 static Term *launch_size(HostRun *run, const Work *launch, int operand, int axis) {
-    Term *given = launch->arguments.items[operand];
-    if (given->shape.form == FORM_BYTES)
-        given = term_extract(&run->terms, given, 4 * axis, SHAPE_UNSIGNED);
-    else if (axis)
-        given = term_constant(&run->terms, SHAPE_LONG, 1);
-    return term_convert(&run->terms, SHAPE_UNSIGNED, given);
+    return launch_dimension(&run->terms, launch->arguments.items[operand], axis);
 }
 
 static Term *builtin_value(const Spread *spread, int64_t number) {
@@ -263,7 +259,7 @@ static bool follows_unknown_kernel(HostRun *run, const Work *work) {
     if (clock_covers(&run->host, previous))
         return false;
     if (previous->event->kind == EVENT_LAUNCH)
-        return !previous->event->function || !footprint_of(run->survey, previous->event->function)->trace;
+        return !previous->event->function || !footprint_of(run->survey->program, previous->event->function)->trace;
     return previous == run->callers_work ||
            api_of(&run->survey->program->context, previous->event)->effect == EFFECT_WORK;
 }
@@ -278,7 +274,7 @@ void perform_launch(HostRun *run, const Event *launch) {
     }
     FOR_EACH (argument, launch->arguments)
         PUSH(run->arena, work->arguments, value_of(run, *argument));
-    const Footprint *footprint = footprint_of(run->survey, launch->function);
+    const Footprint *footprint = footprint_of(run->survey->program, launch->function);
     work->polls = footprint->polls || footprint->awaits_flag;
     work->awaits_flag = footprint->awaits_flag;
     if (launch->may_start_early && footprint->kernel && run->purpose == RUN_TO_CHECK &&

@@ -34,7 +34,7 @@ typedef struct BufferUse {
     bool is_early;    // some thread makes that access before it waits for the previous kernel
     bool is_complete; // until then, a kernel's extent has only the pointer; see complete_extent
     Trace *kernel;
-    VECTOR(struct Span) spans; // by sample, as far as they were needed
+    VECTOR(struct ByteRuns) spans; // by sample, as far as they were needed
 } BufferUse;
 
 typedef struct Buffer {

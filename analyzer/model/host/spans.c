@@ -15,9 +15,9 @@ enum {
 static const int64_t longest_axis = (int64_t)1 << 46;
 
 // Runs of `width` bytes, `pitch` apart, from `start` up to `end`; offsets count from the buffer's first byte.
-typedef struct Span {
+typedef struct ByteRuns {
     int64_t start, end, width, pitch;
-} Span;
+} ByteRuns;
 
 typedef struct Sampled {
     uint32_t stamp;
@@ -161,15 +161,15 @@ static size_t rising_axes(const Point *first, const Extent *extent, Axis axes[AX
 }
 
 // Covers no byte that the access does not touch: axes that would leave a second pattern of gaps are left out.
-static Span span_of_extent(HostRun *run, const Extent *extent, int sample) {
+static ByteRuns span_of_extent(HostRun *run, const Extent *extent, int sample) {
     Point first = {run, sample};
     run->has_overflowed = false;
     if (!find_first_point(&first, extent))
-        return (Span){0};
+        return (ByteRuns){0};
     int64_t size = number_at(&first, extent->size), start = number_at(&first, extent->address);
     if (run->has_overflowed)
-        return (Span){0};
-    Span span = {start, .width = size};
+        return (ByteRuns){0};
+    ByteRuns span = {start, .width = size};
     Axis axes[AXIS_COUNT];
     size_t count = rising_axes(&first, extent, axes), used = 0;
     for (int64_t length = size; used < count; used++) {
@@ -189,22 +189,22 @@ static Span span_of_extent(HostRun *run, const Extent *extent, int sample) {
     return span;
 }
 
-static Span span_of(HostRun *run, BufferUse *use, int sample) {
+static ByteRuns span_of(HostRun *run, BufferUse *use, int sample) {
     complete_extent(run, use);
     if (!use->extent.size)
-        return (Span){-INT64_MAX / 4, INT64_MAX / 4};
+        return (ByteRuns){-INT64_MAX / 4, INT64_MAX / 4};
     if ((size_t)sample < use->spans.count)
         return use->spans.items[sample];
-    Span span = span_of_extent(run, &use->extent, sample);
+    ByteRuns span = span_of_extent(run, &use->extent, sample);
     if (is_scattered(use) && span.start < span.end)
-        span = (Span){span.start, INT64_MAX / 4};
+        span = (ByteRuns){span.start, INT64_MAX / 4};
     if ((size_t)sample == use->spans.count)
         PUSH(run->arena, use->spans, span);
     return span;
 }
 
 // Does a run of `rows` meet the bytes from `start` up to `end`?
-static bool meets_range(Span rows, int64_t start, int64_t end) {
+static bool meets_range(ByteRuns rows, int64_t start, int64_t end) {
     start = start > rows.start ? start : rows.start;
     end = end < rows.end ? end : rows.end;
     if (start >= end || !rows.pitch)
@@ -213,7 +213,7 @@ static bool meets_range(Span rows, int64_t start, int64_t end) {
     return phase < rows.width || end - start > rows.pitch - phase;
 }
 
-static bool spans_meet(Span first, Span second) {
+static bool spans_meet(ByteRuns first, ByteRuns second) {
     if (first.pitch && (!second.pitch || second.start > first.start))
         return spans_meet(second, first);
     // Of two patterns, the first run of the later one is tried.
@@ -227,7 +227,7 @@ static bool is_placed(const BufferUse *use) {
 
 bool covers_buffer(HostRun *run, BufferUse *use, const Buffer *buffer) {
     for (int sample = 0; sample < LEAST_SAMPLES; sample++) {
-        Span span = span_of(run, use, sample);
+        ByteRuns span = span_of(run, use, sample);
         if (use->extent.size && (!buffer->size || is_scattered(use) || span.pitch || span.start > 0 ||
                                  span.end < sample_value(run, buffer->size, sample)))
             return false;
@@ -241,7 +241,7 @@ static bool meet_in_all_samples(HostRun *run, BufferUse *first, BufferUse *secon
     is_anywhere |= first->extent.is_open_ended && !second->work && buffer && !buffer->is_split;
     int met = 0;
     for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
-        Span a = span_of(run, first, sample), b = span_of(run, second, sample);
+        ByteRuns a = span_of(run, first, sample), b = span_of(run, second, sample);
         if (a.start >= a.end || b.start >= b.end)
             continue;
         if (!is_anywhere && !spans_meet(a, b))

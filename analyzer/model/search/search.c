@@ -54,7 +54,7 @@ static void meet_conditions_of_host(Explorer *explorer, Scenario *scenario) {
     bool is_asked = false;
     FOR_EACH (condition, explorer->launch->conditions) {
         const Lanes *truth = lanes_of(machine, *condition);
-        if (truth->taint & (TAINT_GUESS | TAINT_DATA) || !has_input_among(machine->run.arena, *condition, &in_block))
+        if (truth->taint & (TAINT_GUESS | TAINT_DATA) || !has_input_among(*condition, &in_block))
             continue;
         PUSH(machine->arena, explorer->shape_conditions, *condition);
         if (!truth->value[0] && !is_asked && is_simple_condition(machine->run.arena, *condition)) {

@@ -168,8 +168,7 @@ static void pose(Inquiry *inquiry, const Question *question) {
         require_assertions(inquiry, question);
     // A host has many conditions that have nothing to do with the question.
     FOR_EACH (condition, launch->conditions)
-        if (has_input_among(encoding->arena, *condition, &encoding->freedom->inputs) &&
-            is_simple_condition(encoding->arena, *condition))
+        if (has_input_among(*condition, &encoding->freedom->inputs) && is_simple_condition(encoding->arena, *condition))
             demand_condition(inquiry, *condition);
     for (int axis = 0; axis < 3 && encoding->freedom->block_dim; axis++)
         encode_builtin(encoding, IR_BLOCK_DIM, axis);
@@ -397,7 +396,7 @@ static bool free_conflict(const Inquiry *inquiry, Arena *arena, Freedom *freedom
             has_grown |= set_free(machine, arena, freedom, part->condition);
     // The host may compute the block from these inputs too, and it must stay one that can be launched.
     for (int axis = 0; axis < 3; axis++)
-        if (has_input_among(arena, machine->scenario->launch->block[axis], &freedom->inputs))
+        if (has_input_among(machine->scenario->launch->block[axis], &freedom->inputs))
             has_grown |= set_free(machine, arena, freedom, term_builtin(&machine->trace->terms, IR_BLOCK_DIM, 0));
     return has_grown;
 }

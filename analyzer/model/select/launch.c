@@ -3,22 +3,25 @@
 #include "analyzer/base/text.h"
 #include "analyzer/model/symbolic/substitute.h"
 
-static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (given->shape.form == FORM_BYTES || given->kind == TERM_RECORD)
-            axes[axis] = term_extract(terms, given, 4 * axis, SHAPE_UNSIGNED);
-        else
-            axes[axis] = axis ? term_constant(terms, SHAPE_UNSIGNED, 1) : term_convert(terms, SHAPE_UNSIGNED, given);
-    }
+Term *launch_dimension(Terms *terms, Term *given, int axis) {
+    if (given->shape.form == FORM_BYTES)
+        return term_extract(terms, given, 4 * axis, SHAPE_UNSIGNED);
+    return axis ? term_constant(terms, SHAPE_UNSIGNED, 1) : term_convert(terms, SHAPE_UNSIGNED, given);
 }
 
-static bool is_used_by(Arena *arena, const TermList *terms, const Term *input) {
-    FOR_EACH (term, *terms) {
-        TermList inputs = term_collect(arena, *term, TERM_INPUT);
-        FOR_EACH (used, inputs)
-            if ((*used)->source == input->source)
-                return true;
-    }
+static void read_dimensions(Terms *terms, Term *given, Term *axes[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        axes[axis] = launch_dimension(terms, given, axis);
+}
+
+static bool has_source(const Term *input, const void *source) {
+    return input->source == source;
+}
+
+static bool is_tested(const Launch *launch, const Term *input) {
+    FOR_EACH (condition, launch->conditions)
+        if (term_has_input(*condition, has_source, input->source))
+            return true;
     return false;
 }
 
@@ -34,7 +37,7 @@ static void settle_unknown_shape(Trace *kernel, Launch *launch, Term *axes[3], c
         is_count &= term_is_constant(axes[axis]) && axes[axis]->value == 1;
     }
     if (first && (first->kind != TERM_INPUT || first->is_compile_time || !(is_dim3 || (is_count && given[0])) ||
-                  is_used_by(kernel->arena, &launch->conditions, first)))
+                  is_tested(launch, first)))
         return;
     for (int axis = 0; axis < 3; axis++) {
         Term *size = given[0] ? term_constant(terms, SHAPE_LONG, given[axis] ? given[axis] : 1) : NULL;
@@ -112,6 +115,10 @@ static bool mark_input(TermWalk *walk, Term *term) {
     return true;
 }
 
+static bool reaches_kernel(const Term *input, const void *is_passed) {
+    return input->is_compile_time || map_get_pointer(is_passed, input->source);
+}
+
 // Most of what a host tests on its way to a launch, such as its command line, has nothing to do with the kernel.
 static void drop_idle_conditions(Arena *arena, Launch *launch) {
     Map is_passed = {0};
@@ -123,14 +130,9 @@ static void drop_idle_conditions(Arena *arena, Launch *launch) {
     FOR_EACH (argument, launch->arguments)
         term_walk(&walk, *argument);
     size_t kept = 0;
-    FOR_EACH (condition, launch->conditions) {
-        TermList inputs = term_collect(arena, *condition, TERM_INPUT);
-        bool matters = false;
-        FOR_EACH (input, inputs)
-            matters |= (*input)->is_compile_time || map_get_pointer(&is_passed, (*input)->source);
-        if (matters)
+    FOR_EACH (condition, launch->conditions)
+        if (term_has_input(*condition, reaches_kernel, &is_passed))
             launch->conditions.items[kept++] = *condition;
-    }
     launch->conditions.count = kept;
 }
 

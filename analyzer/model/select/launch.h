@@ -19,5 +19,7 @@ typedef VECTOR(Launch) LaunchList;
 // The kernel's launches, one for each of `events`, or one of unknown shape if there are none. `block` and `grid`,
 // unless they are 0, stand in for a shape that is unknown or only passed on.
 LaunchList launches_of_kernel(Trace *kernel, const EventList *events, const int64_t block[3], const int64_t grid[3]);
+// One axis of a grid or a block, which is given as a dim3 or as a number.
+Term *launch_dimension(Terms *terms, Term *given, int axis);
 // The number of blocks, or 0 if that is not a constant.
 int64_t launch_block_count(const Launch *launch);

@@ -170,6 +170,34 @@ TermList term_collect(Arena *arena, Term *root, TermKind kind) {
     return collection.found;
 }
 
+typedef struct InputSearch {
+    InputTest *test;
+    const void *context;
+    bool is_found;
+} InputSearch;
+
+static bool test_input(TermWalk *walk, Term *term) {
+    InputSearch *search = walk->context;
+    search->is_found = search->is_found || (term->kind == TERM_INPUT && search->test(term, search->context));
+    return !search->is_found && term->depends_on & ON_INPUT;
+}
+
+bool term_has_input(Term *root, InputTest *test, const void *context) {
+    InputSearch search = {test, context};
+    TermWalk walk = {arena_create(), test_input, &search};
+    term_walk(&walk, root);
+    arena_destroy(walk.arena);
+    return search.is_found;
+}
+
+static bool is_among(const Term *input, const void *inputs) {
+    return map_get_pointer(inputs, input);
+}
+
+bool has_input_among(Term *root, const Map *inputs) {
+    return term_has_input(root, is_among, inputs);
+}
+
 static Term *import_record(Terms *terms, Map *imported, const Term *foreign) {
     Cell *cells = NEW_ARRAY(terms->arena, Cell, foreign->cell_count);
     for (uint32_t i = 0; i < foreign->cell_count; i++)
@@ -228,12 +256,4 @@ Term *term_import(Terms *terms, Map *imported, Term *foreign) {
         is_too_intricate(foreign))
         map_put_pointer(terms->arena, imported, foreign, term_input(terms, foreign->shape, foreign, "host value"));
     return import_parts(terms, imported, foreign);
-}
-
-bool has_input_among(Arena *arena, Term *root, const Map *inputs) {
-    TermList own = term_collect(arena, root, TERM_INPUT);
-    FOR_EACH (input, own)
-        if (map_get_pointer(inputs, *input))
-            return true;
-    return false;
 }

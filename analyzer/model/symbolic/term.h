@@ -171,4 +171,7 @@ typedef struct TermWalk {
 void term_walk(TermWalk *walk, Term *root);
 // The terms of one kind that `root` is made of.
 TermList term_collect(Arena *arena, Term *root, TermKind kind);
-bool has_input_among(Arena *arena, Term *root, const Map *inputs);
+// Is `root` made of an input that passes the test?
+typedef bool InputTest(const Term *input, const void *context);
+bool term_has_input(Term *root, InputTest *test, const void *context);
+bool has_input_among(Term *root, const Map *inputs);
