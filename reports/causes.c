@@ -32,6 +32,8 @@ static const CauseInfo causes[] = {
     [CAUSE_ADDRESS_UNKNOWN] = {"address-unknown", "an access whose address could not be worked out",
                                "`cusynccheck why FILE:LINE` tells what is known of the access; if it rests on a "
                                "missing header or macro, give that with -I or -D"},
+    [CAUSE_STREAM_ORDER] = {"stream-order", "a launch that was not checked against the work of other streams",
+                            "the kernel's own threads were checked; review the events and waits around that launch"},
 };
 
 _Static_assert(COUNT_OF(causes) == CAUSE_COUNT, "each cause needs a row here, and one in docs/usage.md");

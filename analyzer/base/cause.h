@@ -13,5 +13,6 @@ typedef enum Cause {
     CAUSE_INSTANCES_LEFT,  // some instantiations or launches were not run
     CAUSE_UNREACHED,       // no run got there, and it was not shown to be dead
     CAUSE_ADDRESS_UNKNOWN, // an access whose address rests on code that was not understood
+    CAUSE_STREAM_ORDER,    // a launch among streams that wait for each other was not checked against their work
     CAUSE_COUNT,
 } Cause;

@@ -57,3 +57,9 @@ static inline const Reach *reach_of(const Kernel *kernel, const Event *event) {
 static inline bool kernel_has_many_threads(const Kernel *kernel) {
     return !kernel->launches.items[0].grid[0] || kernel->seen.most_threads > 1 || kernel->seen.most_blocks > 1;
 }
+
+static inline IrFunction *pattern_of(IrFunction *function) {
+    while (function->pattern && function->pattern != function)
+        function = function->pattern;
+    return function;
+}

@@ -47,6 +47,34 @@ static void check_atomics(Reporter *reporter, Kernel *kernel, const Race *race) 
     explain_word(reporter, finding, kernel, narrow);
 }
 
+// One finding for a buffer. The scope of a flag's own atomics is left alone, as only the order of its data matters.
+static void check_peer_atomic(Reporter *reporter, Kernel *kernel, const Event *atomic) {
+    const PeerAtomic *peer =
+        atomic->access == ACCESS_ATOMIC && atomic->space == SPACE_GLOBAL && !kernel->is_explained[atomic->index]
+            ? peer_atomic_of((Program *)kernel->program, atomic)
+            : NULL;
+    if (!peer || kernel->sync.observations.count || kernel->sync.locks.count)
+        return;
+    const char *name = event_subject(atomic);
+    Finding *finding = report(reporter, peer->doubt ? SEVERITY_NOTE : SEVERITY_WARNING, atomic->site, name,
+                              "%s is atomic only within its %s, but another GPU uses '%s' too", atomic->spelling,
+                              name_scope(atomic->scope), name);
+    point_at(reporter, finding, atomic->site, "the scope does not reach another GPU");
+    point_into_wrapper(reporter, finding, atomic->site, "the scope is given here");
+    point_at(reporter, finding, peer->second_launch->site, "launched here, while the other GPU may still be at work");
+    point_at(reporter, finding, peer->first_launch->site, "the other GPU's launch");
+    finding->witness = say(reporter, "two GPUs can update an element of '%s' at once, and one update is then lost%s%s",
+                           name, peer->doubt ? "; but " : "", peer->doubt ? peer->doubt : "");
+    finding->actors[0] = "one GPU";
+    finding->actors[1] = "another GPU";
+    add_step(reporter, finding, 0, &atomic->site, "%s '%s'", verb_of(atomic), name);
+    add_step(reporter, finding, 1, &peer->first_launch->site, "uses '%s', unordered with that", name);
+    advise_narrow_atomic(reporter, finding, kernel, atomic, SCOPE_SYSTEM);
+    FOR_EACH (other, kernel->trace->events)
+        kernel->is_explained[(*other)->index] |=
+            (*other)->access == ACCESS_ATOMIC && (*other)->address && (*other)->address->base == atomic->address->base;
+}
+
 static void report_fence(Reporter *reporter, Kernel *kernel, GuardedAccess guarded, const Event *word,
                          const char *outsider, Doubts doubts) {
     const Event *fence = guarded.ordering.by;
@@ -89,6 +117,8 @@ static void check(Reporter *reporter, Kernel *kernel) {
         check_fence(reporter, kernel, weakest_after_lock(kernel, lock), lock->acquire, false);
     FOR_EACH (observation, kernel->sync.observations)
         check_fence(reporter, kernel, weakest_after_observation(kernel, observation), observation->read, false);
+    FOR_EACH (event, kernel->trace->events)
+        check_peer_atomic(reporter, kernel, *event);
     FOR_EACH (flag, kernel->trace->events) {
         GuardedAccess guarded =
             kernel->is_explained[(*flag)->index] ? (GuardedAccess){0} : write_before_system_flag(kernel, *flag);

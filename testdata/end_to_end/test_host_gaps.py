@@ -47,3 +47,23 @@ class HostGapsTest(ProjectTest):
         report = self.report(self.write("a.cu", KERNEL + code))
         self.assertEqual(report["host_gaps"], [])
         self.assertEqual([finding["rule"] for finding in report["findings"]], ["stream-race"])
+
+    def test_a_kernel_among_unknown_streams_that_wait_for_each_other_is_partial(self):
+        code = ("cudaStream_t stream_of(int);\n"
+                "void run(int *values, cudaEvent_t done) { cudaEventRecord(done, stream_of(0));\n"
+                "cudaStreamWaitEvent(stream_of(1), done);\n"
+                "fill<<<1, 32, 0, stream_of(1)>>>(values); }\n")
+        report = self.report(self.write("a.cu", KERNEL + code))
+        self.assertIn((4, "address-unknown"), [(gap["line"], gap["cause"]) for gap in report["host_gaps"]])
+        self.assertEqual([(kernel["coverage"], kernel["reason"][:7]) for kernel in report["kernels"]],
+                         [("partial", "line 5:")])
+
+    def test_so_is_one_whose_launch_no_run_gets_to(self):
+        code = ("void run(int *values, cudaStream_t *streams, cudaEvent_t done, int count) { int waits = 0;\n"
+                "for (int i = 0; i < count; i++, waits++) cudaStreamWaitEvent(streams[i], done);\n"
+                "cudaMemsetAsync(values, 0, 4, streams[0]);\n"
+                "if (waits == 1000) fill<<<1, 32, 0, streams[0]>>>(values); }\n")
+        report = self.report(self.write("a.cu", KERNEL + code))
+        self.assertEqual([(gap["line"], gap["cause"]) for gap in report["host_gaps"]], [(5, "unreached")])
+        self.assertEqual([(kernel["coverage"], kernel["cause"]) for kernel in report["kernels"]],
+                         [("partial", "stream-order")])

@@ -72,7 +72,7 @@ static Party party_of(const HostRun *run, const BufferUse *use, const BufferUse 
         return (Party){use->event, use->deed, .is_host = true, .device = -1};
     const Stream *stream = use->work->stream;
     bool names_device = other->work && term_is_constant(stream->device) &&
-                        !may_be_same_device(stream->device, other->work->stream->device);
+                        !may_be_same_device(run, stream->device, other->work->stream->device);
     return (Party){use->event,
                    use->deed,
                    .is_callers = use->work == run->callers_work,

@@ -100,8 +100,16 @@ static void add_callback(const HostCall *call) {
 static void wait_in_stream(const HostCall *call) {
     HostRun *run = call->run;
     Stream *stream = capturing_stream(run, given_stream(call));
-    if (!capture_wait(run, given_handle(call, call->api->event), stream))
-        stream_wait(run, stream, call->api->event ? awaited_clock(call) : all_work(run));
+    Term *event = given_handle(call, call->api->event);
+    if (capture_wait(run, event, stream))
+        return;
+    if (!event) {
+        stream_wait(run, stream, all_work(run));
+        return;
+    }
+    if (stream->kind == STREAM_UNKNOWN)
+        host_give_up(run, call->event->site.position, CAUSE_ADDRESS_UNKNOWN, "which stream waits here is not known");
+    stream_wait_for_event(run, stream, event);
 }
 
 static void wait_on_host(const HostCall *call) {
@@ -120,9 +128,16 @@ static void query(const HostCall *call) {
         wait_on_host(call);
 }
 
-static void set_device(const HostCall *call) {
+// NULL if the call names none.
+static Term *given_device(const HostCall *call) {
     Term *device = given_handle(call, call->api->device);
-    call->run->device = term_is_constant(device) ? term_convert(&call->run->terms, SHAPE_INT, device) : device;
+    if (!term_is_constant(device))
+        return device;
+    return device->value < 0 ? NULL : term_convert(&call->run->terms, SHAPE_INT, device);
+}
+
+static void set_device(const HostCall *call) {
+    call->run->device = given_device(call);
 }
 
 static void get_device(const HostCall *call) {
@@ -133,12 +148,14 @@ static void get_device(const HostCall *call) {
 }
 
 static void set_current_stream(const HostCall *call) {
-    call->run->current_stream = given(call, call->api->stream);
+    Term *handle = given(call, call->api->stream);
+    const Stream *stream = map_get_pointer(&call->run->stream_of, handle);
+    call->run->current_stream = stream && stream->kind == STREAM_CURRENT ? NULL : handle;
 }
 
 static void get_current_stream(const HostCall *call) {
     HostRun *run = call->run;
-    hand_back(call, run->current_stream ? run->current_stream : callers_stream(run)->handle);
+    hand_back(call, run->current_stream ? run->current_stream : callers_stream(run, given_device(call))->handle);
 }
 
 void perform_host_call(HostRun *run, const Event *event) {

@@ -109,7 +109,10 @@ bool decide(HostRun *run, Term *condition, bool wanted) {
         return decide_below(run, left, right->value, wanted);
     if (term_is(condition, OP_LESS) && is_small_constant(left))
         return !decide_below(run, right, left->value + 1, !wanted);
-    return decide_outright(run, condition, wanted);
+    bool holds = decide_outright(run, condition, wanted);
+    if (holds && term_is(condition, OP_EQUAL))
+        note_equal(run, left, right);
+    return holds;
 }
 
 // In a ring of n devices or streams, `(i + 1) % n` is known once the loop over i has settled how large n is.

@@ -19,6 +19,7 @@ typedef struct Spread {
     const Work *launch;    // for a kernel
     const Loop *outermost; // for the host
     Term *pointer;         // the value of the address's base, if that is known already
+    bool wraps;            // see replace_wraps
 } Spread;
 
 static void collect_accesses(Arena *arena, Footprint *footprint) {
@@ -226,6 +227,20 @@ void complete_extent(HostRun *run, BufferUse *use) {
     use->is_complete = true;
 }
 
+static Term *replace_wraps(Substitution *substitution, Term *term) {
+    if (!term_is(term, OP_REMAINDER) || !(term->operands[0]->depends_on & ON_BLOCK) ||
+        term_is_constant(term->operands[1]))
+        return replace_in_kernel(substitution, term);
+    ((Spread *)substitution->context)->wraps = true;
+    return term_constant(substitution->terms, term->shape, 0);
+}
+
+Term *address_without_wraps(HostRun *run, const BufferUse *use) {
+    Spread spread = {run, use->kernel, use->kernel_access, use->work};
+    Term *address = substitute(&(Substitution){&run->terms, replace_wraps, &spread}, use->kernel_access->address);
+    return spread.wraps ? address : NULL;
+}
+
 // The trace's term for the argument behind a kernel's pointer, which knows the host's name for the buffer.
 static const Term *named_argument(HostRun *run, const Work *work, const Term *pointer) {
     for (size_t i = IR_LAUNCH_ARGUMENTS; i < work->arguments.count; i++) {
@@ -280,6 +295,8 @@ void perform_launch(HostRun *run, const Event *launch) {
     if (launch->may_start_early && footprint->kernel && run->purpose == RUN_TO_CHECK &&
         follows_unknown_kernel(run, work))
         note_unknown_predecessor(run->survey->program, footprint->kernel, launch);
+    if (work->stream->kind == STREAM_UNKNOWN && work->stream->awaits_events)
+        note_unplaced_launch(run->survey->program, launch, "which stream it is launched in is not known");
     if (!footprint->trace && is_out_of_steps(run->survey->program))
         host_give_up(run, launch->site.position, CAUSE_TOO_LARGE, "too many kernels are launched to read them all");
     if (!footprint->trace)

@@ -93,7 +93,7 @@ void end_capture(const HostCall *call) {
 }
 
 Stream *capturing_stream(HostRun *run, Stream *stream) {
-    if (!run->captured || stream->capture.graph || !may_be_same_stream(stream, run->captured))
+    if (!run->captured || stream->capture.graph || !may_be_same_stream(run, stream, run->captured))
         return stream;
     doubt_capture(run, "it is not known in which of the captured streams some of the work is");
     return run->captured;

@@ -57,7 +57,8 @@ typedef struct StreamRace {
 
 typedef VECTOR(StreamRace) StreamRaceList;
 
-// At most one race for each launch or call that is not waited for. Also fills the program's host_gaps.
+// At most one race for each launch or call that is not waited for. Also fills the program's host_gaps, and
+// enters a launch that could not be placed among the streams in its kernel's ledger.
 StreamRaceList find_stream_races(Program *program);
 // The side that went to the default stream where the other uses PyTorch's current one, if the race is of that kind.
 const Party *party_outside_current_stream(const StreamRace *race);
@@ -92,3 +93,12 @@ enum {
 // Those bits for the buffer behind an access's address, over the launches in sight; 0 if nothing is known.
 // Call it only once the program is built.
 unsigned outside_reach_of(Program *program, const Event *access);
+
+// Two launches on different devices, which may run at once and use one word with atomics.
+typedef struct PeerAtomic {
+    const Event *first_launch, *second_launch;
+    const char *doubt; // NULL, or the unknown on which it rests
+} PeerAtomic;
+
+// NULL unless the atomic meets one of another device and its scope ends at its own.
+const PeerAtomic *peer_atomic_of(Program *program, const Event *atomic);

@@ -55,7 +55,7 @@ static void use_from(const HostCall *call, BufferUse use, int place, Term *size)
 // Each of a group's streams waits for the others on its device.
 static void join_group(HostRun *run, Stream *stream) {
     FOR_EACH (other, run->group)
-        if (may_be_same_device((*other)->device, stream->device))
+        if (may_be_same_device(run, (*other)->device, stream->device))
             stream_wait(run, stream, (*other)->clock);
 }
 

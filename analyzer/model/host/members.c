@@ -89,7 +89,7 @@ void learn_member(HostRun *run, Term *address, Term *value) {
     MemberFact fact = {THING_UNKNOWN};
     if (stream && (stream->kind == STREAM_BLOCKING || stream->kind == STREAM_NON_BLOCKING))
         fact = (MemberFact){THING_STREAM, stream->kind};
-    else if (map_get_pointer(&run->clock_of_event, value))
+    else if (map_get_pointer(&run->recording_of, value))
         fact.thing = THING_EVENT;
     // Pageable memory may be registered later.
     else if (buffer && buffer->memory != MEMORY_UNKNOWN && buffer->memory != MEMORY_PAGEABLE)

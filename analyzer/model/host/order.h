@@ -29,11 +29,18 @@ typedef struct Stream {
     Term *handle;
     Term *device;  // NULL if unknown
     bool is_given; // the handle was there before the function ran, so it may have other names
-    Clock clock;   // at its end
+    bool awaits_events;
+    Clock clock; // at its end
     Work *latest;
     Capture capture;
     GraphNode *head; // where the stream stands for a node that was added by hand
 } Stream;
+
+// Where an event was last recorded.
+typedef struct Recording {
+    const Stream *stream; // NULL until it is
+    Clock clock;
+} Recording;
 
 struct Work {
     const Event *event;
@@ -56,10 +63,8 @@ Stream *stream_of(HostRun *run, const Event *event, Term *handle);
 // A stream on the current device, for a value.
 Stream *create_stream(HostRun *run, Term *value, StreamKind kind, const char *name);
 Stream *unknown_stream(HostRun *run);
-// PyTorch's current stream, as it was when the function was called.
-Stream *callers_stream(HostRun *run);
-bool may_be_same_stream(const Stream *first, const Stream *second);
-bool may_be_same_device(Term *first, Term *second);
+// PyTorch's current stream on the device, as it was when the function was called. A NULL device may be any.
+Stream *callers_stream(HostRun *run, Term *device);
 Work *enqueue(HostRun *run, const Event *event, Stream *stream);
 // What work that is put in the stream now would come after.
 Clock stream_clock(HostRun *run, const Stream *stream);
@@ -73,6 +78,18 @@ void doubt_work(HostRun *run, Clock clock, const char *doubt, bool only_for_host
 void create_event(HostRun *run, Term *event);
 void record_event(HostRun *run, Term *event, Stream *stream);
 Clock event_clock(HostRun *run, Term *event);
+void stream_wait_for_event(HostRun *run, Stream *stream, Term *event);
+
+// identity.c
+// Is this a value that the function was given, at a fixed place?
+bool is_given(HostRun *run, Term *value);
+// The run has chosen a path on which the two values are equal.
+void note_equal(HostRun *run, Term *first, Term *second);
+// Are the two in different places of one object, or found in the same way from such places?
+bool are_kept_apart(Term *first, Term *second);
+bool may_be_same_device(const HostRun *run, Term *first, Term *second);
+bool may_be_same_stream(const HostRun *run, const Stream *first, const Stream *second);
+bool may_be_same_event(HostRun *run, Term *first, Term *second);
 
 // graphs.c
 // Returns the stream that work for this one really goes to, which differs if it may be the one being captured.

@@ -61,6 +61,8 @@ typedef struct HostFindings {
     StreamRaceList races;
     EarlyStartList early_starts;
     Map outside_reach;       // the base of a kernel's addresses to its bits
+    Map peer_atomics;        // an atomic's Event to its PeerAtomic
+    Map unplaced_launches;   // a kernel's pattern to a Gap
     Map footprints;          // a kernel's IrFunction to what it accesses
     int64_t footprint_steps; // spent on tracing kernels for their footprints alone
     Map member_facts;        // see members.c
@@ -112,7 +114,7 @@ struct HostRun {
     Map bindings, memory, container_of, buffer_of;
     Term *object; // in the later of two calls: what both are called on
     Map home_of;  // see members.c
-    Map verdicts, ranges;
+    Map verdicts, ranges, is_equal;
     Term *axes[AXIS_COUNT];
     VECTOR(struct Sampled) sampled;
     uint32_t sample_stamp;
@@ -120,14 +122,15 @@ struct HostRun {
     bool has_used_member;
 
     VECTOR(Stream *) streams;
-    Map stream_of, clock_of_event, handle_of;
-    Term *device;            // the current one; NULL if unknown
-    Term *current_stream;    // PyTorch's; NULL while it is the caller's
-    Clock host;              // what the host has waited for
-    Clock before_allocation; // what was queued before the latest allocation
-    Clock serialized;        // what all later work comes after
-    Clock unknown_event;     // recorded into events that could not be told apart
-    Clock member_events;     // recorded into members that are known to differ, any of which a parameter may repeat
+    Map stream_of, recording_of, handle_of;
+    Term *device;                   // the current one; NULL if unknown
+    Term *current_stream;           // PyTorch's; NULL while it is the caller's
+    Clock host;                     // what the host has waited for
+    Clock before_allocation;        // what was queued before the latest allocation
+    Clock serialized;               // what all later work comes after
+    Clock unknown_event;            // recorded into events that could not be told apart
+    TermList given_events;          // that were recorded, and were there before the function ran
+    bool orders_streams_of_objects; // see may_be_same_stream
     VECTOR(Work *) pending;
     Work *latest_work, *callers_work;
     int group_depth;
@@ -147,6 +150,8 @@ struct HostRun {
 const HostFindings *host_findings(Program *program);
 // Enters the place in the program's host gaps, unless this trace has one of that cause already.
 void host_give_up(HostRun *run, IrPosition position, Cause cause, const char *format, ...) PRINTF_LIKE(4, 5);
+// A launch among streams that wait for each other was not checked against their work, which makes its kernel partial.
+void note_unplaced_launch(Program *program, const Event *launch, const char *why);
 
 // walk.c
 // The runs from this one on head for the work that is still unreached.
@@ -232,6 +237,8 @@ void capture_use(HostRun *run, BufferUse use);
 // footprints.c
 void perform_launch(HostRun *run, const Event *launch);
 void complete_extent(HostRun *run, BufferUse *use);
+// A kernel's address, with 0 for each index that wraps round as `i % size` does; NULL if none does.
+Term *address_without_wraps(HostRun *run, const BufferUse *use);
 // What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
 // none.
 Extent extent_over_loops(HostRun *run, const Event *access);
@@ -246,7 +253,7 @@ void note_unlaunched_dependents(Program *program);
 
 // outside_reach.c
 // A kernel's use is about to be added to the buffer's.
-void note_kernel_reach(HostRun *run, const Buffer *buffer, const BufferUse *use);
+void note_kernel_reach(HostRun *run, const Buffer *buffer, BufferUse *use);
 void note_host_poll(HostRun *run, const Buffer *buffer);
 
 // spans.c

@@ -32,24 +32,13 @@ Stream *unknown_stream(HostRun *run) {
     return find_stream(run, (Stream){.kind = STREAM_UNKNOWN});
 }
 
-Stream *callers_stream(HostRun *run) {
-    Term *handle = term_input(&run->terms, SHAPE_POINTER, &run->current_stream, NULL);
-    return find_stream(run, (Stream){.kind = STREAM_CURRENT, .handle = handle});
+Stream *callers_stream(HostRun *run, Term *device) {
+    Term *handle = term_unknown(&run->terms, TERM_OPAQUE, SHAPE_POINTER, "current", &device, device != NULL);
+    return find_stream(run, (Stream){.kind = STREAM_CURRENT, .handle = handle, .device = device});
 }
 
 Stream *create_stream(HostRun *run, Term *value, StreamKind kind, const char *name) {
     return find_stream(run, (Stream){.kind = kind, .name = name, .handle = value, .device = run->device});
-}
-
-// Is this a handle that the function was given, at a fixed place?
-static bool is_given(HostRun *run, Term *value) {
-    Term *address = origin_in_memory(value);
-    if (!address)
-        return value->kind == TERM_INPUT;
-    int64_t offset;
-    Term *root = term_split_offset(address, &offset);
-    return root->kind == TERM_OBJECT ? root->object->space != SPACE_LOCAL
-                                     : is_member(run, value) || is_given(run, root);
 }
 
 static bool is_element_of_container(const Term *value) {
@@ -94,44 +83,10 @@ Stream *stream_of(HostRun *run, const Event *event, Term *handle) {
                                    (event->kind == EVENT_CALL && is_per_thread_call(event)));
 }
 
-// Two parameters, or two members of one object, are taken to differ. A parameter may well repeat a member.
-static bool may_be_same_handle(const Term *first, const Term *second) {
-    Term *first_address = origin_in_memory(first), *second_address = origin_in_memory(second);
-    if (first_address && second_address)
-        return first_address->base != second_address->base;
-    return first_address || second_address;
-}
-
-static bool is_named_value(const Term *value) {
-    return (value->kind == TERM_INPUT || origin_in_memory(value)) && !(value->depends_on & ON_GUESS);
-}
-
-// Devices differ as 0 and 1 do, as `device` and `device + 1` do, and as two parameters or two elements of a list do.
-bool may_be_same_device(Term *first, Term *second) {
-    if (!first || !second || first == second)
-        return true;
-    if (term_is_constant(first) && term_is_constant(second))
-        return false;
-    int64_t first_offset, second_offset;
-    if (term_split_offset(first, &first_offset) == term_split_offset(second, &second_offset))
-        return first_offset == second_offset;
-    return !is_named_value(first) || !is_named_value(second) || may_be_same_handle(first, second);
-}
-
-bool may_be_same_stream(const Stream *first, const Stream *second) {
-    if (first == second || first->kind == STREAM_UNKNOWN || second->kind == STREAM_UNKNOWN)
-        return true;
-    if (first->kind == STREAM_CURRENT || second->kind == STREAM_CURRENT)
-        return first->kind == STREAM_GIVEN || second->kind == STREAM_GIVEN;
-    if (first->kind == second->kind && (first->kind == STREAM_LEGACY || first->kind == STREAM_PER_THREAD))
-        return may_be_same_device(first->device, second->device);
-    return first->is_given && second->is_given && may_be_same_handle(first->handle, second->handle);
-}
-
 // The kind of the other stream, if one of the two is the legacy stream of the other's device.
-static StreamKind kind_beside_legacy(const Stream *first, const Stream *second) {
+static StreamKind kind_beside_legacy(const HostRun *run, const Stream *first, const Stream *second) {
     if ((first->kind != STREAM_LEGACY && second->kind != STREAM_LEGACY) ||
-        !may_be_same_device(first->device, second->device))
+        !may_be_same_device(run, first->device, second->device))
         return STREAM_NON_BLOCKING;
     return first->kind == STREAM_LEGACY ? second->kind : first->kind;
 }
@@ -141,8 +96,8 @@ Clock stream_clock(HostRun *run, const Stream *stream) {
     clock_join(&clock, &run->serialized);
     FOR_EACH (at, run->streams) {
         const Stream *other = *at;
-        StreamKind kind = kind_beside_legacy(stream, other);
-        if (may_be_same_stream(stream, other) || kind == STREAM_BLOCKING || kind == STREAM_PER_THREAD)
+        StreamKind kind = kind_beside_legacy(run, stream, other);
+        if (may_be_same_stream(run, stream, other) || kind == STREAM_BLOCKING || kind == STREAM_PER_THREAD)
             clock_join(&clock, &other->clock);
         else if (kind == STREAM_GIVEN)
             join_ticks(clock.if_blocking, other->clock.if_blocking);
@@ -154,7 +109,7 @@ Clock stream_clock(HostRun *run, const Stream *stream) {
 Clock device_clock(const HostRun *run, Term *device) {
     Clock clock = {0};
     FOR_EACH (stream, run->streams)
-        if (may_be_same_device((*stream)->device, device))
+        if (may_be_same_device(run, (*stream)->device, device))
             clock_join(&clock, &(*stream)->clock);
     return clock;
 }
@@ -190,35 +145,46 @@ Work *enqueue(HostRun *run, const Event *event, Stream *stream) {
     return work;
 }
 
-// Only events that were created in sight have a clock. Any two of the others may be the same.
 void create_event(HostRun *run, Term *event) {
-    map_put_pointer(run->arena, &run->clock_of_event, event, NEW(run->arena, Clock));
+    map_put_pointer(run->arena, &run->recording_of, event, NEW(run->arena, Recording));
 }
 
 // A record is an action like any other, so one in the legacy stream orders the blocking streams.
 void record_event(HostRun *run, Term *event, Stream *stream) {
+    enum { MOST_GIVEN_EVENTS = 128 };
     stream->clock = stream_clock(run, stream);
-    if (!map_get_pointer(&run->clock_of_event, event) && fact_about(run, event).thing == THING_EVENT)
+    if (!map_get_pointer(&run->recording_of, event) && is_given(run, event) &&
+        run->given_events.count < MOST_GIVEN_EVENTS) {
         create_event(run, event);
-    Clock *recorded = map_get_pointer(&run->clock_of_event, event);
-    if (recorded)
-        *recorded = stream->clock;
+        PUSH(run->arena, run->given_events, event);
+    }
+    Recording *recording = map_get_pointer(&run->recording_of, event);
+    if (recording)
+        *recording = (Recording){stream, stream->clock};
     else
         clock_join(&run->unknown_event, &stream->clock);
-    if (recorded && event->kind != TERM_RESULT)
-        clock_join(&run->member_events, &stream->clock);
 }
 
 Clock event_clock(HostRun *run, Term *event) {
-    const Clock *recorded = map_get_pointer(&run->clock_of_event, event);
-    if (!recorded && !is_given(run, event))
+    const Recording *recording = map_get_pointer(&run->recording_of, event);
+    if (!recording && !is_given(run, event))
         return all_work(run);
     Clock clock = run->unknown_event;
-    if (recorded)
-        clock_join(&clock, recorded);
-    else if (fact_about(run, event).thing != THING_EVENT)
-        clock_join(&clock, &run->member_events);
+    if (recording)
+        clock_join(&clock, &recording->clock);
+    FOR_EACH (other, run->given_events)
+        if (may_be_same_event(run, event, *other))
+            clock_join(&clock, &((const Recording *)map_get_pointer(&run->recording_of, *other))->clock);
     return clock;
+}
+
+void stream_wait_for_event(HostRun *run, Stream *stream, Term *event) {
+    const Recording *recording = map_get_pointer(&run->recording_of, event);
+    const Stream *awaited = recording ? recording->stream : NULL;
+    run->orders_streams_of_objects |=
+        awaited && awaited->is_given && stream->is_given && are_kept_apart(awaited->handle, stream->handle);
+    stream->awaits_events = true;
+    stream_wait(run, stream, event_clock(run, event));
 }
 
 void host_wait(HostRun *run, Clock clock) {

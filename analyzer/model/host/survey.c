@@ -69,6 +69,7 @@ static bool always_needs_run(const Api *api) {
     case EFFECT_REDUCTION:
     case EFFECT_CREATE_STREAM:
     case EFFECT_SET_CURRENT_STREAM:
+    case EFFECT_STREAM_WAIT:
     case EFFECT_BEGIN_CAPTURE:
     case EFFECT_LAUNCH_GRAPH:
         return true;
@@ -99,6 +100,8 @@ static bool could_race(Arena *arena, const Survey *survey) {
         const Api *api = survey->apis[event->index];
         const void *stream = stream_key(survey, event, api);
         is_worth_running |= (api && always_needs_run(api)) || event->may_start_early ||
+                            (has_effect(api, EFFECT_GET_CURRENT_STREAM) && event->loop &&
+                             !loop_is_invariant(event->loop, argument_at(event, api->device))) ||
                             (stream && only_stream && stream != only_stream) ||
                             (event->address && event->address->base &&
                              (event->space == SPACE_GLOBAL || map_get_pointer(&passed, event->address->base)));
@@ -176,6 +179,14 @@ void host_give_up(HostRun *run, IrPosition position, Cause cause, const char *fo
     va_end(arguments);
 }
 
+void note_unplaced_launch(Program *program, const Event *launch, const char *why) {
+    const IrFunction *kernel = pattern_of(launch->function);
+    Gap gap = {CAUSE_STREAM_ORDER, launch->site.position, why};
+    if (!map_get_pointer(&program->host->unplaced_launches, kernel))
+        map_put_pointer(program->arena, &program->host->unplaced_launches, kernel,
+                        arena_copy(program->arena, &gap, sizeof gap));
+}
+
 // A class that has such a method leaves it to its user to wait between the others.
 static bool only_waits(const Survey *survey) {
     FOR_EACH (event, survey->trace->events)
@@ -215,9 +226,9 @@ static void **reached_flag(Arena *arena, Map *is_reached, const Event *event) {
     return map_slot(arena, is_reached, key, sizeof key);
 }
 
-static void note_reached_copies(Arena *arena, Map *is_reached, Survey *survey) {
+static void note_reached_work(Arena *arena, Map *is_reached, Survey *survey) {
     FOR_EACH (event, survey->trace->events)
-        if (survey->visits && is_asynchronous_copy(survey, *event) && survey->visits[(*event)->node->id])
+        if (survey->visits && queues_work(*event, survey->apis[(*event)->index]) && survey->visits[(*event)->node->id])
             *reached_flag(arena, is_reached, *event) = survey;
 }
 
@@ -227,29 +238,43 @@ static void run_without_callers(Arena *arena, Map *is_reached, Program *program,
     Survey *survey = begin_survey(arena, program, trace);
     survey->is_without_callers = true;
     run_several(arena, survey, MOST_RUNS, RUN_TO_CHECK);
-    note_reached_copies(arena, is_reached, survey);
+    note_reached_work(arena, is_reached, survey);
 }
 
 // In a large program, a few runs from the top miss most helpers. One that copies asynchronously is then run on its own.
-static void follow_unreached_copies(Arena *arena, const SurveyList *surveys) {
-    Map is_reached = {0}, is_tried = {0};
-    FOR_EACH (survey, *surveys)
-        note_reached_copies(arena, &is_reached, *survey);
+static void follow_unreached_copies(Arena *arena, const SurveyList *surveys, Map *is_reached) {
+    Map is_tried = {0};
     FOR_EACH (at, *surveys) {
         Survey *survey = *at;
         FOR_EACH (event, survey->trace->events) {
-            if (!is_asynchronous_copy(survey, *event) || *reached_flag(arena, &is_reached, *event))
+            if (!is_asynchronous_copy(survey, *event) || *reached_flag(arena, is_reached, *event))
                 continue;
             const Frame *frame = (*event)->site.frame;
             while (frame->function->role == IR_LAMBDA && frame->caller)
                 frame = frame->caller;
             if (frame->caller && is_tried.count < MOST_HELPERS && !map_get_pointer(&is_tried, frame->function)) {
                 map_put_pointer(arena, &is_tried, frame->function, frame);
-                run_without_callers(arena, &is_reached, survey->program, frame->function);
+                run_without_callers(arena, is_reached, survey->program, frame->function);
             }
-            if (!*reached_flag(arena, &is_reached, *event))
+            if (!*reached_flag(arena, is_reached, *event))
                 enter_gap(survey, (Gap){CAUSE_UNREACHED, (*event)->site.position, "no run got to this copy"});
         }
+    }
+}
+
+// Most launches that no run gets to are the other arms of a dispatch in one stream. These are the ones that matter.
+static void admit_unreached_launches(Arena *arena, Survey *survey, Map *is_reached) {
+    Map orders_streams = {0};
+    FOR_EACH (event, survey->trace->events)
+        if (has_effect(survey->apis[(*event)->index], EFFECT_STREAM_WAIT))
+            map_put_pointer(arena, &orders_streams, (*event)->site.frame, survey);
+    FOR_EACH (at, survey->trace->events) {
+        const Event *event = *at;
+        if (event->kind != EVENT_LAUNCH || !event->function || !map_get_pointer(&orders_streams, event->site.frame) ||
+            *reached_flag(arena, is_reached, event))
+            continue;
+        enter_gap(survey, (Gap){CAUSE_UNREACHED, event->site.position, "no run got to this launch"});
+        note_unplaced_launch(survey->program, event, "no run of the host code got to this launch");
     }
 }
 
@@ -270,7 +295,12 @@ const HostFindings *host_findings(Program *program) {
     FOR_EACH (survey, surveys)
         if (could_race(arena, *survey))
             run_several(arena, *survey, MOST_RUNS, RUN_TO_CHECK);
-    follow_unreached_copies(arena, &surveys);
+    Map is_reached = {0};
+    FOR_EACH (survey, surveys)
+        note_reached_work(arena, &is_reached, *survey);
+    follow_unreached_copies(arena, &surveys, &is_reached);
+    FOR_EACH (survey, surveys)
+        admit_unreached_launches(arena, *survey, &is_reached);
     FOR_EACH (survey, surveys)
         if ((*survey)->leaves_work)
             run_later_calls(arena, &surveys, *survey);
@@ -280,5 +310,11 @@ const HostFindings *host_findings(Program *program) {
 }
 
 StreamRaceList find_stream_races(Program *program) {
-    return host_findings(program)->races;
+    const HostFindings *findings = host_findings(program);
+    FOR_EACH (definition, program->definitions) {
+        const Gap *gap = map_get_pointer(&findings->unplaced_launches, (*definition)->function);
+        if (gap)
+            ledger_enter(program->arena, &(*definition)->gaps, *gap);
+    }
+    return findings->races;
 }

@@ -157,7 +157,7 @@ static void use_sides(const HostCall *call, const Transfer *transfer, Work *work
 }
 
 static bool is_on_other_device(const HostRun *run, const Side *side) {
-    return side->buffer && !may_be_same_device(side->buffer->device, run->device);
+    return side->buffer && !may_be_same_device(run, side->buffer->device, run->device);
 }
 
 static void return_to_host(HostRun *run, const Transfer *transfer, Work *work, Blocking blocking) {

@@ -178,7 +178,7 @@ static void begin_run(HostRun *run) {
     if (string_equals(run->survey->trace->function->qualified_name, "main"))
         run->device = term_constant(&run->terms, SHAPE_INT, 0);
     if (run->survey->first_from_caller)
-        run->callers_work = enqueue(run, run->survey->first_from_caller, callers_stream(run));
+        run->callers_work = enqueue(run, run->survey->first_from_caller, callers_stream(run, NULL));
 }
 
 bool run_trace(Survey *survey, int number, RunPurpose purpose) {

@@ -175,7 +175,7 @@ const ApiRow host_api_rows[] = {
     {"__csc_work_wait", EFFECT_WAIT, "stream"},
     {"__csc_host_reads", EFFECT_HOST_USE, "source"},
     {"__csc_host_writes", EFFECT_HOST_USE, "target"},
-    {"__csc_current_stream", EFFECT_GET_CURRENT_STREAM, ""},
+    {"__csc_current_stream", EFFECT_GET_CURRENT_STREAM, "device"},
     {"__csc_set_current_stream", EFFECT_SET_CURRENT_STREAM, "stream"},
     {"__csc_cache_allocate", EFFECT_ALLOCATE, "stream", MEMORY_CACHED},
     {"__csc_pinned_allocate", EFFECT_ALLOCATE, "", MEMORY_PINNED},
@@ -185,6 +185,7 @@ const ApiRow host_api_rows[] = {
     {"thrust::__runner::__run", EFFECT_UNSEEN, ""},
     {"cub::__queue", EFFECT_NOT_MODELLED, ""},
     {"c10::DeviceGuard::DeviceGuard c10::cuda::set_device", EFFECT_SET_DEVICE, ""},
+    {"c10::cuda::device_count", EFFECT_NONE, ""},
 
     // The C and C++ standards.
     {"malloc operator?new", EFFECT_ALLOCATE, "size", MEMORY_PAGEABLE},

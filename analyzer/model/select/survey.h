@@ -58,9 +58,3 @@ static inline void survey_flag(Survey *survey, Map *map, const void *key) {
 static inline int64_t survey_steps(const Survey *survey) {
     return survey->program->module->lowering_steps + survey->program->context.device_steps;
 }
-
-static inline IrFunction *pattern_of(IrFunction *function) {
-    while (function->pattern && function->pattern != function)
-        function = function->pattern;
-    return function;
-}

@@ -110,3 +110,20 @@ void tensor_on_the_host(float *device) {
     table.data_ptr<float>()[0] = 1;
     cudaMemcpy(device, table.data_ptr<float>(), count * sizeof(float), cudaMemcpyHostToDevice);
 }
+
+void each_device_clears_what_all_use(const torch::Tensor &shared) {
+    for (const auto device : c10::irange(c10::cuda::device_count())) {
+        c10::cuda::CUDAGuard guard(device);
+        cudaMemsetAsync(shared.data_ptr(), 0, count, at::cuda::getCurrentCUDAStream(device)); // expect: stream-race
+    }
+}
+
+void one_device_clears_and_the_others_wait(const torch::Tensor &shared, const torch::Tensor &copies) {
+    cudaMemsetAsync(shared.data_ptr(), 0, count, at::cuda::getCurrentCUDAStream(0));
+    for (const auto device : c10::irange(1, c10::cuda::device_count())) {
+        c10::cuda::CUDAGuard guard(device);
+        auto stream = at::cuda::getCurrentCUDAStream(device);
+        order(at::cuda::getCurrentCUDAStream(0), stream);
+        copy<<<1, count, 0, stream>>>(shared.data_ptr<float>(), copies.data_ptr<float>() + device * count);
+    }
+}

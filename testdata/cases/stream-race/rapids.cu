@@ -80,3 +80,22 @@ template <class Unused> int as_written(const raft::resources &resources, int *ho
     stream.synchronize();
     return host[0];
 }
+
+void pool_runs_ahead_of_the_main_stream(const raft::resources &all, int *values) {
+    fill<<<1, count, 0, raft::resource::get_cuda_stream(all)>>>(values);
+    cudaMemsetAsync(values, 0, 4, raft::resource::get_stream_from_stream_pool(all)); // expect: stream-race
+}
+
+void pool_and_main_stream_wait_for_each_other(const raft::resources &all, int *values) {
+    fill<<<1, count, 0, raft::resource::get_cuda_stream(all)>>>(values);
+    raft::resource::wait_stream_pool_on_stream(all);
+    cudaMemsetAsync(values, 0, 4, raft::resource::get_next_usable_stream(all));
+    raft::resource::sync_stream_pool(all);
+    fill<<<1, count, 0, raft::resource::get_cuda_stream(all)>>>(values);
+}
+
+void stream_of_a_pool_is_not_waited_for(rmm::cuda_stream_view stream, int *values) {
+    rmm::cuda_stream_pool pool(4);
+    fill<<<1, count, 0, pool.get_stream()>>>(values);
+    cudaMemsetAsync(values, 0, 4, stream); // expect: stream-race
+}

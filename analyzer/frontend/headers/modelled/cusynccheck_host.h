@@ -15,8 +15,8 @@ __CSC_ANY void __csc_work_wait(cudaStream_t stream);
 __CSC_ANY void __csc_host_reads(const volatile void *address);
 __CSC_ANY void __csc_host_writes(const volatile void *address);
 
-// PyTorch's current stream. At first it is whichever the caller chose.
-cudaStream_t __csc_current_stream();
+// PyTorch's current stream. At first it is whichever the caller chose for that device; -1 may be any device.
+cudaStream_t __csc_current_stream(int device = -1);
 void __csc_set_current_stream(cudaStream_t stream);
 // PyTorch's allocator. What is released goes to the next tensor of the stream that it was allocated for, unless it is
 // kept.

@@ -22,8 +22,9 @@ __CSC_ANY __attribute__((noreturn)) void __csc_raft_fail();
 namespace raft {
 
 struct resources {
-    resources(rmm::cuda_stream_view stream = cudaStreamPerThread) : __stream(stream.__stream) {}
+    resources(rmm::cuda_stream_view stream = cudaStreamPerThread) : __stream(stream.__stream), __pool(__stream) {}
     mutable cudaStream_t __stream;
+    cudaStream_t __pool; // stands for all the streams of the pool
 };
 
 namespace resource {
@@ -34,12 +35,16 @@ inline void sync_stream(const resources &all) { cudaStreamSynchronize(all.__stre
 inline rmm::exec_policy_nosync get_thrust_policy(const resources &all) { return get_cuda_stream(all); }
 rmm::mr::device_memory_resource *get_workspace_resource(const resources &);
 
-// A stream of the pool may be any other, the main one included.
-cudaStream_t __pool_stream();
-inline rmm::cuda_stream_view get_stream_from_stream_pool(const resources &, size_t = 0) { return __pool_stream(); }
-inline rmm::cuda_stream_view get_next_usable_stream(const resources &, size_t = 0) { return __pool_stream(); }
-inline void sync_stream_pool(const resources &) { cudaStreamSynchronize(__pool_stream()); }
-inline void wait_stream_pool_on_stream(const resources &) {}
+inline rmm::cuda_stream_view get_stream_from_stream_pool(const resources &all, size_t = 0) { return all.__pool; }
+inline rmm::cuda_stream_view get_next_usable_stream(const resources &all, size_t = 0) { return all.__pool; }
+inline void sync_stream_pool(const resources &all) { cudaStreamSynchronize(all.__pool); }
+template <class Indices> void sync_stream_pool(const resources &all, const Indices &) { sync_stream_pool(all); }
+inline void wait_stream_pool_on_stream(const resources &all) {
+    cudaEvent_t event;
+    cudaEventCreate(&event);
+    cudaEventRecord(event, all.__stream);
+    cudaStreamWaitEvent(all.__pool, event, 0);
+}
 size_t get_stream_pool_size(const resources &);
 } // namespace resource
 
@@ -50,15 +55,17 @@ struct __unknown_resource {
 struct device_resources : resources {
     device_resources(rmm::cuda_stream_view stream = cudaStreamPerThread) : resources(stream) {}
     device_resources(const resources &other) : resources(other) {}
-    template <class Pool> device_resources(rmm::cuda_stream_view stream, const Pool &) : resources(stream) {}
+    template <class Pool> device_resources(rmm::cuda_stream_view stream, const Pool &) : resources(stream) {
+        cudaStreamCreate(&__pool);
+    }
     rmm::cuda_stream_view get_stream() const { return __stream; }
     void sync_stream() const { resource::sync_stream(*this); }
     void sync_stream(rmm::cuda_stream_view stream) const { stream.synchronize(); }
     rmm::exec_policy_nosync get_thrust_policy() const { return get_stream(); }
-    rmm::cuda_stream_view get_stream_from_stream_pool(size_t = 0) const { return resource::__pool_stream(); }
-    rmm::cuda_stream_view get_next_usable_stream(size_t = 0) const { return resource::__pool_stream(); }
+    rmm::cuda_stream_view get_stream_from_stream_pool(size_t = 0) const { return __pool; }
+    rmm::cuda_stream_view get_next_usable_stream(size_t = 0) const { return __pool; }
     void sync_stream_pool() const { resource::sync_stream_pool(*this); }
-    void wait_stream_pool_on_stream() const {}
+    void wait_stream_pool_on_stream() const { resource::wait_stream_pool_on_stream(*this); }
     size_t get_stream_pool_size() const;
     int get_device() const;
     const cudaDeviceProp &get_device_properties() const;

@@ -30,11 +30,12 @@ struct cuda_stream {
     cudaStream_t __stream;
 };
 
-// Which of a pool's streams comes next is not followed.
+// One stream stands for all of a pool's.
 struct cuda_stream_pool {
-    explicit cuda_stream_pool(size_t size = 16);
-    cuda_stream_view get_stream() const, get_stream(size_t index) const;
+    explicit cuda_stream_pool(size_t = 16, cuda_stream::flags kind = cuda_stream::flags::sync_default) : __streams(kind) {}
+    cuda_stream_view get_stream(size_t = 0) const { return __streams; }
     size_t get_pool_size() const;
+    cuda_stream __streams;
 };
 
 namespace mr {

@@ -42,7 +42,7 @@ struct CUDAStream {
 };
 
 inline CUDAStream getDefaultCUDAStream(int device = -1) { return {nullptr}; }
-inline CUDAStream getCurrentCUDAStream(int device = -1) { return {__csc_current_stream()}; }
+inline CUDAStream getCurrentCUDAStream(int device = -1) { return {__csc_current_stream(device)}; }
 inline CUDAStream getStreamFromExternal(cudaStream_t stream, int device) { return {stream}; }
 inline CUDAStream getStreamFromPool(int priority = 0, int device = -1) {
     cudaStream_t stream;
@@ -111,7 +111,10 @@ inline cublasContext *getCurrentCUDABlasHandle() {
 namespace torch {
 namespace cuda {
 using namespace at::cuda;
-inline void synchronize(int64_t device = -1) { cudaDeviceSynchronize(); }
+inline void synchronize(int64_t device = -1) {
+    c10::DeviceGuard guard(device);
+    cudaDeviceSynchronize();
+}
 bool is_available();
 }
 }

@@ -25,6 +25,18 @@ template <class T> struct ArrayRef {
 };
 typedef ArrayRef<int64_t> IntArrayRef, IntList;
 
+// A range that is its own iterator.
+template <class T> struct integer_range {
+    __CSC_ANY integer_range begin() const { return {__at, __end}; }
+    __CSC_ANY integer_range end() const { return {__end, __end}; }
+    __CSC_ANY T operator*() const { return __at; }
+    __CSC_ANY void operator++() { ++__at; }
+    __CSC_ANY bool operator!=(const integer_range &other) const { return __at < other.__at; }
+    T __at, __end;
+};
+template <class First, class T> __CSC_ANY integer_range<T> irange(First first, T end) { return {(T)first, end}; }
+template <class T> __CSC_ANY integer_range<T> irange(T end) { return {0, end}; }
+
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 enum class Layout : int8_t { Strided };
 constexpr Layout kStrided = Layout::Strided;
