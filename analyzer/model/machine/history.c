@@ -194,7 +194,8 @@ static bool store_different_values(Machine *machine, const Touch *earlier, const
         // A scatter is only a note, which is not worth another run.
         if (earlier->skew != later->skew && (earlier->taint | later->taint) & TAINT_DATA &&
             later->event->space != SPACE_SHARED)
-            return later->event->value->depends_on & (ON_THREAD | ON_BLOCK | ON_EVENT | ON_LOOP);
+            return earlier->event->value != later->event->value ||
+                   later->event->value->depends_on & (ON_THREAD | ON_BLOCK | ON_EVENT | ON_LOOP);
         machine->plan.events[earlier->event->index].wants_value =
             machine->plan.events[later->event->index].wants_value = true;
         machine->run.needs_values = true;

@@ -27,8 +27,11 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
     // The bins of a histogram are all that its atomics can reach, however large the array around them.
     const Event *scattered =
         direct == collision->conflict.first ? collision->conflict.second : collision->conflict.first;
-    if (distance != OTHER_BLOCK && (scattered->kind == EVENT_ATOMIC ? sweeps_to_a_count(machine, direct)
-                                                                    : picks_from_swept_row(machine, scattered, direct)))
+    // The same goes for a row that one loop fills and another scatters into. See global-race/filled_rows.cu.
+    bool is_fill = direct->kind == EVENT_STORE && scattered->kind == EVENT_STORE && direct->loop != scattered->loop;
+    if (distance != OTHER_BLOCK &&
+        (scattered->kind == EVENT_ATOMIC || is_fill ? sweeps_to_a_count(machine, direct)
+                                                    : picks_from_swept_row(machine, scattered, direct)))
         return true;
     const Object *object = term_object(direct->address);
     if (!object || object->space != SPACE_SHARED)

@@ -129,6 +129,22 @@ static bool is_ordinary_size(int64_t size, int64_t room) {
     return size >= 1 && size <= room && !(size & (size - 1));
 }
 
+// A block of one thread shows no race, and `room / row_bytes` gives one when all unknowns are alike. This looks for
+// some to keep small, so that the size comes out as `wanted`. Tested by shared-race/computed_block.cu.
+static bool widen_lone_thread(Machine *machine, Term *size, const TermList *free, int64_t wanted) {
+    enum { MOST_INPUTS = 6 };
+    size_t settled = machine->settings.count;
+    for (unsigned large = 1; free->count <= MOST_INPUTS && large < 1U << free->count; large++) {
+        for (size_t i = 0; i < free->count; i++)
+            set_input(machine, (Setting){free->items[i], large >> i & 1 ? wanted : SMALL_FACTOR, .is_pinned = true});
+        if (value_of(machine, size) == wanted)
+            return true;
+    }
+    machine->settings.count = settled;
+    lanes_forget_all(machine);
+    return false;
+}
+
 // Chooses the unknowns in a size so that it comes out as `wanted`, or at least as something ordinary.
 static int64_t solve_for_size(Machine *machine, Term *size, int64_t wanted, int64_t room) {
     TermList inputs = term_collect(machine->run.arena, size, TERM_INPUT), free = {0};
@@ -136,6 +152,8 @@ static int64_t solve_for_size(Machine *machine, Term *size, int64_t wanted, int6
         if (!find_setting(&machine->settings, *input) && shape_is_integer((*input)->shape))
             PUSH(machine->run.arena, free, *input);
     int64_t now = value_of(machine, size);
+    if (now == 1 && wanted > 1 && widen_lone_thread(machine, size, &free, wanted))
+        return wanted;
     bool is_bare = term_without_conversions(size)->kind == TERM_INPUT;
     if (now >= 1 && now <= room && (!free.count || (!is_bare && (is_ordinary_size(now, room) || now % WARP == 0)))) {
         FOR_EACH (input, free)

@@ -203,6 +203,9 @@ static Term *choice_of_locals(Builder *builder, Term *address, Term *arms[2]) {
     for (int i = 0; i < 2; i++)
         arms[i] = is_outermost ? term_offset(builder->terms, choice->operands[1 + i], offset)
                                : rebased(builder, address, choice->operands[1 + i]);
+    // Where one of the two is null, the access is to the other.
+    for (int i = 0; i < 2; i++)
+        arms[i] = term_is_constant(arms[i]) ? arms[!i] : arms[i];
     return choice->operands[0];
 }
 

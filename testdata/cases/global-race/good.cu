@@ -75,3 +75,11 @@ void launch(const float *in, float *field, int *staged, int *out, int n) {
     swap_across_the_diagonal<<<dim3(4, 4), dim3(16, 16)>>>(field);
     same_buffer_same_element<<<8, 128>>>(field, field);
 }
+
+// The pointer is either null or to a local, so the store through it is to the local.
+__global__ void optional_local_result(const int *in, int *out) {
+    int slope = 0, *wanted = clock() & 1 ? &slope : nullptr;
+    if (wanted)
+        *wanted = in[threadIdx.x];
+    out[threadIdx.x] = slope;
+}
