@@ -83,6 +83,12 @@ class DialectTest(ParsingTest):
             "error": "#error build me with make\n" + racy(),
         })
 
+    def test_a_macro_may_stand_for_a_pragma_in_any_header(self):
+        self.write("lib/unroll.h", "#pragma once\n#define UNROLL #pragma unroll 1\n")
+        self.write("k.cu", "#include <unroll.h>\n" + racy("UNROLL for (int i = 0; i < 2; i++) out++;"))
+        for flags in (["-Ilib"], ["--", "-isystem", "lib"]):
+            self.assertEqual(self.outcomes("k.cu", *flags), {"k.cu": (["shared-race"], ["full"])})
+
     def test_a_launch_is_read_in_each_spelling(self):
         body = "__global__ void k(int *out) { __shared__ int s; s = threadIdx.y; out[threadIdx.y] = s; }\n"
         for name, launch in {"spaced": "k << <1, dim3(1, N) >> >(p)", "braced": "k<<<1, {1, N}>>>(p)"}.items():

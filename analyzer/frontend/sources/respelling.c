@@ -77,6 +77,25 @@ static void respell_assembly(Editor *editor, const Token *keyword) {
             respell_registers(editor, at);
 }
 
+// Pragmas
+
+// nvcc takes `#define UNROLL #pragma unroll`, and clang does not.
+static bool is_pragma_in_macro(const Token *hash) {
+    return token_is(hash, "#") && token_is(hash + 1, "pragma") && token_is(hash - 2, "define");
+}
+
+bool has_pragma_in_macro(const Tokens *tokens) {
+    FOR_EACH (token, tokens->directives)
+        if (is_pragma_in_macro(token))
+            return true;
+    return false;
+}
+
+static void drop_rest_of_directive(Editor *editor, const Token *token) {
+    for (; token->kind != TOKEN_END; token++)
+        editor_blank(editor, token);
+}
+
 // Attributes
 
 // libclang 19 refuses `__shared__ alignas(16) int tile[4]`. The model aligns every shared variable anyway.
@@ -214,6 +233,8 @@ static void find_edits(Editor *editor, const MethodFinder *finder, const TokenLi
             respell_method_template(editor, token);
         else if (is_code && (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm")))
             respell_assembly(editor, token);
+        else if (are_directives && is_pragma_in_macro(token))
+            drop_rest_of_directive(editor, token);
         // nvcc takes any count, and only warns when no loop follows. What is left is an unknown pragma.
         else if (!is_code && token_is_directive(token, "pragma") && token_is_any(token + 2, "unroll nounroll"))
             editor_blank(editor, token + 2);

@@ -17,3 +17,5 @@ typedef struct MethodFinder {
 bool respell(Arena *arena, const Tokens *tokens, SourceText *text);
 // For explicit instantiations of classes, whose methods are known only when the headers have been read.
 bool respell_classes(Arena *arena, const Tokens *tokens, const MethodFinder *finder, SourceText *text);
+// The one thing for which even a third party's header is respelled.
+bool has_pragma_in_macro(const Tokens *tokens);

@@ -245,6 +245,7 @@ static void scan(Sources *sources, Source *source) {
     if (tokens.deepest_nesting > DEEPEST_NESTING)
         source->refusal = arena_format(arena, "line %u: brackets are nested too deeply: the limit is %d levels",
                                        tokens.deepest_line, DEEPEST_NESTING);
+    bool is_respelled = false;
     if (source->refusal) {
         const char *text = arena_format(arena, "#error %s\n", source->refusal);
         source->text = (SourceText){text, strlen(text), true};
@@ -252,10 +253,10 @@ static void scan(Sources *sources, Source *source) {
         scan_directives(sources, source, &tokens);
         source->is_balanced = tokens.is_balanced;
         source->may_have_kernels = strstr(source->text.bytes, "__global__");
-        if (!source->is_third_party)
-            respell(arena, &tokens, &source->text);
+        is_respelled =
+            (!source->is_third_party || has_pragma_in_macro(&tokens)) && respell(arena, &tokens, &source->text);
     }
-    if (source->is_third_party)
+    if (source->is_third_party && !is_respelled)
         source->text = (SourceText){"", 0};
     arena_destroy(scratch);
 }
@@ -312,7 +313,7 @@ UnsavedFiles sources_for_clang(const Sources *sources) {
         PUSH(sources->arena, files, *file);
     // Unchanged files too: a precompiled header then holds their text, and does not mind their times of change.
     FOR_EACH (source, sources->all)
-        if (!(*source)->is_third_party)
+        if (!(*source)->is_third_party || (*source)->text.length)
             PUSH(sources->arena, files,
                  (struct CXUnsavedFile){(*source)->path, (*source)->text.bytes, (*source)->text.length});
     return files;

@@ -27,7 +27,7 @@ struct Source {
     const char *path;       // with links resolved
     const char *found_path; // as the search spelled it; quoted includes start from its folder
     SourceText text;
-    size_t size; // of the text, which is not kept for a third party's file
+    size_t size; // of the text, which is kept for a third party's file only if it was respelled
     const char *refusal;
     bool is_third_party; // under an -isystem folder: followed for its includes, and left as it is
     bool is_guarded, is_balanced, has_only_includes, may_have_kernels;
