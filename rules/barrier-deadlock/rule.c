@@ -84,6 +84,21 @@ static void report_misorder(Reporter *reporter, const Kernel *kernel, const Faul
         "begin before everybody has waited for the last";
 }
 
+static void report_overwritten(Reporter *reporter, const Fault *fault) {
+    const char *name = event_subject(fault->event);
+    Finding *finding = report(reporter, severity_of(&fault->witness), fault->event->site, name,
+                              "this copy into '%s' overwrites the mbarrier that counts it", name);
+    point_at(reporter, finding, fault->event->site, "the copy starts here");
+    point_at(reporter, finding, fault->other->site, "the mbarrier is set up here");
+    set_witness(reporter, finding, &fault->witness,
+                "the mbarrier lies %" PRId64 " bytes into the destination, so the wait can end early or never",
+                fault->witness.offset);
+    finding->actors[1] = "its copy";
+    add_step(reporter, finding, 0, &fault->event->site, "starts the copy");
+    add_step(reporter, finding, 1, NULL, "puts data in the place of the mbarrier");
+    finding->fix = "put the mbarrier beyond the most that a copy brings";
+}
+
 static void report_kept_lock(Reporter *reporter, const Event *claim) {
     const char *name = event_subject(claim);
     Finding *finding = report(reporter, SEVERITY_WARNING, claim->site, name,
@@ -102,6 +117,9 @@ static void check(Reporter *reporter, Kernel *kernel) {
     const Fault *fault = worst_protocol_fault(kernel);
     if (fault)
         (fault->kind == FAULT_DEADLOCK ? report_deadlock : report_misorder)(reporter, kernel, fault);
+    FOR_EACH (each, kernel->seen.faults)
+        if (each->kind == FAULT_BARRIER_OVERWRITTEN && verdict_of_witness(&each->witness))
+            report_overwritten(reporter, each);
     FOR_EACH (claim, kernel->trace->events)
         if (is_never_given_back(kernel, *claim))
             report_kept_lock(reporter, *claim);

@@ -60,9 +60,10 @@ typedef enum FaultKind {
     FAULT_READ_UNFENCED,     // thread 0's engine overwrites what thread 1 read in `other`, likewise
     FAULT_PEER_NOT_STARTED,  // thread 0 touches the shared memory of thread 1's block
     FAULT_PEER_EXITED,
-    FAULT_DEADLOCK,    // `waiters` says who waits for what
-    FAULT_LEFT_BEHIND, // thread 0 waits for a phase, and the next one can end without it, in `other`
-    FAULT_WRONG_PHASE, // thread 0's arrival can be counted in the phase before, which `other` ended
+    FAULT_BARRIER_OVERWRITTEN, // the copy writes over the mbarrier that counts it, which `other` set up
+    FAULT_DEADLOCK,            // `waiters` says who waits for what
+    FAULT_LEFT_BEHIND,         // thread 0 waits for a phase, and the next one can end without it, in `other`
+    FAULT_WRONG_PHASE,         // thread 0's arrival can be counted in the phase before, which `other` ended
 } FaultKind;
 
 // A thread at a barrier of any kind, and the state of that barrier.

@@ -271,6 +271,23 @@ static void deliver(Machine *machine, Span *span, bool is_multicast) {
         deliver_bytes(machine, event, thread, barrier, span->start, event->kind == EVENT_ASYNC_READ ? 0 : bytes);
 }
 
+// A made-up size may well run on into the barrier, which says something only if the barrier's place is worked out from
+// the same unknowns: `full = buffer + row_bytes; fetch(buffer, row_bytes + scale_bytes, full)`.
+static void check_own_barrier(Machine *machine, const Span *span) {
+    const Event *copy = span->agent.event;
+    const Barrier *barrier = span->agent.phase.barrier;
+    if (copy->kind != EVENT_ASYNC_COPY || !barrier || !barrier->init || !holds(span, barrier->address, 1))
+        return;
+    Taint of_size = copy->pattern && copy->pattern->bytes ? lanes_of(machine, copy->pattern->bytes)->taint : 0;
+    Taint of_place = lanes_of(machine, copy->barrier)->taint, taint = of_size | of_place | span->taint;
+    if (event_is_tensor_copy(copy) || taint & TAINT_DATA ||
+        ((of_size | of_place) & TAINT_INPUTS && !(of_size & of_place & TAINT_INPUTS)))
+        return;
+    Witness witness = make_witness(machine, copy, span->agent.thread, span->agent.thread, taint & TAINT_DOUBTFUL);
+    witness.offset = barrier->address - span->start;
+    record_fault(machine, (Fault){FAULT_BARRIER_OVERWRITTEN, copy, barrier->init, .witness = witness});
+}
+
 static void issue_span(Machine *machine, Span span, const Clock *clock, bool is_multicast) {
     const Event *event = span.agent.event;
     bool is_shared = event->space == SPACE_SHARED;
@@ -291,6 +308,7 @@ static void issue_span(Machine *machine, Span span, const Clock *clock, bool is_
     span.taint |= control;
     machine->run.reach[event->index].is_located = true;
     if (is_shared) {
+        check_own_barrier(machine, &span);
         compare_with_spans(machine, &span, clock);
         compare_with_words(machine, &span, clock);
     }

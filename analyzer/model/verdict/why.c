@@ -92,6 +92,7 @@ static void tell_sightings(const Inquiry *inquiry, const Event *event, StringLis
                                          [FAULT_READ_UNFENCED] = "no proxy fence follows a read",
                                          [FAULT_PEER_NOT_STARTED] = "the other block may not have started",
                                          [FAULT_PEER_EXITED] = "the other block may have exited",
+                                         [FAULT_BARRIER_OVERWRITTEN] = "the copy overwrites its own mbarrier",
                                          [FAULT_DEADLOCK] = "the wait never ends",
                                          [FAULT_LEFT_BEHIND] = "the barrier can move on without the wait",
                                          [FAULT_WRONG_PHASE] = "the arrival can fall in the wrong phase"};
