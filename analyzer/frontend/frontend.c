@@ -100,12 +100,28 @@ static size_t bytes_read(const ParsedUnit *parsed) {
     return bytes;
 }
 
+// Where no standard is given, a parameter of type `auto` shows that the code is C++20. Returns true if it is now read so.
+static bool raise_standard(ParsedUnit *parsed) {
+    Sources *sources = parsed->compiler.sources;
+    bool is_needed = false;
+    FOR_EACH (problem, parsed->reading.problems)
+        is_needed |= string_starts_with(problem->message, "'auto' not allowed in function prototype");
+    FOR_EACH (flag, sources->search.other_flags)
+        is_needed &= !string_starts_with(*flag, "-std=");
+    if (!is_needed || string_list_contains(&parsed->compiler.arguments, "-std=c++20"))
+        return false;
+    PUSH(sources->arena, parsed->compiler.arguments, "-std=c++20");
+    return true;
+}
+
 static bool parse_with_recovery(ParsedUnit *parsed, size_t most_bytes) {
     Sources *sources = parsed->compiler.sources;
     for (size_t parses = 1, discoveries = 0; parse(parsed); parses++) {
         // Partial kernels are better than a file that is lost to the time limit.
         if ((parses + 1) * bytes_read(parsed) > most_bytes)
             return true;
+        if (raise_standard(parsed))
+            continue;
         if (discoveries < MOST_DISCOVERY_ROUNDS && discover_sources(parsed)) {
             discoveries++;
         } else if (recovery_learn(&parsed->recovery, &parsed->reading)) {

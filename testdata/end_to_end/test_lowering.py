@@ -185,6 +185,11 @@ struct Held { int tag; Packed<int, int> packed; };
 __global__ void k(int *out, int n) { Held held = {1, {7, n}}; out[held.packed.a] = held.packed.b; }""")
         self.assertIn("at=out + 28 value=n", self.run_checker("--dump-trace", "pack.cu").stdout)
 
+    def test_a_default_that_follows_from_another_parameter_is_no_unknown(self):
+        self.write("k.cuh", "template <int N, int Twice = 2 * N> __global__ void k(int *out) { *out = Twice; }\n")
+        self.write("a.cu", '#include "k.cuh"\n')
+        self.assertIn("value=$N * 2", self.run_checker("--dump-trace", "a.cu").stdout)
+
     def test_an_unreadable_statement_casts_doubt_only_across_itself(self):
         self.write("lost.cu", """__global__ void lost(int *out) {
     __shared__ int first[64], second[64];

@@ -112,6 +112,11 @@ class DialectTest(ParsingTest):
         self.write("a.cu", kernel_if("__CUDA_ARCH__ == 1500", "future") + kernel_if("__CUDA_ARCH__ == 350", "kepler"))
         self.assertEqual(self.kernels("a.cu", "--arch", "sm_150,sm_35"), ["future", "kepler"])
 
+    def test_a_parameter_of_type_auto_needs_no_flag(self):
+        self.write("a.cu", "__device__ void set(const auto &to) { to[threadIdx.x] = 1; }\n"
+                           "__global__ void k(int *out) { set(out); }\n")
+        self.assertEqual(self.outcomes("a.cu"), {"a.cu": ([], ["full"])})
+
     def test_code_that_is_hidden_from_clang_is_read(self):
         self.write("a.cu", kernel_if("!(defined(__clang__) && defined(__CUDA__))", "for_nvcc"))
         self.assertEqual(self.kernels("a.cu"), ["for_nvcc"])

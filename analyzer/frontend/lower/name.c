@@ -107,13 +107,23 @@ static const IrExpr *enumerator(Lowerer *lw, CXCursor declaration, IrPosition po
     return lower_constant_use(lw, known->constant, position);
 }
 
+// In `template <int Rows, int Bytes = 2 * Rows>`, read as written, the second is no unknown of its own.
+static const IrExpr *derived_default(Lowerer *lw, CXCursor parameter) {
+    Cursors written = ast_expressions(lw, parameter);
+    const IrExpr *value = written.count ? lower_constant_expression(lw, written.items[written.count - 1]) : NULL;
+    while (value && value->kind == IR_CAST)
+        value = value->operands[0];
+    return value && value->kind == IR_BINARY && is_arithmetic(value->type) ? value : NULL;
+}
+
 static const IrExpr *value_parameter(Lowerer *lw, CXCursor declaration, IrPosition position) {
     const char *name = ast_name(lw, declaration);
     const IrType *type = lower_decayed_type(lw, lower_declared_type(lw, declaration, NULL));
     const TemplateArgument *argument = lower_bound(lw->binding, name);
-    if (!argument || !argument->value)
+    const IrExpr *given = argument ? argument->value : derived_default(lw, declaration);
+    if (!given)
         return ir_symbol(lw, name, type, position);
-    const IrExpr *value = lower_constant_use(lw, argument->value, position);
+    const IrExpr *value = lower_constant_use(lw, given, position);
     return is_arithmetic(type) ? ir_cast(lw, value, type) : value;
 }
 

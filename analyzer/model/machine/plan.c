@@ -221,12 +221,27 @@ static bool is_delicate(const Term *term) {
             term_is(term, OP_DIVIDE) || (term_is(term, OP_AND) && term->shape.form != FORM_BOOL));
 }
 
+// `warp * BLOCKS + blockIdx.x` numbers the warps of a grid of that many blocks. Tested by global-race/grid_width.cu.
+static Term *grid_width_in(const Term *sum) {
+    for (int side = 0; side < 2 && term_is(sum, OP_ADD); side++) {
+        Term *product = term_without_conversions(sum->operands[!side]);
+        if (!is_builtin(sum->operands[side], IR_BLOCK_INDEX, 0) || !term_is(product, OP_MULTIPLY))
+            continue;
+        Term *left = term_without_conversions(product->operands[0]),
+             *right = term_without_conversions(product->operands[1]);
+        if (left->is_compile_time != right->is_compile_time)
+            return left->is_compile_time ? left : right;
+    }
+    return NULL;
+}
+
 void plan_kernel(Machine *machine) {
     const Trace *trace = machine->trace;
     machine->plan.nodes = NEW_ARRAY(machine->arena, NodePlan, trace->nodes.count);
     machine->plan.events = NEW_ARRAY(machine->arena, EventPlan, trace->events.count);
     FOR_EACH (term, trace->terms.all) {
         int64_t which = (*term)->value;
+        machine->plan.grid_width = machine->plan.grid_width ? machine->plan.grid_width : grid_width_in(*term);
         if (is_delicate(*term))
             PUSH(machine->arena, machine->plan.delicate, *term);
         if (term_is(*term, OP_EQUAL) && term_without_conversions((*term)->operands[0])->is_compile_time &&

@@ -53,6 +53,7 @@ typedef struct Plan {
     Map stores_of_base, tracked_bases;
     Map binding; // a parameter's term to the launch's argument
     bool reads_thread_axis[3], reads_block_axis[3];
+    Term *grid_width; // a template parameter that the kernel takes for the number of blocks along x, if any
     bool has_global_writes;
     bool uses_cluster;    // it synchronizes with its cluster, or reads its place in it
     bool has_async_proxy; // bulk copies or matrix instructions

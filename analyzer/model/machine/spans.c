@@ -11,6 +11,8 @@ struct Span {
     int64_t lowest, end; // all of it lies between these
     int64_t round;
     uint32_t time;
+    bool is_own_slice; // each issuer has its own address, and this is its shadow less that address
+    uint32_t skew;
     Taint taint; // of its address, and what makes its path doubtful
 };
 
@@ -175,7 +177,7 @@ static void compare_with_touch(Machine *machine, const Span *span, const Clock *
                touch->time >= clock_time(clock, touch->block, touch->thread)) {
         Touch own = begin_touch(machine, event, span->taint & ~TAINT_DOUBTFUL);
         own.thread = (int16_t)agent->thread;
-        own.skew = touch->taint & TAINT_DATA ? 0 : touch->skew;
+        own.skew = touch->taint & TAINT_DATA ? 0 : span->is_own_slice ? span->skew : touch->skew;
         if (!event_writes(touch->event) && word->written_at < machine->cluster.started_at &&
             !was_filled_before(machine, word->address))
             record_early_read(machine, span, touch, word->address);
@@ -347,6 +349,8 @@ void run_span(Machine *machine, const Event *event) {
                      lane_value(address, thread),
                      .round = round_of(machine, event),
                      .time = current_time(machine),
+                     .is_own_slice = event->engine == ENGINE_BULK && address->spread,
+                     .skew = (uint32_t)((uint64_t)lane_shadow(address, thread) - (uint64_t)lane_value(address, thread)),
                      .taint = address->taint & ~(Taint)TAINT_FORCED};
         // The first warp stands for its warpgroup.
         if (event->engine == ENGINE_WGMMA && last >= 0 && last / WARPGROUP == thread / WARPGROUP)

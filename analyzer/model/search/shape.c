@@ -293,7 +293,8 @@ static bool settle_grid(Machine *machine) {
     for (int axis = 0; axis < 3; axis++) {
         Term *given = machine->scenario->launch->grid[axis];
         bool is_known = given && term_without_conversions(given)->kind != TERM_INPUT;
-        int64_t size = given ? value_of(machine, given) : machine->scenario->grid_dim[axis];
+        Term *width = given || axis ? given : machine->plan.grid_width;
+        int64_t size = width ? value_of(machine, width) : machine->scenario->grid_dim[axis];
         if (!is_known && !machine->scenario->grid_dim[axis] && !machine->plan.reads_block_axis[axis] &&
             (axis || !given))
             size = 1;

@@ -161,12 +161,23 @@ static bool hits_polled_word(const Kernel *kernel, const Event *write, const Eve
     return false;
 }
 
+// Two kernels that carve a buffer of one name find the same flags at the same offset, give or take an index.
+static bool are_carved_apart(const Event *write, const Event *read) {
+    enum { FEW_FLAGS = 256 };
+    int64_t first, second;
+    term_split_offset(write->address, &first);
+    term_split_offset(read->address, &second);
+    return write->address->base->kind == TERM_INPUT && read->address->base->kind == TERM_INPUT &&
+           (uint64_t)first - (uint64_t)second + FEW_FLAGS > 2 * (uint64_t)FEW_FLAGS;
+}
+
 static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *observer,
                        const Observation *observation) {
     if (observation->kind == OBSERVED_BY_TICKET)
         return write == observation->read && !rations_work(kernel, observation);
     if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read) ||
-        (observer == kernel && !hits_polled_word(kernel, write, observation->read)))
+        (observer == kernel ? !hits_polled_word(kernel, write, observation->read)
+ : !host_pointer(kernel, write->address->base) && are_carved_apart(write, observation->read)))
         return false;
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
     const IrField *member = observation->read->address->field;

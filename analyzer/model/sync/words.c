@@ -38,7 +38,7 @@ bool same_word_across(const Kernel *first_kernel, const Event *first, const Kern
     if (first_pointer && first_pointer == second_pointer)
         return true;
     if (a->field || b->field)
-        return a->field == b->field;
+        return a->field == b->field && !lie_apart(first, second);
     return a->kind != TERM_RESULT && b->kind != TERM_RESULT && a->name && b->name && string_equals(a->name, b->name) &&
            !lie_apart(first, second);
 }

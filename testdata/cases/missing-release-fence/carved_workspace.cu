@@ -19,3 +19,31 @@ __global__ void sets_a_flag(int *workspace, int *data, int round) {
     data[0] = 1;
     atomicExch(flag_of(workspace, round), 1); // expect-warning: missing-release-fence
 }
+
+struct Layout {
+    int *words;
+};
+
+__global__ void awaits_through_a_member(Layout layout, const int *results, int *out) {
+    while (!*(volatile int *)layout.words) {
+    }
+    __threadfence();
+    out[0] = results[0];
+}
+
+__global__ void counts_through_a_member(Layout layout, int *results, int slot) {
+    results[0] = 1;
+    atomicAdd(layout.words + 1 + slot, 1);
+}
+
+__global__ void awaits_its_channel(int *queues, const int *items, int *out, int channel) {
+    while (!*(volatile int *)(queues + 1024 + channel)) {
+    }
+    __threadfence();
+    out[0] = items[0];
+}
+
+__global__ void counts_in_another_table(int *queues, int *items, int channel) {
+    items[0] = 1;
+    atomicAdd(queues + 2048 + channel, 1);
+}
