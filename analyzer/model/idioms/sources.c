@@ -210,7 +210,8 @@ bool is_first_guess_of_cas(const Trace *trace, const Event *load) {
 }
 
 bool only_spares_atomic(const Trace *trace, const Event *load, const Event *atomic) {
-    bool is_harmless_if_repeated = atomic->action == ATOMIC_OTHER || atomic->action == ATOMIC_OR ||
+    bool is_harmless_if_repeated = atomic->action == ATOMIC_MIN || atomic->action == ATOMIC_MAX ||
+                                   atomic->action == ATOMIC_OTHER || atomic->action == ATOMIC_OR ||
                                    atomic->action == ATOMIC_AND || atomic->expected ||
                                    (atomic->action == ATOMIC_EXCHANGE && term_is_constant(atomic->value));
     return load->kind == EVENT_LOAD && is_harmless_if_repeated && load->place == atomic->place &&

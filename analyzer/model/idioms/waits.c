@@ -189,7 +189,7 @@ static bool gives_back(const Trace *trace, const Event *acquire, const Wait *wai
                    : is_after_wait && term_depends_on_event(trace->arena, write->value, acquire);
     // Another attempt at the same lock is no release.
     return write->value != acquire->value || only_reads(acquire) || write->action == ATOMIC_SUBTRACT ||
-           write->action == ATOMIC_OTHER;
+           write->action == ATOMIC_XOR || write->action == ATOMIC_OTHER;
 }
 
 // The releases that end the critical section, one for each path out of it.

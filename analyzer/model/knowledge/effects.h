@@ -43,6 +43,9 @@ typedef enum Action {
     ATOMIC_OR,
     ATOMIC_INCREMENT,
     ATOMIC_DECREMENT,
+    ATOMIC_MIN,
+    ATOMIC_MAX,
+    ATOMIC_XOR,
     ATOMIC_OTHER,
     // Collectives; the votes and the count also serve barriers.
     WARP_SYNC,

@@ -130,11 +130,9 @@ static void store_value(Accessor *access, int thread, int64_t value, int64_t sha
 }
 
 static int64_t apply_atomic(const Event *event, int64_t old, int64_t operand, bool matches) {
-    static const Operation operations[] = {[ATOMIC_ADD] = OP_ADD,
-                                           [ATOMIC_SUBTRACT] = OP_SUBTRACT,
-                                           [ATOMIC_AND] = OP_AND,
-                                           [ATOMIC_OR] = OP_OR,
-                                           [ATOMIC_OTHER] = OP_MAX};
+    static const Operation operations[] = {
+        [ATOMIC_ADD] = OP_ADD, [ATOMIC_SUBTRACT] = OP_SUBTRACT, [ATOMIC_AND] = OP_AND, [ATOMIC_OR] = OP_OR,
+        [ATOMIC_MIN] = OP_MIN, [ATOMIC_MAX] = OP_MAX,           [ATOMIC_XOR] = OP_XOR, [ATOMIC_OTHER] = OP_XOR};
     if (event->action == ATOMIC_EXCHANGE || event->action == ATOMIC_COMPARE_EXCHANGE)
         return matches ? operand : old;
     if (event->action == ATOMIC_INCREMENT || event->action == ATOMIC_DECREMENT)
@@ -176,7 +174,8 @@ static void run_atomic(Accessor *access, int thread) {
         access->result->taint |= taint;
     }
     store_value(access, thread, apply_atomic(event, old, lane_value(access->value, thread), matches),
-                apply_atomic(event, old_shadow, lane_shadow(access->value, thread), matches), taint);
+                apply_atomic(event, old_shadow, lane_shadow(access->value, thread), matches),
+                taint | (event->action == ATOMIC_OTHER ? TAINT_GUESS : 0));
 }
 
 // Loads from one place get the same value, if nothing in the kernel writes it.
@@ -337,19 +336,23 @@ static void remember_touches(Accessor *access) {
     const Lanes *users = event->users ? lanes_of(machine, event->users) : NULL;
     if (users && !access->address->spread)
         threads = mask_union(threads, (Mask[]){representative_users(&access->threads, users)});
+    // A thread with no lock of its own may work under one that another took for the block.
+    uint32_t locks_of_block = 0;
+    for (int thread = 0; machine->sync->locks.count && thread < machine->thread_count; thread++)
+        locks_of_block |= block->locks[thread];
     FOR_THREADS (thread, &threads) {
         int64_t address = lane_value(access->address, thread);
         touch.thread = (int16_t)thread;
         touch.is_unused = users && !lane_value(users, thread);
         touch.skew = (uint32_t)((uint64_t)lane_shadow(access->address, thread) - (uint64_t)address);
         touch.sequence = event_is_async(event) ? issue_operation(machine, event->engine, thread) : 0;
-        touch.locks = block->locks[thread];
+        touch.locks = block->locks[thread] ? block->locks[thread] : locks_of_block;
         if (access->value)
             touch.value =
                 hash_pair((uint64_t)lane_value(access->value, thread), (uint64_t)lane_shadow(access->value, thread));
         plan->lowest = !plan->lowest || address < plan->lowest ? address : plan->lowest;
         plan->highest = address > plan->highest ? address : plan->highest;
-        if (block->number < 2 && (!plan->starts[block->number] || address < plan->starts[block->number]))
+        if ((uint64_t)block->number < 2 && (!plan->starts[block->number] || address < plan->starts[block->number]))
             plan->starts[block->number] = address;
         history_add(machine, address, event->size, touch);
     }
@@ -376,7 +379,7 @@ void run_access(Machine *machine, const Event *event) {
     if (access.address->taint & TAINT_GUESS)
         record_unknown_address(machine, event, event->address);
     else
-        machine->run.reach[event->index].is_located = !is_stray_access(event);
+        machine->run.reach[event->index].is_located = !is_stray_access(event) && event->size <= LARGEST_ACCESS;
     if (machine->sync->locks.count || machine->sync->observations.count)
         note_lock_or_flag(machine, event, access.address);
     if (event->space != SPACE_SHARED || event->kind != EVENT_STORE)

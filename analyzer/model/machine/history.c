@@ -1,7 +1,7 @@
 // Remembers who has touched each word, and notices when two touches conflict.
 #include "analyzer/model/machine/machine.h"
 
-enum { MOST_TOUCHES = 24, MOST_ALIKE = 4, MOST_WORDS_PER_ACCESS = 16, MOST_COLLISIONS = 4096 };
+enum { MOST_TOUCHES = 24, MOST_TOUCHES_WITH_WRITES = 32, MOST_ALIKE = 4, MOST_COLLISIONS = 4096 };
 
 static Word *probe(Word *words, size_t capacity, int64_t address) {
     // Neighbouring words stay neighbours in the table, as threads mostly access them in order.
@@ -76,6 +76,10 @@ static bool overruns_row(const Machine *machine, const Touch *earlier, const Tou
            machine->plan.nodes[loop->node->body.first->id].seen_taint & TAINT_INPUTS & ~later->taint;
 }
 
+static bool shares_no_lock(const Machine *machine, const Touch *earlier, const Touch *later) {
+    return machine->sync->locks.count && !(earlier->locks & later->locks);
+}
+
 static Witness witness_of(const Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     Witness witness = make_witness(machine, later->event, earlier->thread, later->thread, 0);
     int64_t first_block = earlier->block->number;
@@ -84,7 +88,7 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
     witness.threads[0].block = first_block;
     witness.threads[0].round = earlier->round;
     witness.offset = offset_in_window(address);
-    witness.holds_other_locks = earlier->locks && later->locks && !(earlier->locks & later->locks);
+    witness.shares_no_lock = shares_no_lock(machine, earlier, later);
     witness.doubts =
         earlier->path_doubts | later->path_doubts | doubts_since(machine, earlier->block, earlier->time) |
         doubt_if((earlier->taint | later->taint) & (is_shared_address(address) ? TAINT_ODD : TAINT_UNLUCKY),
@@ -168,8 +172,7 @@ void record_collision(Machine *machine, const Touch *earlier, const Touch *later
     if (is_exact && distance == OTHER_BLOCK && machine->sync->observations.count &&
         is_new_pair_of_blocks(collision, earlier, later))
         PUSH(machine->run.arena, collision->across, witness_of(machine, earlier, later, address));
-    bool holds_other_locks = earlier->locks && later->locks && !(earlier->locks & later->locks);
-    if (witness_is_sure(known) && (known->holds_other_locks || !holds_other_locks))
+    if (witness_is_sure(known) && (known->shares_no_lock || !shares_no_lock(machine, earlier, later)))
         return;
     keep_stronger(known, (Witness[]){witness_of(machine, earlier, later, address)});
     if (!is_exact && is_data_indexed) {
@@ -296,7 +299,9 @@ static void touch_word(Machine *machine, int64_t address, const Touch *touch) {
         Touch *earlier = *link;
         if (wants_order && earlier->thread != touch->thread)
             record_order(machine, earlier, touch);
-        if (count == MOST_TOUCHES || is_obsolete(machine, earlier, address)) {
+        // However many reads have followed a write, the next one may be the first to race with it.
+        if (count >= (event_writes(earlier->event) ? MOST_TOUCHES_WITH_WRITES : MOST_TOUCHES) ||
+            is_obsolete(machine, earlier, address)) {
             *link = earlier->next;
             spare = earlier;
             continue;
@@ -335,7 +340,7 @@ void history_add(Machine *machine, int64_t address, int64_t size, Touch touch) {
         size_t line = line_number(address);
         machine->cluster.touched_lines[line / 64] |= (uint64_t)1 << line % 64;
     }
-    for (int64_t word = first; word < end && word < first + 4 * MOST_WORDS_PER_ACCESS; word += 4) {
+    for (int64_t word = first; word < end && word < first + LARGEST_ACCESS; word += 4) {
         int64_t from = address > word ? address - word : 0, to = end < word + 4 ? end - word : 4;
         touch.bytes = (uint8_t)((1 << to) - (1 << from));
         touch_word(machine, word + from, &touch);

@@ -181,7 +181,8 @@ static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_ri
             continue;
         Lanes *lanes = carried_lanes(rounds, i);
         has_ring |= plan->is_ring[i];
-        // One made-up value is as good as another, though it may be one that no data would give.
+        // The skipped rounds leave the value stale. Made-up data stays data, though perhaps impossible; the rest is a
+        // guess.
         lanes->taint |= plan->is_ring[i] ? 0 : lanes->taint & TAINT_DATA ? TAINT_RELAYED : TAINT_GUESS;
     }
     start_round(rounds);
@@ -246,12 +247,17 @@ static bool must_keep_count(const Rounds *rounds) {
     return rounds->plan->has_phases || (rounds->plan->has_barrier && rounds->machine->block->strand_count > 1);
 }
 
+static Taint taint_of_exits(const Rounds *rounds) {
+    Taint taint = 0;
+    FOR_EACH (exit, rounds->loop->exits)
+        taint |= rounds->machine->plan.nodes[(*exit)->parent->id].seen_taint;
+    return taint;
+}
+
 // Such a loop runs to its end if it can. Otherwise it is cut off, and the search is told which inputs made it so long.
 static bool may_go_on_counting(const Rounds *rounds) {
     Machine *machine = rounds->machine;
-    Taint taint = 0;
-    FOR_EACH (exit, rounds->loop->exits)
-        taint |= machine->plan.nodes[(*exit)->parent->id].seen_taint;
+    Taint taint = taint_of_exits(rounds);
     int64_t most = !(taint & (TAINT_DATA | TAINT_GUESS)) ? (taint & TAINT_INPUTS ? PHASE_ROUNDS : INT64_MAX)
                    : rounds->plan->counted_exits.count   ? PHASE_ROUNDS_ON_DATA
                                                          : PHASE_ROUNDS_UNCOUNTED;
@@ -344,6 +350,11 @@ bool next_round(Machine *machine, Nesting *loop) {
         return true;
     }
     machine->strand->uneven_loops = loop->outer_uneven_loops;
+    // After `while (1 << bits < n) bits++;` other inputs give another `bits`, though it is computed from none.
+    bool has_chosen_length = taint_of_exits(&rounds) & (TAINT_INPUTS | TAINT_DATA | TAINT_GUESS | TAINT_CHOSEN);
+    for (size_t i = 0; has_chosen_length && i < rounds.loop->carried.count; i++)
+        if (matters(&rounds, i))
+            carried_lanes(&rounds, i)->taint |= TAINT_CHOSEN;
     // A made-up template argument can give a size of 0 that no real one does, and take the loop's barriers with it.
     if (rounds.plan->has_sync && rounds.state->round == 0 && has_made_up_count(&rounds))
         doubt_order(machine, DOUBT_ROUNDS_LEFT_OUT);

@@ -18,9 +18,9 @@ typedef struct Witness {
     int64_t block_count;
     int64_t offset; // in bytes, into the memory concerned
     uint32_t mask;
-    bool holds_other_locks; // each thread holds a lock, and none at the same address
-    bool lacks_signal;      // neither thread's block has read a flag at an address that the other's wrote
-    bool has_roles;         // warps of the block were doing different jobs
+    bool shares_no_lock; // the kernel has locks, and the two threads held none at the same address
+    bool lacks_signal;   // neither thread's block has read a flag at an address that the other's wrote
+    bool has_roles;      // warps of the block were doing different jobs
 } Witness;
 
 static inline bool witness_is_sure(const Witness *witness) {
@@ -29,7 +29,7 @@ static inline bool witness_is_sure(const Witness *witness) {
 
 // Orders witnesses: the higher one is the one to keep.
 static inline int witness_strength(const Witness *witness) {
-    return !witness->is_seen ? 0 : (witness->doubts ? 2 : 4) + (witness->holds_other_locks || witness->lacks_signal);
+    return !witness->is_seen ? 0 : (witness->doubts ? 2 : 4) + (witness->shares_no_lock || witness->lacks_signal);
 }
 
 static inline void keep_stronger(Witness *known, const Witness *seen) {

@@ -12,7 +12,7 @@ struct Evidence {
     bool is_in_small_block;
 };
 
-// The same with one element for each thread: `if (threadIdx.x < count) keys[threadIdx.x] = ...`.
+// Does each thread below a run-time count take one element? `if (threadIdx.x < count) keys[threadIdx.x] = ...`.
 static bool fills_to_a_count(const Event *access) {
     const Term *test = access->guard ? access->guard->condition : NULL;
     return test && term_is(test, OP_LESS) && term_is_thread_index(test->operands[0], 0) &&
@@ -51,15 +51,11 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
                            : span >= size;
 }
 
-// An overrun that our own assumptions may have caused makes that array's conflicts meaningless.
-static bool is_overrun_ours(const Machine *machine) {
-    return machine->run.overrun_taint & TAINT_INPUTS || machine->is_axis_assumed[0] || machine->is_axis_assumed[1];
-}
-
 static void keep_collision(Explorer *explorer, const Collision *collision, bool is_small_block) {
     Machine *machine = explorer->machine;
     const Event *pair[] = {collision->conflict.first, collision->conflict.second};
-    if (map_get_pointer(&machine->run.overrun, pair[0]->address->base) && is_overrun_ours(machine))
+    // An overrun that made-up sizes may have caused makes that array's conflicts meaningless.
+    if (map_get_pointer(&machine->run.overrun, pair[0]->address->base) && machine->run.overrun_taint & TAINT_INPUTS)
         return;
     Evidence **slot = (Evidence **)map_slot(machine->arena, &explorer->evidence_of, (const void *)pair, sizeof pair);
     if (!*slot) {

@@ -228,7 +228,7 @@ Doubts protection_of(const Kernel *kernel, const Conflict *conflict, Distance di
     bool are_atomics = first->access == ACCESS_ATOMIC && second->access == ACCESS_ATOMIC;
     if (is_part_of_protocol(kernel, first) && is_part_of_protocol(kernel, second))
         return doubt_if(!are_atomics, EXEMPT_SYNC_WORD);
-    if (!witness->holds_other_locks && share_lock(kernel, first, second, distance))
+    if (!witness->shares_no_lock && share_lock(kernel, first, second, distance))
         return doubts_of(EXEMPT_LOCKED);
     return doubt_if(!witness->lacks_signal && (is_handed_over(kernel, first, second, distance, hops) ||
                                                is_handed_over(kernel, second, first, distance, hops)),

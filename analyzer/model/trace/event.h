@@ -48,6 +48,7 @@ struct Event {
     Loop *loop; // the innermost
     Node *node;
     const char *spelling; // "atomicCAS", "cudaMemcpy"; NULL for an ordinary access
+    bool is_dead;         // known once the kernel has been run: no launch of it gets here
     bool is_in_library;   // site is the call that led here
 
     Term *address;

@@ -173,6 +173,12 @@ static bool may_be_local(const Term *address, int *budget) {
     return may_be_local(base->operands[2], budget) || is_first_local;
 }
 
+static bool mixes_spaces(const Builder *builder, const Term *choice) {
+    return (space_of_address(builder, choice->operands[1]) == SPACE_SHARED) !=
+               (space_of_address(builder, choice->operands[2]) == SPACE_SHARED) &&
+           choice->operands[1]->base && choice->operands[2]->base;
+}
+
 // The address with `chosen` in the place of its base.
 static Term *rebased(Builder *builder, Term *address, Term *chosen) {
     if (address == address->base)
@@ -184,8 +190,8 @@ static Term *rebased(Builder *builder, Term *address, Term *chosen) {
     return term_binary(builder->terms, OP_ADD, SHAPE_POINTER, chosen, distance);
 }
 
-// An address that is one of two, as std::min returns, is accessed as both when either is a local. Returns the condition
-// and fills in the two, or returns NULL.
+// An address that is one of two, as std::min returns, is accessed as both when either is a local, or only one is
+// shared. Returns the condition and fills in the two, or returns NULL.
 static Term *choice_of_locals(Builder *builder, Term *address, Term *arms[2]) {
     enum { MOST_CHOICES = 64 };
     int budget = MOST_CHOICES;
@@ -193,7 +199,7 @@ static Term *choice_of_locals(Builder *builder, Term *address, Term *arms[2]) {
     Term *choice = term_split_offset(address, &offset);
     bool is_outermost = choice->kind == TERM_SELECT;
     choice = is_outermost ? choice : address->base;
-    if (!choice || choice->kind != TERM_SELECT || !may_be_local(choice, &budget))
+    if (!choice || choice->kind != TERM_SELECT || !(may_be_local(choice, &budget) || mixes_spaces(builder, choice)))
         return NULL;
     if (budget < 0) {
         if (!builder->trace->is_host)

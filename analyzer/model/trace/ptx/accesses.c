@@ -33,7 +33,8 @@ Event *emit_in_space(const Assembly *assembly, Event event, Space space) {
 Action atomic_action(const PtxInstruction *instruction) {
     static const char *const names[] = {
         [ATOMIC_ADD] = "add", [ATOMIC_EXCHANGE] = "exch", [ATOMIC_COMPARE_EXCHANGE] = "cas", [ATOMIC_AND] = "and",
-        [ATOMIC_OR] = "or",   [ATOMIC_INCREMENT] = "inc", [ATOMIC_DECREMENT] = "dec"};
+        [ATOMIC_OR] = "or",   [ATOMIC_INCREMENT] = "inc", [ATOMIC_DECREMENT] = "dec",        [ATOMIC_MIN] = "min",
+        [ATOMIC_MAX] = "max", [ATOMIC_XOR] = "xor"};
     for (size_t action = 0; action < COUNT_OF(names); action++)
         if (names[action] && ptx_has(instruction, names[action]))
             return (Action)action;
