@@ -30,10 +30,17 @@ static void check(Reporter *reporter, Kernel *kernel) {
         check_handoff(reporter, kernel, handoff, "another block then takes the data to be complete");
         map_put_pointer(kernel->trace->arena, &is_observed, handoff->signal, handoff);
     }
-    FOR_EACH (event, kernel->trace->events)
-        if (!map_get_pointer(&is_observed, *event))
-            check_handoff(reporter, kernel, (Handoff[]){handoff_known_by_fence(kernel, *event)},
+    FOR_EACH (event, kernel->trace->events) {
+        if (map_get_pointer(&is_observed, *event))
+            continue;
+        Handoff fenced = handoff_known_by_fence(kernel, *event);
+        if (fenced.writes.count)
+            check_handoff(reporter, kernel, &fenced,
                           "this fence shows that the signal is meant to publish what was written");
+        else
+            check_handoff(reporter, kernel, (Handoff[]){handoff_known_by_release(kernel, *event)},
+                          "its release order shows that it is meant to publish what was written");
+    }
 }
 
 const Rule early_signal_rule = {"early-signal",

@@ -132,6 +132,22 @@ static bool finds_polled_word(const Trace *trace, const Sync *sync, size_t first
     return false;
 }
 
+// The thread's own count is what it compares the flag with, and no flag itself. See early-signal/semaphores.cu:
+//
+//     *expected += 1;
+//     while (arrived.load() < *expected) {}
+static bool is_own_target(const Trace *trace, const Event *read, const Sources *sources) {
+    bool has_flag = false;
+    FOR_EACH (other, sources->reads)
+        has_flag |= (*other)->access >= ACCESS_VOLATILE;
+    for (uint32_t i = read->loop->first_event; has_flag && read->access < ACCESS_VOLATILE && i-- > 0;) {
+        const Event *earlier = trace->events.items[i];
+        if (event_writes(earlier))
+            return earlier->kind == EVENT_STORE && earlier->guard == read->loop->guard && same_word(earlier, read);
+    }
+    return false;
+}
+
 static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
     size_t first = sync->waits.count;
     bool has_other_exit = false;
@@ -143,7 +159,7 @@ static void find_waits_in(Trace *trace, Sync *sync, const Loop *loop) {
         FOR_EACH (at, sources.reads) {
             const Event *read = *at;
             bool is_shared_word = read->space == SPACE_GLOBAL || read->space == SPACE_SHARED;
-            if (!is_shared_word || read->loop != loop || wait_on(sync, read))
+            if (!is_shared_word || read->loop != loop || wait_on(sync, read) || is_own_target(trace, read, &sources))
                 has_other_exit |= read->loop != loop && read->kind == EVENT_ATOMIC;
             else if (is_claim_by_count(trace, read) || is_claim_when_free(read) ||
                      ((only_reads(read) || is_claim(read)) && !changes_word_itself(trace, loop, read)))

@@ -261,3 +261,17 @@ Handoff handoff_known_by_fence(const Kernel *kernel, const Event *signal) {
     }
     return handoff;
 }
+
+// peer[t] = x; if (t < peers) flags[t].store(1, release);                        // early-signal/semaphores.cu
+Handoff handoff_known_by_release(const Kernel *kernel, const Event *signal) {
+    Handoff handoff = {signal, .observed_at = signal->site, .crosses_blocks = true};
+    if (signal->kind != EVENT_STORE || !(signal->order & ORDER_RELEASE) || signal->scope != SCOPE_SYSTEM)
+        return handoff;
+    for (uint32_t i = 0; i < signal->index; i++) {
+        Event *write = kernel->trace->events.items[i];
+        if (write->access < ACCESS_VOLATILE && is_data_write(kernel, write, signal) &&
+            reach_of(kernel, write)->most_in_block > reach_of(kernel, write)->most_in_warp)
+            PUSH(kernel->trace->arena, handoff.writes, write);
+    }
+    return handoff;
+}

@@ -401,11 +401,22 @@ static bool is_picked_by_data(const Event *write) {
     return guard && guard->condition->depends_on & ON_EVENT;
 }
 
+// Under `if (threadIdx.x < peers)`, each of the first threads tells one peer. The guard says so, and not the runs,
+// in which a made-up count lets the whole block in.
+static bool is_for_first_threads(const Event *signal) {
+    enum { MOST_PEERS = 32 };
+    const Term *test = signal->guard ? signal->guard->condition : NULL;
+    return test && term_is(test, OP_LESS) && term_is_thread_index(test->operands[0], 0) &&
+           !(test->operands[1]->depends_on & ON_THREAD) &&
+           (!term_is_constant(test->operands[1]) || test->operands[1]->value <= MOST_PEERS);
+}
+
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
     const Reach *signallers = reach_of(kernel, handoff->signal);
     // Where no run got this far, the guards have to tell.
     bool is_unseen = !signallers->most_in_block && kernel->seen.most_threads > 1;
-    if (is_unseen ? !is_for_one_thread(handoff->signal) : signallers->most_in_block != 1)
+    bool tells_peers = !handoff->observer && is_for_first_threads(handoff->signal);
+    if (!tells_peers && (is_unseen ? !is_for_one_thread(handoff->signal) : signallers->most_in_block != 1))
         return NULL;
     for (size_t i = handoff->writes.count; i-- > 0;) {
         const Event *write = handoff->writes.items[i];
@@ -416,6 +427,7 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff) {
         is_by_others |= (!writers->most_in_block || is_picked_by_data(write)) && kernel->seen.most_threads > 1 &&
                         !is_for_one_thread(write) && write->address->depends_on & (ON_THREAD | ON_LOOP) &&
                         !guard_implies(write->guard, handoff->signal->guard);
+        is_by_others &= !tells_peers || !guard_tests(write->guard, handoff->signal->guard->condition);
         if (is_by_others && !(writers->repeats_value && !(write->address->depends_on & ON_THREAD)) &&
             !is_synchronized_before(kernel, write, handoff->signal) &&
             !is_covered_by_later_signal(kernel, handoff, write))

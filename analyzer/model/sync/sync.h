@@ -44,6 +44,8 @@ void find_handoffs(Kernel *kernel);
 // A flag whose reader is out of sight is known by the fence that the whole block calls before it, which is then the
 // handoff's `observed_at`. It has no writes if the event is no such flag.
 Handoff handoff_known_by_fence(const Kernel *kernel, const Event *signal);
+// The same for a store that releases to the whole system, after writes that several warps make.
+Handoff handoff_known_by_release(const Kernel *kernel, const Event *signal);
 // Is the access to what the write wrote, by its name or through the pointer that the signal hands over?
 bool touches_published(const Kernel *signaller, const Handoff *handoff, const Event *write, const Event *access);
 // Does any kernel, or the host, write the word that this kernel reads?
