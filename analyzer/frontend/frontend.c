@@ -100,7 +100,8 @@ static size_t bytes_read(const ParsedUnit *parsed) {
     return bytes;
 }
 
-// Where no standard is given, a parameter of type `auto` shows that the code is C++20. Returns true if it is now read so.
+// Where no standard is given, a parameter of type `auto` shows that the code is C++20. Returns true if it is now read
+// so.
 static bool raise_standard(ParsedUnit *parsed) {
     Sources *sources = parsed->compiler.sources;
     bool is_needed = false;

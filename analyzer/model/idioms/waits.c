@@ -80,7 +80,8 @@ static bool is_claim_when_free(const Event *swap) {
 static bool clears_on_exit(const Loop *loop, const Event *read, const Event *write) {
     bool is_on_exit = false;
     FOR_EACH (exit, loop->exits)
-        is_on_exit |= write->guard && write->guard != read->guard && (*exit)->guard && (*exit)->guard->condition == write->guard->condition;
+        is_on_exit |= write->guard && write->guard != read->guard && (*exit)->guard &&
+                      (*exit)->guard->condition == write->guard->condition;
     return is_on_exit && read->access >= ACCESS_VOLATILE && write->kind == EVENT_STORE &&
            term_is_constant(write->value) && write->value->value == 0;
 }
@@ -90,7 +91,8 @@ static bool changes_word_itself(const Trace *trace, const Loop *loop, const Even
         const Event *other = trace->events.items[i];
         if (other->kind == EVENT_CALL && read->access < ACCESS_VOLATILE)
             return true;
-        if (other == read || !event_writes(other) || only_reads(other) || !same_word(other, read) || is_claim(read) || clears_on_exit(loop, read, other))
+        if (other == read || !event_writes(other) || only_reads(other) || !same_word(other, read) || is_claim(read) ||
+            clears_on_exit(loop, read, other))
             continue;
         if (other->kind == EVENT_STORE && other->access < ACCESS_VOLATILE && read->access < ACCESS_VOLATILE)
             return true;

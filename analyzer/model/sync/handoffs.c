@@ -176,8 +176,9 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
     if (observation->kind == OBSERVED_BY_TICKET)
         return write == observation->read && !rations_work(kernel, observation);
     if (!event_writes(write) || only_reads(write) || !same_word_across(kernel, write, observer, observation->read) ||
-        (observer == kernel ? !hits_polled_word(kernel, write, observation->read)
- : !host_pointer(kernel, write->address->base) && are_carved_apart(write, observation->read)))
+        (observer == kernel
+             ? !hits_polled_word(kernel, write, observation->read)
+             : !host_pointer(kernel, write->address->base) && are_carved_apart(write, observation->read)))
         return false;
     // A member that is polled is written by its name, and not through a pointer into the arrays beside it.
     const IrField *member = observation->read->address->field;
