@@ -248,8 +248,9 @@ Operand lower_call(Lowerer *lw, CXCursor cursor) {
     Cursors parts = ast_expressions(lw, cursor);
     if (is_computed_by_type(lw, cursor, declaration))
         return empty_result(lw, cursor, parts);
-    // A copy that may be elided names no constructor.
-    if (declaration.kind == CXCursor_Constructor || parts.count <= (size_t)count)
+    // A copy that may be elided names no constructor. In a template, the call `Functor()(value)` names its callee's.
+    bool constructs = declaration.kind == CXCursor_Constructor && !lower_is_dependent(clang_getCursorType(cursor));
+    if (constructs || parts.count <= (size_t)count)
         return construction(lw, cursor, declaration);
     if (count && ast_node(parts.items[0]) == ast_node(clang_Cursor_getArgument(cursor, 0)))
         return operator_call(lw, cursor, unwrapped(lw, parts.items[1]), written_arguments(lw, cursor));

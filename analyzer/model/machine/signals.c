@@ -20,7 +20,10 @@ static void note_lock(Machine *machine, const Event *event, const Lanes *address
         bool releases = false;
         FOR_EACH (release, lock->releases)
             releases |= *release == event;
-        if (!releases && lock->acquire != event)
+        // A run may leave the wait after only a look at the word, without having reached the swap.
+        bool is_in_wait =
+            lock->is_blocking && event->place == lock->acquire->place && loop_contains(lock->wait->loop, event);
+        if (!releases && lock->acquire != event && !is_in_wait)
             continue;
         FOR_THREADS (thread, &machine->strand->active) {
             uint32_t *held = &machine->block->locks[thread], bit = bit_of_lock(address, thread);
