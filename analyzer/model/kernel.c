@@ -18,6 +18,8 @@ void analyse_kernel(Kernel *kernel) {
     kernel->is_explained = NEW_ARRAY(trace->arena, bool, trace->events.count);
     find_synchronization(trace, &kernel->sync);
     kernel->seen = search_kernel(trace, &kernel->launches, &kernel->sync);
+    FOR_EACH (event, trace->events)
+        (*event)->is_dead = kernel->seen.reach[(*event)->index].is_dead;
     if (!kernel->definition)
         return;
     ledger_enter_events(kernel->program->arena, &kernel->definition->gaps, trace, &kernel->seen);

@@ -254,9 +254,10 @@ static bool write_dependency(Cache *cache, Codec *writer, const char *path, Depe
 }
 
 static bool write_dependencies(Cache *cache, Codec *writer, const Unit *unit) {
-    const char *library = libclang_path();
-    bool are_settled = write_dependency(cache, writer, unit->request.path, ON_CONTENT) &&
-                       (!library || write_dependency(cache, writer, library, ON_SIZE_AND_DATE));
+    const char *libraries[] = {libclang_path(), libz3_path()};
+    bool are_settled = write_dependency(cache, writer, unit->request.path, ON_CONTENT);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        are_settled = are_settled && (!libraries[i] || write_dependency(cache, writer, libraries[i], ON_SIZE_AND_DATE));
     FOR_EACH (path, unit->result.report.files_read)
         are_settled = are_settled && write_dependency(cache, writer, *path, ON_CONTENT);
     FOR_EACH (path, unit->result.report.files_absent)

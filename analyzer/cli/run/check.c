@@ -101,6 +101,8 @@ static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache
             (*unit)->result.failure = error;
         return;
     }
+    // The workers inherit it, and the cache notes which file it is. Without it, what needs a solver is unreached.
+    libz3_load(arena);
     const char *folder = options->no_cache ? NULL : cache_folder(arena);
     int lock = folder ? cache_folder_enter(arena, folder) : -1;
     sigset_t signals = signals_hold();

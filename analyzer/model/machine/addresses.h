@@ -8,9 +8,10 @@
 
 enum { SHARED_OFFSET_BITS = 20, SHARED_HIGH_SHIFT = 28, GLOBAL_WINDOW_BITS = 40 };
 
+// The windows at each end of the low bits stay empty, so that a stray offset never reaches the rank.
+enum { LOW_WINDOWS = 14, HIGH_WINDOWS = 7, SHARED_WINDOWS = LOW_WINDOWS * HIGH_WINDOWS };
+
 static inline int64_t shared_window(int number) {
-    // The windows at each end of the low bits stay empty, so that a stray offset never reaches the rank.
-    enum { LOW_WINDOWS = 14, HIGH_WINDOWS = 7 };
     return (int64_t)(1 + number / LOW_WINDOWS % HIGH_WINDOWS) << SHARED_HIGH_SHIFT | (int64_t)(1 + number % LOW_WINDOWS)
                                                                                          << SHARED_OFFSET_BITS;
 }

@@ -273,15 +273,20 @@ static void evaluate_builtin(Machine *machine, const Term *term, Lanes *lanes) {
     }
 }
 
-static int64_t address_of(Machine *machine, const Term *term) {
-    if (term->kind != TERM_OBJECT || term->object->space != SPACE_SHARED)
-        return global_window(term->id % (1 << 20));
-    const int64_t *window = map_get_pointer(&machine->window_of, term);
-    if (!window) {
-        window = arena_copy(machine->arena, &(int64_t){shared_window((int)machine->window_of.count)}, sizeof *window);
-        map_put_pointer(machine->arena, &machine->window_of, term, window);
+static void evaluate_address(Machine *machine, const Term *term, Lanes *lanes) {
+    int64_t address = global_window(term->id % (1 << 20));
+    Taint taint = 0;
+    if (term->kind == TERM_OBJECT && term->object->space == SPACE_SHARED) {
+        const int *number = map_get_pointer(&machine->window_of, term);
+        if (!number) {
+            number = arena_copy(machine->arena, &(int){(int)machine->window_of.count}, sizeof *number);
+            map_put_pointer(machine->arena, &machine->window_of, term, number);
+        }
+        address = address_in_rank(shared_window(*number), machine->block->rank);
+        // One variable too many would lie on top of an earlier one.
+        taint = *number < SHARED_WINDOWS ? 0 : TAINT_GUESS;
     }
-    return address_in_rank(*window, machine->block->rank);
+    lanes_set_uniform(lanes, address, address, taint);
 }
 
 // A descriptor keeps only the low bits of an address. The object that it was made from gives the rest.
@@ -298,7 +303,6 @@ static void evaluate_shared_at(Machine *machine, const Term *term, Lanes *lanes)
 
 static void compute(Machine *machine, const Term *term, Lanes *lanes) {
     const Term *argument = term->kind == TERM_INPUT ? map_get_pointer(&machine->plan.binding, term) : NULL;
-    int64_t address;
     switch (term->kind) {
     case TERM_CONSTANT:
         lanes_set_uniform(lanes, term->value, term->value, 0);
@@ -314,8 +318,7 @@ static void compute(Machine *machine, const Term *term, Lanes *lanes) {
         break;
     case TERM_OBJECT:
     case TERM_FUNCTION:
-        address = address_of(machine, term);
-        lanes_set_uniform(lanes, address, address, 0);
+        evaluate_address(machine, term, lanes);
         break;
     case TERM_OPERATION:
         evaluate_operation(machine, term, lanes);

@@ -60,7 +60,6 @@ static void run_grid(Explorer *explorer, bool is_thorough) {
     int64_t last[] = {size[0] - 1, size[1] - 1, size[2] - 1};
     Grid grid = {machine};
     run_once(&grid, (int64_t[]){0, 0, 0});
-    explorer->has_finished_block |= !is_over_budget(machine);
     // The last block comes last, since it draws the last ticket.
     for (int axis = 0; axis < 3 && is_thorough && machine->plan.has_global_writes; axis++) {
         int64_t next[3] = {0};
@@ -68,6 +67,7 @@ static void run_grid(Explorer *explorer, bool is_thorough) {
         if (memcmp(next, last, sizeof last) != 0)
             run_once(&grid, next);
     }
+    explorer->has_finished_block |= !is_over_budget(machine);
     if (scenario->has_chosen_block)
         run_once(&grid, scenario->chosen_block);
     if (is_thorough || scenario->style == STYLE_RAGGED)

@@ -85,6 +85,11 @@ bool is_fenced_elsewhere(const Kernel *kernel, const Lock *lock);
 GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff);
 // The last write to global memory before a store that is spelled with system scope.
 GuardedAccess write_before_system_flag(const Kernel *kernel, const Event *flag);
+
+// leaders.c
+
+// Does it stand under a test such as `threadIdx.x == 0`?
+bool is_for_one_thread(const Event *event);
 // A write by other threads of the block than the one that signals, with no barrier before the signal.
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 
