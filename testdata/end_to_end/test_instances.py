@@ -36,7 +36,8 @@ class InstanceTest(ProjectTest):
 
     def test_over_heavy_headers_each_value_of_each_argument_is_instantiated(self):
         self.write("heavy.h", "#pragma once\n" + "// padding\n" * 200000)
-        source = ('#include "heavy.h"\n#define KERNEL(name, ...) template <__VA_ARGS__> __global__ void name(int *out)\n'
+        source = ('#include "heavy.h"\n'
+                  '#define KERNEL(name, ...) template <__VA_ARGS__> __global__ void name(int *out)\n'
                   "KERNEL(mixed, int A, int B, bool Skips) {\n__shared__ int tile[64];\ntile[threadIdx.x] = A + B;\n"
                   "if (!Skips) __syncthreads();\nout[threadIdx.x] = tile[63 - threadIdx.x];\n}\n"
                   "void run(int *out) {\n")
