@@ -58,11 +58,11 @@ static const Scenario *nearest_scenario(const Explorer *explorer, const Guard *g
     return nearest;
 }
 
-Answer ask_and_run(Explorer *explorer, Question *question) {
+static Answer ask_near(Explorer *explorer, const Scenario *origin, Question *question) {
     Machine *machine = explorer->machine;
     if (explorer->questions++ >= MOST_QUESTIONS || machine->work > explorer->asks_until)
         return ANSWER_NONE;
-    machine->scenario = nearest_scenario(explorer, question->guard);
+    machine->scenario = origin;
     Scenario scenario = *machine->scenario;
     settle_launch(machine);
     Answer answer = solver_ask(explorer->solver, question, &scenario);
@@ -75,10 +75,14 @@ Answer ask_and_run(Explorer *explorer, Question *question) {
     return answer;
 }
 
-static void pursue_event(Explorer *explorer, const Event *goal) {
+Answer ask_and_run(Explorer *explorer, Question *question) {
+    return ask_near(explorer, nearest_scenario(explorer, question->guard), question);
+}
+
+static void pursue_event(Explorer *explorer, const Scenario *origin, const Event *goal) {
     Question question = {goal->guard};
     // With no part of the guard to blame, it is the launch that cannot happen, and that proves nothing of this kernel.
-    if (ask_and_run(explorer, &question) != ANSWER_NEVER || !question.impossible)
+    if (ask_near(explorer, origin, &question) != ANSWER_NEVER || !question.impossible)
         return;
     FOR_EACH (event, explorer->machine->trace->events)
         explorer->is_dead[(*event)->index] |= lies_under((*event)->guard, question.impossible);
@@ -119,7 +123,7 @@ void pursue_goals(Explorer *explorer) {
             map_get_pointer(&is_asked, event->guard))
             continue;
         map_put_pointer(machine->arena, &is_asked, event->guard, event);
-        pursue_event(explorer, event);
+        pursue_event(explorer, wants_small_data ? &explorer->first : nearest_scenario(explorer, event->guard), event);
     }
     FOR_EACH (loop, trace->loops)
         if (wants_second_round(explorer, *loop))
