@@ -28,6 +28,9 @@ static Bounds bounds_of_operation(const Term *term, const Term *base, int *steps
     Bounds first = bounds_of(term->operands[0], base, steps), second = right ? bounds_of(right, base, steps) : first;
     if (term->operation == OP_ADD)
         return (Bounds){first.least + second.least, first.most + second.most};
+    bool are_indices = first.least >= 0 && isinf(first.most) && isinf(second.most);
+    if (term->operation == OP_SUBTRACT && are_indices)
+        return any_index;
     if (term->operation == OP_SUBTRACT)
         return (Bounds){first.least - second.most, first.most - second.least};
     if (term->operation == OP_CONVERT && term->shape.size >= 4)

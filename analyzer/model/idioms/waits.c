@@ -450,7 +450,8 @@ static bool evaluate_with(const Term *term, const Term *result, int64_t read, in
 bool may_end_wait(const Wait *wait, const Event *write) {
     enum { DEEPEST_TEST = 8 };
     int64_t ends;
-    if (write == wait->read || only_reads(write))
+    if (write == wait->read || only_reads(write) ||
+        (write->place == wait->read->place && clears_on_exit(wait->loop, wait->read, write)))
         return false;
     bool sets_constant =
         (write->kind == EVENT_STORE || write->action == ATOMIC_EXCHANGE) && term_is_constant(write->value);

@@ -164,8 +164,9 @@ bool arrive_at_named_barrier(Machine *machine, const Event *event) {
     const Mask *active = &machine->strand->active;
     const Lanes *identifier = event->identifier ? lanes_of(machine, event->identifier) : NULL;
     const Lanes *count = event->count ? lanes_of(machine, event->count) : NULL;
-    bool is_count_senseless =
-        count && count->taint & TAINT_INPUTS && lane_value(count, mask_next(active, 0)) > machine->thread_count;
+    bool is_count_made_up = count && (count->taint & TAINT_INPUTS ||
+                                      (machine->trace->function->is_dependent && event->count->depends_on & ON_INPUT));
+    bool is_count_senseless = is_count_made_up && lane_value(count, mask_next(active, 0)) > machine->thread_count;
     // A device function's partners are in code that is out of sight.
     if (is_guesswork(machine, identifier) || is_guesswork(machine, count) || is_count_senseless ||
         (count && !machine->trace->function->is_kernel))

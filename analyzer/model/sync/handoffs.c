@@ -187,7 +187,8 @@ static bool signals_to(const Kernel *kernel, const Event *write, const Kernel *o
         write->place != observation->read->place)
         return false;
     if (observation->wait)
-        return may_end_wait(observation->wait, write) && wait_polls(observer, observation->wait);
+        return may_end_wait(observation->wait, write) && wait_polls(observer, observation->wait) &&
+               write != store_that_fills(observer->trace, observation->wait);
     // A flag that is merely tested is set with care, and to something other than zero; otherwise it is just data.
     return write->access >= ACCESS_VOLATILE && term_is_constant(write->value) && write->value->value != 0;
 }

@@ -294,14 +294,6 @@ static bool is_way_out(const Kernel *kernel, const Wait *wait) {
     return false;
 }
 
-// In `while (*slot != EMPTY) {} *slot = sum;` the wait is for room, and brings no data.
-static bool fills_polled_word(const Trace *trace, const Wait *wait) {
-    const Event *next = wait->loop->end_event < trace->events.count ? trace->events.items[wait->loop->end_event] : NULL;
-    return next && next->kind == EVENT_STORE && next->place == wait->read->place &&
-           next->value->depends_on & (ON_EVENT | ON_LOOP) &&
-           !term_depends_on_event(trace->arena, next->value, wait->read);
-}
-
 GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation *observation) {
     GuardedAccess weakest = {0};
     const Event *read = observation->read;
@@ -320,7 +312,7 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
         bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
                           read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL &&
                           access->kind == EVENT_LOAD && !has_read_since && !is_way_out(kernel, observation->wait) &&
-                          !fills_polled_word(kernel->trace, observation->wait);
+                          !store_that_fills(kernel->trace, observation->wait);
         has_read_since |= access->kind == EVENT_LOAD;
         if (!publisher && !is_awaited)
             continue;

@@ -54,6 +54,14 @@ static bool runs_in_rounds(const Kernel *kernel, const Wait *wait) {
             (wait->has_other_exit && first_in_loop(kernel->trace, wait->loop, EVENT_COLLECTIVE, SCOPE_THREAD)));
 }
 
+const Event *store_that_fills(const Trace *trace, const Wait *wait) {
+    const Event *next = wait->loop->end_event < trace->events.count ? trace->events.items[wait->loop->end_event] : NULL;
+    bool fills = next && next->kind == EVENT_STORE && next->place == wait->read->place &&
+                 next->value->depends_on & (ON_EVENT | ON_LOOP) &&
+                 !term_depends_on_event(trace->arena, next->value, wait->read);
+    return fills ? next : NULL;
+}
+
 bool wait_polls(const Kernel *kernel, const Wait *wait) {
     return wait->read->access >= ACCESS_VOLATILE || (!wait->has_other_exit && !runs_in_rounds(kernel, wait));
 }

@@ -98,6 +98,8 @@ const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 bool rests_on_caller(const Kernel *kernel, const Event *event);
 // A plain test of a word is a poll only if nothing else ends the loop, and the block does not go round it together.
 bool wait_polls(const Kernel *kernel, const Wait *wait);
+// In `while (*slot != EMPTY) {} *slot = sum;` the wait is for room: it brings no data, and the store does not end it.
+const Event *store_that_fills(const Trace *trace, const Wait *wait);
 // Does a plain wait really depend on another thread, rather than re-read a word that nobody changes?
 bool waits_for_another_thread(const Kernel *kernel, const Wait *wait);
 // Does a loop spin until this atomic takes a word that nothing frees, with more takers than there are words?

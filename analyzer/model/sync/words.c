@@ -22,6 +22,16 @@ const Term *host_pointer(const Kernel *kernel, const Term *base) {
     return NULL;
 }
 
+// Is the other kernel's pointer named like a parameter of this one, and not the parameter that `base` is?
+static bool has_closer_namesake(const Kernel *kernel, const Term *base, const Term *other) {
+    if (!kernel || base->kind != TERM_INPUT || other->kind != TERM_INPUT || !other->name)
+        return false;
+    FOR_EACH (parameter, kernel->trace->function->parameters)
+        if (*parameter != base->source && string_equals((*parameter)->name, other->name))
+            return true;
+    return false;
+}
+
 bool same_word_across(const Kernel *first_kernel, const Event *first, const Kernel *second_kernel,
                       const Event *second) {
     if (first_kernel == second_kernel)
@@ -29,13 +39,16 @@ bool same_word_across(const Kernel *first_kernel, const Event *first, const Kern
     const Term *a = first->address->base, *b = second->address->base;
     if (!a || !b || first->space == SPACE_SHARED || second->space == SPACE_SHARED)
         return false;
+    const Term *first_pointer = host_pointer(first_kernel, a), *second_pointer = host_pointer(second_kernel, b);
+    bool is_one_buffer = first_pointer && first_pointer == second_pointer;
+    if (!is_one_buffer && (has_closer_namesake(first_kernel, a, b) || has_closer_namesake(second_kernel, b, a)))
+        return false;
     const IrField *first_field = first->address->field, *second_field = second->address->field;
     if (first_field && second_field && first_field->owner == second_field->owner)
         return first_field == second_field;
     if (a->kind == TERM_OBJECT || b->kind == TERM_OBJECT)
         return a->kind == b->kind && a->object->variable == b->object->variable;
-    const Term *first_pointer = host_pointer(first_kernel, a), *second_pointer = host_pointer(second_kernel, b);
-    if (first_pointer && first_pointer == second_pointer)
+    if (is_one_buffer)
         return true;
     if (a->field || b->field)
         return a->field == b->field && !lie_apart(first, second);

@@ -47,3 +47,15 @@ __global__ void counts_in_another_table(int *queues, int *items, int channel) {
     items[0] = 1;
     atomicAdd(queues + 2048 + channel, 1);
 }
+
+__global__ void awaits_a_later_warp(int *tails, const int *rows, int *out, int first_warp) {
+    while (!*(volatile int *)(tails + 8 + (threadIdx.x / 32 * blockIdx.x - first_warp))) {
+    }
+    __threadfence();
+    out[0] = rows[0];
+}
+
+__global__ void counts_before_the_tails(int *tails, int *rows) {
+    rows[0] = 1;
+    atomicAdd(tails, 1);
+}
