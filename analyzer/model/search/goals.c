@@ -117,8 +117,9 @@ void pursue_goals(Explorer *explorer) {
         const Event *event = *at;
         const EventPlan *plan = &machine->plan.events[event->index];
         // Only the small data of the first style shows whether indices from memory can collide.
-        bool wants_small_data = event->kind == EVENT_STORE && plan->is_scattered && !plan->has_met_small_indices &&
-                                event->guard && event->guard->condition->latest;
+        bool wants_small_data =
+            plan->is_scattered && !plan->has_met_small_indices && event->guard &&
+            (event->space == SPACE_SHARED || (event->kind == EVENT_STORE && event->guard->condition->latest));
         if ((!is_goal(explorer, event) && !wants_small_data) || !event->guard ||
             map_get_pointer(&is_asked, event->guard))
             continue;

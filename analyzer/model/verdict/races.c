@@ -82,12 +82,19 @@ static bool share_event(const Race *a, const Race *b) {
     return a->first == b->first || a->first == b->second || a->second == b->first || a->second == b->second;
 }
 
+// No barrier can stand between two threads that are in the same statement, or in the two arms of one branch.
+static bool has_room_for_barrier(const Race *race) {
+    return race_crosses_rounds(race) ||
+           (race->first != race->second && !guards_exclude(race->first->guard, race->second->guard));
+}
+
 static bool have_one_cause(const Kernel *kernel, const Race *lead, const Race *other) {
     const Event *earlier = lead->second->index < other->second->index ? lead->second : other->second;
     const Event *later = earlier == lead->second ? other->second : lead->second;
     if (lead->distance == OTHER_BLOCK || other->distance == OTHER_BLOCK)
         return lead->second->place->base == other->second->place->base || share_event(lead, other);
-    if (is_separated_at(other, lead->second) || (lead->first == lead->second && share_event(lead, other)))
+    if ((has_room_for_barrier(lead) && is_separated_at(other, lead->second)) ||
+        (lead->first == lead->second && share_event(lead, other)))
         return true;
     return lead->second->place->base == other->second->place->base &&
            (!barrier_between(kernel->trace, earlier, later) ||
