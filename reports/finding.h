@@ -74,6 +74,7 @@ typedef struct KernelCoverage {
     Coverage coverage;
     const char *reason; // "" when full
     Cause cause;        // the kind of that reason
+    bool is_unused;     // the file only includes its template, and says less of it than one that instantiates it
 } KernelCoverage;
 
 // A place past which host code was not followed in full.

@@ -86,6 +86,7 @@ void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *set
                      gaps->count ? COVERAGE_PARTIAL : COVERAGE_FULL,
                      ledger_reason(program->arena, gaps, definition->function->position),
                      gaps->count ? gaps->items[0].cause : CAUSE_NONE);
+        results->kernels.items[results->kernels.count - 1].is_unused = definition->is_unused;
     }
     FOR_EACH (lost, module->lost_kernels)
         add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason ? lost->reason : "",

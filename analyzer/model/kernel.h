@@ -23,7 +23,8 @@ struct Kernel {
 // A __global__ definition, with all its instantiations.
 typedef struct Definition {
     const IrFunction *function;
-    GapList gaps; // the ledger; empty if it was analysed in full
+    GapList gaps;   // the ledger; empty if it was analysed in full
+    bool is_unused; // a template in a header that this file has no use for, so that any other file's reading counts
 } Definition;
 
 struct Program {

@@ -34,6 +34,17 @@ class InstanceTest(ProjectTest):
         self.assert_outcome(report, [], "partial")
         self.assertIn("instantiations", report["kernels"][0]["reason"])
 
+    def test_a_file_that_only_includes_a_template_does_not_spoil_its_coverage(self):
+        self.write("k.cuh", """template <class T> __device__ void put(T *at);
+template <> __device__ inline void put<int>(int *at) { *at = 1; }
+template <> __device__ inline void put<char>(char *at) { *at = 1; }
+template <class T> __global__ void fill(T *out, int *done) { put<T>(out + threadIdx.x); done[threadIdx.x] = 1; }
+""")
+        self.write("uses.cu", '#include "k.cuh"\nvoid run(int *a, int *b) { fill<<<1, 64>>>(a, b); }\n')
+        self.write("includes.cu", '#include "k.cuh"\n')
+        for files, coverage in ((["includes.cu"], "partial"), (["includes.cu", "uses.cu"], "full")):
+            self.assertEqual([kernel["coverage"] for kernel in self.report(*files)["kernels"]], [coverage])
+
     def test_over_heavy_headers_each_value_of_each_argument_is_instantiated(self):
         self.write("heavy.h", "#pragma once\n" + "// padding\n" * 200000)
         source = ('#include "heavy.h"\n'

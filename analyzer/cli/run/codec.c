@@ -146,6 +146,7 @@ static void codec_kernel(Codec *codec, KernelCoverage *kernel) {
     CODEC_VALUE(codec, kernel->line);
     CODEC_VALUE(codec, kernel->coverage);
     CODEC_VALUE(codec, kernel->cause);
+    CODEC_VALUE(codec, kernel->is_unused);
     codec_string(codec, &kernel->name);
     codec_string(codec, &kernel->path);
     codec_string(codec, &kernel->reason);

@@ -4,7 +4,7 @@
 
 typedef struct SeenKernel {
     KernelCoverage kernel;
-    bool is_in_lone_header, is_left_to_others;
+    bool is_in_lone_header;
 } SeenKernel;
 
 static int compare_numbers(int left, int right) {
@@ -49,7 +49,7 @@ static int compare_kernel_identities(const KernelCoverage *left, const KernelCov
 static int compare_kernels(const void *left_pointer, const void *right_pointer) {
     const SeenKernel *left = left_pointer, *right = right_pointer;
     int order = compare_kernel_identities(&left->kernel, &right->kernel);
-    order = order ? order : compare_numbers(left->is_left_to_others, right->is_left_to_others);
+    order = order ? order : compare_numbers(left->kernel.is_unused, right->kernel.is_unused);
     order = order ? order : compare_numbers(left->is_in_lone_header, right->is_in_lone_header);
     order = order ? order : compare_numbers((int)right->kernel.coverage, (int)left->kernel.coverage);
     return order ? order : compare_texts(left->kernel.reason, right->kernel.reason);
@@ -88,8 +88,7 @@ Results merge_results(Arena *arena, const UnitList *units) {
             PUSH(arena, findings, finding);
         FOR_EACH (kernel, unit->result.results.kernels)
             PUSH(arena, kernels,
-                 (SeenKernel){*kernel, string_equals(kernel->path, path) && !string_ends_with(path, ".cu"),
-                              kernel->reason && string_ends_with(kernel->reason, LEFT_TO_OTHER_FILES)});
+                 (SeenKernel){*kernel, string_equals(kernel->path, path) && !string_ends_with(path, ".cu")});
     }
     SORT(findings, compare_findings);
     SORT(kernels, compare_kernels);

@@ -62,7 +62,7 @@ Word *find_word(Machine *machine, int64_t address, bool creates);
 // A touch by the running strand, with no thread yet.
 Touch begin_touch(const Machine *machine, const Event *event, Taint taint);
 // In bytes. What an ordinary access touches beyond this is not compared.
-enum { LARGEST_ACCESS = 4096 };
+enum { LARGEST_ACCESS = 48 << 10 };
 void history_add(Machine *machine, int64_t address, int64_t size, Touch touch);
 // Has an ordinary access in the running cluster touched anything near the address? `LINE` bytes share the answer.
 enum { LINE = 128, TOUCHED_LINES = 1 << 15 };

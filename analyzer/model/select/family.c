@@ -147,8 +147,9 @@ static bool is_unused_shell(const Trace *trace) {
 
 static void leave_to_other_files(Study *study) {
     study->family->definition.gaps.count = 0;
-    enter(study, (Gap){CAUSE_INSTANCES_LEFT, study->family->definition.function->position, LEFT_TO_OTHER_FILES});
-    study->is_deferred = true;
+    enter(study, (Gap){CAUSE_INSTANCES_LEFT, study->family->definition.function->position,
+                       "this file does not instantiate it, and it is too costly to run as written"});
+    study->is_deferred = study->family->definition.is_unused = true;
 }
 
 static void look_for_other_target(Study *study, const IrFunctionList *functions, bool is_idle) {

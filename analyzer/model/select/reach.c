@@ -100,6 +100,7 @@ static bool selects_only_own_kernels(const Survey *survey) {
 void reach_everything(Survey *survey) {
     const IrFunctionList *functions = &survey->program->module->functions;
     bool skips_headers = selects_only_own_kernels(survey);
+    size_t used_families = 0;
     for (int round = 0; round < 3; round++) {
         for (size_t i = functions->count; i-- > 0;) {
             // Callers mostly follow their callees, so templates are taken from the end.
@@ -115,5 +116,10 @@ void reach_everything(Survey *survey) {
             if (round > 0)
                 survey_charge(survey, function, steps);
         }
+        used_families = round == 0 ? survey->families.count : used_families;
+    }
+    for (size_t i = used_families; i < survey->families.count; i++) {
+        Definition *definition = &survey->families.items[i]->definition;
+        definition->is_unused = definition->function->position.file->distance;
     }
 }

@@ -3,9 +3,6 @@
 
 #include "analyzer/ir/ir.h"
 
-// The reason of a kernel in a header of which this unit has nothing to say, so that any other unit's reading counts.
-#define LEFT_TO_OTHER_FILES "this file does not instantiate it, and it is too costly to run as written"
-
 typedef struct KernelPlace {
     const char *path;
     int line;
