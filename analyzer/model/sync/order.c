@@ -235,7 +235,7 @@ static void keep_weaker(GuardedAccess *weakest, const Event *access, Ordering or
 
 // Volatile and atomic reads go to the point of coherence every time, and need no fence to be fresh.
 static bool needs_acquire(const Kernel *kernel, const Event *access) {
-    return access->space == SPACE_GLOBAL && !is_sync_word(kernel, access) &&
+    return access->space == SPACE_GLOBAL && !access->is_dead && !is_sync_word(kernel, access) &&
            access->access < (access->kind == EVENT_LOAD ? ACCESS_VOLATILE : ACCESS_ATOMIC);
 }
 
@@ -303,16 +303,17 @@ GuardedAccess weakest_after_observation(const Kernel *kernel, const Observation 
         has_read_since |= access->kind == EVENT_LOAD && access->access >= ACCESS_VOLATILE &&
                           access->space == SPACE_GLOBAL && !is_sync_word(kernel, access) &&
                           follows_observation(observation, access);
-        if (!needs_acquire(kernel, access) || !follows_observation(observation, access) ||
+        if (read->is_dead || !needs_acquire(kernel, access) || !follows_observation(observation, access) ||
             (guards_exclude(read->guard, access->guard) && !barrier_between(kernel->trace, read, access)))
             continue;
         bool is_signalled = false;
         const Handoff *publisher = find_publisher(kernel, observation, access, &is_signalled);
-        // With the other side out of sight, a wait is there for whatever is read next.
+        // With the other side out of sight, a wait is there for whatever is read next, unless it polls a vector, which
+        // brings its data beside its flag.
         bool is_awaited = !is_signalled && observation->wait && observation->wait->is_idle &&
                           read->access >= ACCESS_VOLATILE && read->space == SPACE_GLOBAL &&
-                          access->kind == EVENT_LOAD && !has_read_since && !is_way_out(kernel, observation->wait) &&
-                          !store_that_fills(kernel->trace, observation->wait);
+                          read->result->shape.form != FORM_BYTES && access->kind == EVENT_LOAD && !has_read_since &&
+                          !is_way_out(kernel, observation->wait) && !store_that_fills(kernel->trace, observation->wait);
         has_read_since |= access->kind == EVENT_LOAD;
         if (!publisher && !is_awaited)
             continue;
@@ -329,7 +330,8 @@ GuardedAccess weakest_before_signal(const Kernel *kernel, const Handoff *handoff
     GuardedAccess weakest = {.crosses_blocks = handoff->crosses_blocks};
     for (size_t i = handoff->writes.count; i-- > 0;) {
         const Event *write = handoff->writes.items[i];
-        if (handoff->crosses_blocks || !barrier_between(kernel->trace, write, handoff->signal))
+        if (!write->is_dead && !handoff->signal->is_dead &&
+            (handoff->crosses_blocks || !barrier_between(kernel->trace, write, handoff->signal)))
             keep_weaker(&weakest, write, release_ordering(kernel->trace, write, handoff->signal));
     }
     return weakest;

@@ -111,10 +111,20 @@ static bool may_differ_between_blocks(const Trace *trace, Term *address) {
     return address->depends_on & ON_BLOCK;
 }
 
+// A single block that waits leaves room for all the others to run.
+static bool is_for_one_block(const Kernel *kernel, const Event *read) {
+    bool is_picked = false;
+    for (const Guard *guard = read->guard; guard; guard = guard->outer)
+        is_picked |= (guard->condition->depends_on & (ON_BLOCK | ON_EVENT | ON_INPUT)) == ON_BLOCK;
+    const Reach *reach = reach_of(kernel, read);
+    return is_picked && reach->most_in_block && !reach->is_in_many_blocks && kernel->seen.most_blocks > 2;
+}
+
 const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
     const Event *read = wait->read;
     // A wait whose word follows from the block's number or its ticket is a wait for that one block.
-    if (read->space != SPACE_GLOBAL || may_differ_between_blocks(kernel->trace, read->address) || !only_reads(read))
+    if (read->space != SPACE_GLOBAL || may_differ_between_blocks(kernel->trace, read->address) || !only_reads(read) ||
+        is_for_one_block(kernel, read))
         return NULL;
     TermList test = {0};
     if (wait->exit->guard)
