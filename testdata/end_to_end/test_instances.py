@@ -45,6 +45,21 @@ template <class T> __global__ void fill(T *out, int *done) { put<T>(out + thread
         for files, coverage in ((["includes.cu"], "partial"), (["includes.cu", "uses.cu"], "full")):
             self.assertEqual([kernel["coverage"] for kernel in self.report(*files)["kernels"]], [coverage])
 
+    def test_a_template_as_written_gets_no_block_beyond_its_launch_bounds(self):
+        self.write("k.cuh", """template <int Warps> __launch_bounds__(32 * Warps) __global__ void sums(float *out) {
+    extern __shared__ float parts[];
+    parts[threadIdx.y * 32 + threadIdx.x] = out[threadIdx.x];
+    if (Warps > 1)
+        __syncthreads();
+    else
+        __syncwarp();
+    out[(blockIdx.x * blockDim.y + threadIdx.y) * 32 + threadIdx.x + 32] = parts[31 - threadIdx.x];
+}
+""")
+        self.write("a.cu", '#include "k.cuh"\n')
+        report = self.report("a.cu")
+        self.assertEqual((report["findings"], report["kernels"][0]["coverage"]), ([], "full"))
+
     def test_over_heavy_headers_each_value_of_each_argument_is_instantiated(self):
         self.write("heavy.h", "#pragma once\n" + "// padding\n" * 200000)
         source = ('#include "heavy.h"\n'

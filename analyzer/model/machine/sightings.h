@@ -97,6 +97,7 @@ typedef struct Reach {
     int most_in_block, most_in_warp;
     int first_thread;
     bool is_in_many_blocks;
+    bool is_in_many_blocks_of_one_run; // the last block of each grid is not
     int64_t first_block;
     bool is_reached;
     bool is_unforced;    // some run got here with no arm forced on the way

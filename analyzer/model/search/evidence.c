@@ -99,6 +99,7 @@ static void keep_reach(Reach *known, const Reach *seen) {
     known->most_in_warp = seen->most_in_warp > known->most_in_warp ? seen->most_in_warp : known->most_in_warp;
     known->is_in_many_blocks |=
         seen->is_in_many_blocks || (seen->most_in_block && seen->first_block != known->first_block);
+    known->is_in_many_blocks_of_one_run |= seen->is_in_many_blocks;
     known->shares_word_across_blocks |= seen->shares_word_across_blocks;
     known->repeats_value |= seen->repeats_value;
     keep_stronger(&known->lanes, &seen->lanes);

@@ -179,11 +179,23 @@ static int64_t solve_for_size(Machine *machine, Term *size, int64_t wanted, int6
     return wanted;
 }
 
+// What __launch_bounds__ allows, once the scenario has chosen every template argument in it.
+static int64_t room_in_block(Machine *machine) {
+    Term *bound = machine->trace->max_threads;
+    if (!bound || bound->depends_on & ~(unsigned)ON_INPUT)
+        return MOST_THREADS;
+    TermList inputs = term_collect(machine->run.arena, bound, TERM_INPUT);
+    FOR_EACH (input, inputs)
+        if (!find_setting(&machine->settings, *input))
+            return MOST_THREADS;
+    int64_t most = value_of(machine, bound);
+    return most > 0 && most < MOST_THREADS ? most : MOST_THREADS;
+}
+
 static void settle_block(Machine *machine) {
     Term *const *given = machine->scenario->launch->block;
     const Term *bound = machine->trace->max_threads;
-    int64_t room =
-        term_is_constant(bound) && bound->value > 0 && bound->value < MOST_THREADS ? bound->value : MOST_THREADS;
+    int64_t room = room_in_block(machine);
     for (int axis = 0; axis < 3; axis++) {
         machine->is_axis_assumed[axis] = !term_is_constant(given[axis]) || given[axis]->value < 1;
         machine->block_dim[axis] = machine->is_axis_assumed[axis] ? 1 : given[axis]->value;

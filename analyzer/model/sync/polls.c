@@ -117,7 +117,7 @@ static bool is_for_one_block(const Kernel *kernel, const Event *read) {
     for (const Guard *guard = read->guard; guard; guard = guard->outer)
         is_picked |= (guard->condition->depends_on & (ON_BLOCK | ON_EVENT | ON_INPUT)) == ON_BLOCK;
     const Reach *reach = reach_of(kernel, read);
-    return is_picked && reach->most_in_block && !reach->is_in_many_blocks && kernel->seen.most_blocks > 2;
+    return is_picked && reach->most_in_block && !reach->is_in_many_blocks_of_one_run && kernel->seen.most_blocks > 2;
 }
 
 const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {

@@ -11,6 +11,6 @@ __global__ void last_block_collects(unsigned *arrived, float *parts, float *tota
         *total += parts[block];
 }
 
-void launch(unsigned *arrived, float *parts, float *total) {
-    last_block_collects<<<4096, 1>>>(arrived, parts, total);
+void launch(unsigned *arrived, float *parts, float *total, int blocks) {
+    last_block_collects<<<blocks, 1>>>(arrived, parts, total);
 }
