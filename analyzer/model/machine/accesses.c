@@ -90,6 +90,11 @@ static bool load_value(Accessor *access, int thread, const Word *word) {
         result->taint |= word->taint;
         return word->is_free;
     }
+    if (is_stored && word->stored_by->value->shape.form == FORM_BYTES &&
+        recall_member(access->machine, word->value, address - word->stored_at, shape, result, thread)) {
+        result->taint |= word->taint;
+        return false;
+    }
     if (is_stored && word->stored_by->value->shape.form == FORM_BYTES && word->taint & TAINT_DATA) {
         // Part of a record that was copied here: what the same part of the original holds.
         seed = (uint64_t)word->shadow + (uint64_t)(address - word->stored_at);
@@ -390,6 +395,8 @@ void run_access(Machine *machine, const Event *event) {
     else if (event->kind == EVENT_ATOMIC && access.result && (!is_followed || mask_is_empty(&access.threads)))
         lanes_set_uniform(access.result, 0, 0, TAINT_GUESS);
     else if (event->kind != EVENT_LOAD && access.value && is_followed) {
+        if (event->space == SPACE_SHARED)
+            remember_members(machine, event->value, &access.threads);
         FOR_THREADS (thread, &access.threads) {
             if (event->kind == EVENT_ATOMIC)
                 run_atomic(&access, thread);

@@ -205,17 +205,18 @@ static void evaluate_hash(Machine *machine, const Term *term, Lanes *lanes) {
         operands[used++] = lanes_of(machine, term->cells[i].value);
     bool is_index = shape_is_integer(term->shape);
     Range range = prepare(machine, lanes, operands, used, is_index);
-    // A sum, so that f(a, b) equals f(b, a), as it does in a butterfly reduction.
+    // A sum, so that f(a, b) equals f(b, a), as it does in a butterfly reduction. In a record the order counts.
     uint64_t seeds[MOST_THREADS], common = (uint64_t)term->value;
     FOR_RANGE (i, range)
         seeds[i] = 0;
     for (int j = 0; j < used; j++) {
         const int64_t *value = operands[j]->value, *shadow = operands[j]->shadow;
+        uint64_t weight = term->kind == TERM_RECORD ? 2 * (uint64_t)j + 1 : 1;
         if (operands[j]->spread)
             FOR_RANGE (i, range)
-                seeds[i] += hash_pair((uint64_t)value[i], (uint64_t)shadow[i]);
+                seeds[i] += weight * hash_pair((uint64_t)value[i], (uint64_t)shadow[i]);
         else
-            common += hash_pair((uint64_t)value[0], (uint64_t)shadow[0]);
+            common += weight * hash_pair((uint64_t)value[0], (uint64_t)shadow[0]);
     }
     FOR_RANGE (i, range) {
         uint64_t seed = common + seeds[i];
@@ -236,10 +237,12 @@ static void evaluate_hash(Machine *machine, const Term *term, Lanes *lanes) {
 static void evaluate_part(Machine *machine, const Term *term, Lanes *lanes) {
     const Lanes *whole = lanes_of(machine, term->operands[0]);
     Range range = prepare(machine, lanes, &whole, 1, shape_is_integer(term->shape));
+    lanes->is_recalled = false;
     FOR_RANGE (i, range) {
         int64_t address = (int64_t)((uint64_t)lane_value(whole, i) + (uint64_t)term->value);
         lanes->shadow[i] = arbitrary_value(term->shape, (uint64_t)lane_shadow(whole, i) + (uint64_t)term->value);
         lanes->value[i] = make_up_data(machine, term->shape, address);
+        lanes->is_recalled |= recall_member(machine, lane_value(whole, i), term->value, term->shape, lanes, i);
     }
     lanes->taint |= whole->taint & TAINT_DATA ? 0 : TAINT_GUESS;
     inherit_undefined(machine, lanes, whole, NULL, false);
@@ -377,7 +380,8 @@ const Lanes *lanes_of(Machine *machine, const Term *term) {
     } else if (!is_current(machine, term, lanes)) {
         machine->work += 2;
         compute(machine, term, lanes);
-        bool may_be_set = (term->kind == TERM_PART && !is_part_of_input(term)) || term->kind == TERM_OPAQUE ||
+        bool may_be_set = (term->kind == TERM_PART && !is_part_of_input(term) && !lanes->is_recalled) ||
+                          term->kind == TERM_OPAQUE ||
                           (term->kind == TERM_OPERATION && term->operands[0]->shape.form == FORM_FLOAT);
         const Setting *setting = may_be_set ? find_setting(&machine->settings, term) : NULL;
         if (setting)

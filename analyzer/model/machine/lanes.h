@@ -45,6 +45,7 @@ typedef struct Lanes {
     const Event *undefined_by;
     int64_t *storage;
     int64_t one[2];
+    bool is_recalled; // a member of a stored record, which the search may not set as it sets made-up data
 } Lanes;
 
 static inline int64_t lane_value(const Lanes *lanes, int thread) {

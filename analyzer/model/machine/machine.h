@@ -59,6 +59,7 @@ typedef struct Run {
     Reach *reach;
     VECTOR(FlagUse *) flag_uses;
     Map flag_use_of;
+    Map members; // of the records that were stored
     // Signs that the scenario is not a plausible one.
     Map overrun; // the objects that were accessed out of bounds
     Taint overrun_taint;
@@ -149,6 +150,11 @@ void record_reach(Machine *machine, const Event *event);
 void record_unknown_address(Machine *machine, const Event *event, const Term *term);
 // Notes, for `why`, what orders two touches that would otherwise conflict.
 void record_order(Machine *machine, const Touch *earlier, const Touch *later);
+
+// members.c
+void remember_members(Machine *machine, const Term *record, const Mask *threads);
+// Gives the thread's element of `lanes` that member of the record, and returns true, if it is known.
+bool recall_member(const Machine *machine, int64_t record, int64_t offset, Shape shape, Lanes *lanes, int thread);
 
 // collectives.c
 void run_collective(Machine *machine, const Event *event);
