@@ -183,13 +183,21 @@ static void run_atomic(Accessor *access, int thread) {
                 taint | (event->action == ATOMIC_OTHER ? TAINT_GUESS : 0));
 }
 
+// A producer and a consumer each look up their tile's length through one helper. Their addresses are different terms,
+// and yet they must agree. Tested by barrier-deadlock/shared_lookup_good.cu.
+static bool is_same_lookup(const Event *first, const Event *second) {
+    const IrPosition *a = &first->site.position, *b = &second->site.position;
+    return first->place && first->place->base == second->place->base && a->file == b->file && a->offset == b->offset &&
+           guards_exclude(first->guard, second->guard);
+}
+
 // Loads from one place get the same value, if nothing in the kernel writes it.
 static const Setting *setting_of_load(const Machine *machine, const Event *load) {
     FOR_EACH (setting, machine->settings) {
         const Event *other = setting->term->kind == TERM_RESULT ? setting->term->event : NULL;
-        if (other == load ||
-            (other && other->place == load->place && !machine->plan.events[load->index].is_watched &&
-             load->access < ACCESS_VOLATILE && shape_equals(other->result->shape, load->result->shape)))
+        if (other == load || (other && (other->place == load->place || is_same_lookup(other, load)) &&
+                              !machine->plan.events[load->index].is_watched && load->access < ACCESS_VOLATILE &&
+                              shape_equals(other->result->shape, load->result->shape)))
             return setting;
     }
     return NULL;
