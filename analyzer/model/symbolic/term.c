@@ -37,12 +37,28 @@ static bool is_same(const Term *a, const Term *b) {
            (!a->cell_count || !memcmp(a->cells, b->cells, a->cell_count * sizeof *a->cells));
 }
 
-static Term **find_slot(const Terms *terms, const Term *key) {
-    for (size_t at = hash_term(key);; at++) {
-        Term **slot = &terms->slots[at & (terms->capacity - 1)];
-        if (!*slot || is_same(*slot, key))
+// The hash is kept beside the term's number, so that a search reads no other term and growing reads none at all.
+struct TermSlot {
+    uint32_t hash;
+    uint32_t number; // 1 + the term's id; 0 if the slot is free
+};
+
+// With no key, the first free slot.
+static TermSlot *find_slot(const Terms *terms, uint32_t hash, const Term *key) {
+    for (size_t at = hash;; at++) {
+        TermSlot *slot = &terms->slots[at & (terms->capacity - 1)];
+        if (!slot->number || (key && slot->hash == hash && is_same(terms->all.items[slot->number - 1], key)))
             return slot;
     }
+}
+
+static void grow_table(Terms *terms) {
+    const TermSlot *old = terms->slots, *end = old ? old + terms->capacity : NULL;
+    terms->capacity = terms->capacity ? terms->capacity * 4 : 256;
+    terms->slots = NEW_ARRAY(terms->arena, TermSlot, terms->capacity);
+    for (; old != end; old++)
+        if (old->number)
+            *find_slot(terms, old->hash, NULL) = *old;
 }
 
 static Term *base_of_operation(const Term *term) {
@@ -103,22 +119,20 @@ static void summarise(Term *term) {
 }
 
 Term *term_intern(Terms *terms, Term key) {
-    if (terms->all.count * 2 >= terms->capacity) {
-        terms->capacity = terms->capacity ? terms->capacity * 4 : 256;
-        terms->slots = NEW_ARRAY(terms->arena, Term *, terms->capacity);
-        FOR_EACH (term, terms->all)
-            *find_slot(terms, *term) = *term;
-    }
-    Term **slot = find_slot(terms, &key);
-    if (!*slot) {
-        Term *term = *slot = arena_copy(terms->arena, &key, sizeof key);
-        if (key.cell_count)
-            term->cells = arena_copy(terms->arena, key.cells, key.cell_count * sizeof *key.cells);
-        term->id = (uint32_t)terms->all.count;
-        PUSH(terms->arena, terms->all, term);
-        summarise(term);
-    }
-    return *slot;
+    if (terms->all.count * 3 >= terms->capacity * 2)
+        grow_table(terms);
+    uint32_t hash = (uint32_t)hash_term(&key);
+    TermSlot *slot = find_slot(terms, hash, &key);
+    if (slot->number)
+        return terms->all.items[slot->number - 1];
+    Term *term = arena_copy(terms->arena, &key, sizeof key);
+    if (key.cell_count)
+        term->cells = arena_copy(terms->arena, key.cells, key.cell_count * sizeof *key.cells);
+    term->id = (uint32_t)terms->all.count;
+    PUSH(terms->arena, terms->all, term);
+    *slot = (TermSlot){hash, term->id + 1};
+    summarise(term);
+    return term;
 }
 
 Term *term_split_offset(Term *address, int64_t *bytes) {

@@ -89,10 +89,12 @@ struct Term {
 
 typedef VECTOR(Term *) TermList;
 
+typedef struct TermSlot TermSlot;
+
 typedef struct Terms {
     Arena *arena;
     TermList all;
-    Term **slots;
+    TermSlot *slots;
     size_t capacity;
 } Terms;
 
