@@ -326,6 +326,22 @@ static Mask representative_users(const Mask *threads, const Lanes *users) {
     return representatives(&using);
 }
 
+// Each warp may fill one table for itself, and then needs no block barrier. Tested by shared-race/table_per_warp.cu.
+static bool is_repeated_by_all_warps(const Accessor *access) {
+    const Lanes *parts[] = {access->address, access->value};
+    if (access->event->kind != EVENT_STORE || !access->value || access->value->taint & TAINT_GUESS)
+        return false;
+    for (int warp = 1; warp < warps_in_block(access->machine); warp++)
+        if (access->threads.warps[warp] != access->threads.warps[0])
+            return false;
+    FOR_THREADS (thread, &access->threads)
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            if (lane_value(parts[i], thread) != lane_value(parts[i], thread % WARP) ||
+                lane_shadow(parts[i], thread) != lane_shadow(parts[i], thread % WARP))
+                return false;
+    return true;
+}
+
 static void remember_touches(Accessor *access) {
     Machine *machine = access->machine;
     const Block *block = machine->block;
@@ -337,6 +353,7 @@ static void remember_touches(Accessor *access) {
     touch.is_value_guessed = access->value && access->value->taint & TAINT_GUESS;
     touch.is_by_everyone = event->kind == EVENT_STORE && !access->address->spread && access->value &&
                            !access->value->spread && mask_is_empty(&absent);
+    touch.is_by_all_warps = is_repeated_by_all_warps(access);
     check_against_spans(machine, event, access->address, &access->threads);
     plan->is_scattered |=
         access->address->spread && (access->address->taint & (TAINT_DATA | TAINT_DRAWN)) == TAINT_DATA;

@@ -222,6 +222,14 @@ static bool is_in_flight(const Machine *machine, const Touch *copy, const Touch 
     return !is_known_done(&agent, machine->block->known[later->thread], machine->block, later->thread);
 }
 
+// A store changes nothing for a reader who already has the same value from its own store, or from one of its own warp.
+static bool is_known_to_reader(const Machine *machine, const Touch *store, const Touch *load) {
+    int twin = load->thread - load->thread % WARP + store->thread % WARP;
+    return load->event->kind == EVENT_LOAD && store->block == load->block &&
+           (store->is_by_everyone ||
+            (store->is_by_all_warps && is_ordered(machine, store->block, twin, store->time, load->thread)));
+}
+
 static void compare_touches(Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     const Event *first = earlier->event, *second = later->event;
     bool is_same_block = earlier->block == later->block, is_same_cluster = earlier->time >= machine->cluster.started_at;
@@ -242,8 +250,7 @@ static void compare_touches(Machine *machine, const Touch *earlier, const Touch 
         (first->kind == EVENT_ASYNC_READ && is_same_cluster) ||
         (event_is_async(first) && is_same_cluster && !is_in_flight(machine, earlier, later)))
         return;
-    if (are_both_atomic(machine, earlier, later) ||
-        (earlier->is_by_everyone && is_same_block && second->kind == EVENT_LOAD))
+    if (are_both_atomic(machine, earlier, later) || is_known_to_reader(machine, earlier, later))
         return;
     if (only_writes(first) && only_writes(second) && !store_different_values(machine, earlier, later))
         return;

@@ -38,8 +38,9 @@ struct Touch {
     Doubts path_doubts; // about whether the thread gets here
     int16_t thread;
     uint8_t bytes;
-    bool is_unused;      // a load, whose value this thread drops
-    bool is_by_everyone; // all threads of the block store the same value here
+    bool is_unused;       // a load, whose value this thread drops
+    bool is_by_everyone;  // all threads of the block store the same value here
+    bool is_by_all_warps; // each warp of the block stores the same values in the same places
     bool has_value, is_value_guessed;
 };
 

@@ -49,5 +49,6 @@ typedef struct Scenario {
     int64_t chosen_block[3]; // is run besides the usual ones
     VECTOR(Visit) visits;
     const bool *forced_arms; // by 2 * branch id + arm: entered once even if no thread would; NULL if none is
+    const bool *focus; // by event index: only the conflicts of these stores with their own place count; NULL if all do
     bool ignores_assertions;
 } Scenario;

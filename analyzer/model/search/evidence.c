@@ -126,16 +126,31 @@ static uint64_t record_run(Explorer *explorer) {
     return (uint64_t)1 << (explorer->sightings->runs.count - 1);
 }
 
+// Only in a block that is assumed to be narrow does a warp hold threads of several rows.
+static bool needs_narrow_rows(const Machine *machine, const Fault *fault) {
+    const Thread *threads = fault->witness.threads;
+    return fault->kind == FAULT_MASK_NAMES_ABSENT && machine->is_axis_assumed[0] &&
+           threads[0].rank / machine->block_dim[0] != threads[1].rank / machine->block_dim[0];
+}
+
 void keep_run(Explorer *explorer, bool is_small_block) {
     Machine *machine = explorer->machine;
     Sightings *sightings = explorer->sightings;
     Run *run = &machine->run;
-    FOR_EACH (collision, run->collisions)
-        keep_collision(explorer, *collision, is_small_block);
+    const bool *is_in_focus = machine->scenario->focus;
+    FOR_EACH (collision, run->collisions) {
+        const Event *first = (*collision)->conflict.first, *second = (*collision)->conflict.second;
+        if (!is_in_focus ||
+            (first->place == second->place && (is_in_focus[first->index] || is_in_focus[second->index])))
+            keep_collision(explorer, *collision, is_small_block);
+    }
+    if (is_in_focus)
+        return;
     FOR_EACH (fault, run->faults) {
         // The counts of arrivals are meant for one size of block, and nothing says that this is the one.
-        (*fault)->witness.doubts |=
-            doubt_if((*fault)->kind >= FAULT_DEADLOCK && machine->is_size_arbitrary, DOUBT_ASSUMED_BLOCK);
+        (*fault)->witness.doubts |= doubt_if(((*fault)->kind >= FAULT_DEADLOCK && machine->is_size_arbitrary) ||
+                                                 needs_narrow_rows(machine, *fault),
+                                             DOUBT_ASSUMED_BLOCK);
         map_put_pointer(machine->arena, is_small_block ? &explorer->faults_in_small_block : &explorer->faulty_events,
                         (*fault)->event, explorer);
         if (!is_small_block)

@@ -113,6 +113,9 @@ Answer ask_and_run(Explorer *explorer, Question *question);
 void pursue_combinations(Explorer *explorer);
 const Loop *loop_around(const Node *node);
 
+// coordinates.c: one more run, for the stores whose address leaves out a part of the index.
+void pursue_dropped_coordinates(Explorer *explorer);
+
 // forcing.c: enters the arms that no answer has reached. What rests on that is only a note.
 void force_remaining_arms(Explorer *explorer);
 

@@ -85,6 +85,7 @@ static void explore_launch(Explorer *explorer) {
                     machine->work < explorer->generous_until ? EFFORT_THOROUGH : EFFORT_FIRST_BLOCK);
     follow_guesses(explorer);
     pursue_goals(explorer);
+    pursue_dropped_coordinates(explorer);
     bool needs_small_block = is_size_arbitrary && (explorer->evidence.count || explorer->faults.count);
     for (first.style = 0; needs_small_block && first.style < STYLE_COUNT; first.style++)
         repeat_in_small_block(explorer, first);

@@ -1,0 +1,87 @@
+// A kernel takes its index apart by run-time sizes, and a store leaves one of the parts out:
+//
+//     int camera = i / points, point = i % points;
+//     gradient[point] = weight[camera] * error[i];
+//
+// Ordinary runs do not show this. The threads that meet are a whole size apart, and the shadows keep any two indices
+// distinct. So the sizes are fixed at 2 for one more run, of which only those stores count. Tested by
+// global-race/dropped_coordinate.cu.
+#include "analyzer/model/search/explorer.h"
+
+enum { SMALL_DIVISOR = 2 };
+
+static bool is_coordinate(const Term *term) {
+    return (term_is(term, OP_DIVIDE) || term_is(term, OP_REMAINDER)) && shape_is_integer(term->shape) &&
+           term->operands[1]->depends_on == ON_INPUT &&
+           term->operands[0]->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP) &&
+           !(term->operands[0]->depends_on & (ON_EVENT | ON_GUESS));
+}
+
+// A remainder alone may never wrap. If the quotient is worked out too, the index is expected to pass the size.
+static bool may_repeat(const Trace *trace, const Term *coordinate) {
+    FOR_EACH (term, trace->terms.all)
+        if (term_is(*term, OP_DIVIDE) && (*term)->operands[0] == coordinate->operands[0] &&
+            (*term)->operands[1] == coordinate->operands[1])
+            return true;
+    return false;
+}
+
+static bool passes_by(TermWalk *walk, Term *term) {
+    return term != walk->context;
+}
+
+static bool drops_coordinate(const Trace *trace, Arena *arena, Term *address) {
+    TermList operations = term_collect(arena, address, TERM_OPERATION);
+    FOR_EACH (part, operations) {
+        if (!is_coordinate(*part))
+            continue;
+        TermWalk rest = {arena, passes_by, *part};
+        term_walk(&rest, address);
+        if (!map_get_pointer(&rest.seen, term_without_conversions((*part)->operands[0])) && may_repeat(trace, *part))
+            return true;
+    }
+    return false;
+}
+
+typedef struct Divisors {
+    Machine *machine;
+    SettingList settings;
+} Divisors;
+
+static bool fix_input(TermWalk *walk, Term *term) {
+    Divisors *divisors = walk->context;
+    Machine *machine = divisors->machine;
+    Term *argument = map_get_pointer(&machine->plan.binding, term);
+    term_walk(walk, argument);
+    if (!argument && term->kind == TERM_INPUT && shape_is_integer(term->shape) && !is_warp_size(term))
+        PUSH(machine->arena, divisors->settings, (Setting){term, SMALL_DIVISOR, .is_pinned = true});
+    return true;
+}
+
+void pursue_dropped_coordinates(Explorer *explorer) {
+    Machine *machine = explorer->machine;
+    const Trace *trace = machine->trace;
+    Divisors divisors = {machine};
+    TermWalk fixing = {arena_create(), fix_input, &divisors};
+    bool *focus = NEW_ARRAY(machine->arena, bool, trace->events.count);
+    FOR_EACH (at, trace->events) {
+        const Event *store = *at;
+        focus[store->index] = store->kind == EVENT_STORE && store->space == SPACE_GLOBAL &&
+                              explorer->reached_in[store->index] &&
+                              drops_coordinate(trace, fixing.arena, store->address);
+        TermList parts =
+            focus[store->index] ? term_collect(fixing.arena, store->address, TERM_OPERATION) : (TermList){0};
+        FOR_EACH (part, parts)
+            if (is_coordinate(*part))
+                term_walk(&fixing, (*part)->operands[1]);
+    }
+    arena_destroy(fixing.arena);
+    if (!divisors.settings.count)
+        return;
+    Scenario scenario = explorer->first;
+    scenario.settings = join_settings(machine->arena, &scenario.settings, &divisors.settings);
+    scenario.focus = focus;
+    scenario.has_chosen_block = true;
+    scenario.chosen_block[0] = SMALL_DIVISOR;
+    take_detour(explorer, &scenario);
+}

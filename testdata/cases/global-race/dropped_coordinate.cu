@@ -1,0 +1,38 @@
+// An index is taken apart by run-time sizes, and the address of a store leaves out one of the parts.
+__global__ void cameras_share_a_point(float *gradient, const float *error, const float *weight, int points, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    int camera = i / points, point = i % points;
+    if (i < count)
+        gradient[point] = weight[camera] * error[i]; // expect: global-race
+}
+
+__global__ void columns_share_a_row(float *last, const float *in, int width, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        last[i / width] = in[i]; // expect: global-race
+}
+
+__global__ void one_column_stores(float *first, const float *in, int width, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count && i % width == 0)
+        first[i / width] = in[i];
+}
+
+__global__ void all_store_the_same(float *out, const float *in, int width, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[i / width] = in[i / width];
+}
+
+__global__ void both_parts_are_kept(float *out, const float *in, int width, int height, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[i % width * height + i / width] = in[i];
+}
+
+// Nothing says that the count passes the capacity.
+__global__ void ring(float *out, const float *in, int head, int capacity, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[(head + i) % capacity] = in[i];
+}
