@@ -82,9 +82,8 @@ static const Finding *note_at(Reporter *reporter, Map *findings, IrPosition posi
     return before;
 }
 
-static Draft *new_draft(Reporter *reporter, Severity severity, Site source, const char *subject) {
+static Draft *new_draft(Reporter *reporter, Severity severity, Site source, Site site, const char *subject) {
     Arena *arena = reporter->arena;
-    Site site = site_outside_wrappers(source);
     Draft *draft = NEW(arena, Draft);
     *draft = (Draft){{"", reporter->rule->id, severity, place_of(reporter, site.position, ""),
                       .function = arena_strdup(arena, site.frame->function->name),
@@ -104,11 +103,12 @@ static Draft *new_draft(Reporter *reporter, Severity severity, Site source, cons
     return draft;
 }
 
-Finding *report(Reporter *reporter, Severity severity, Site site, const char *subject, const char *format, ...) {
-    Draft *draft = new_draft(reporter, severity, site, subject);
+Finding *report_in_caller(Reporter *reporter, Severity severity, Site source, const Frame *caller, const char *subject,
+                          const char *message) {
+    Site site = site_outside_wrappers(site_in_caller(source, caller));
+    Draft *draft = new_draft(reporter, severity, source, site, subject);
     Finding *finding = &draft->finding;
-    FORMATTED(reporter, format, finding->message);
-    site = draft->site;
+    finding->message = message;
     add_calls(reporter, finding, site.frame);
 
     const char *key = say(reporter, "%s %p %u %s", finding->rule, (const void *)site.position.file,
@@ -130,6 +130,12 @@ Finding *report(Reporter *reporter, Severity severity, Site site, const char *su
     }
     mark_site(reporter, draft, site);
     return &draft->finding;
+}
+
+Finding *report(Reporter *reporter, Severity severity, Site site, const char *subject, const char *format, ...) {
+    const char *message;
+    FORMATTED(reporter, format, message);
+    return report_in_caller(reporter, severity, site, site.frame, subject, message);
 }
 
 bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity) {

@@ -27,6 +27,9 @@ struct Reporter {
 // once for each rule, at its highest severity: for a repeat, the finding returned is a scratch one.
 Finding *report(Reporter *reporter, Severity severity, Site site, const char *subject, const char *format, ...)
     PRINTF_LIKE(5, 6);
+// The same where the fault is a caller's: the finding stands at that frame's call, which leads to the source.
+Finding *report_in_caller(Reporter *reporter, Severity severity, Site source, const Frame *caller, const char *subject,
+                          const char *message);
 // Has the rule reported that place, perhaps in another instantiation, with at least this severity?
 bool is_reported(const Reporter *reporter, const Rule *rule, Site site, Severity severity);
 // Labels the finding's own place if it is `site`, and otherwise adds a related place with the calls that lead there.

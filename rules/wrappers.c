@@ -91,3 +91,10 @@ Site site_outside_wrappers(Site site) {
         site = (Site){site.frame->call, site.frame->caller};
     return site;
 }
+
+Site site_in_caller(Site site, const Frame *caller) {
+    for (Site outer = site; outer.frame; outer = (Site){outer.frame->call, outer.frame->caller})
+        if (outer.frame == caller)
+            return outer;
+    return site;
+}

@@ -6,3 +6,5 @@
 
 // The call of the outermost such wrapper around the site, or the site itself.
 Site site_outside_wrappers(Site site);
+// The call in that frame which leads to the site, or the site itself if none does.
+Site site_in_caller(Site site, const Frame *caller);

@@ -1,4 +1,5 @@
 #include "rules/advice/advice.h"
+#include "rules/wrappers.h"
 
 static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *handoff, const char *evidence) {
     const Event *signal = handoff->signal, *write = unawaited_write(kernel, handoff);
@@ -6,16 +7,20 @@ static void check_handoff(Reporter *reporter, Kernel *kernel, const Handoff *han
         return;
     const char *data = event_subject(write), *flag = event_subject(signal);
     int leader = reach_of(kernel, signal)->first_thread;
-    Finding *finding = report(reporter, SEVERITY_WARNING, signal->site, flag,
-                              "one thread %s '%s' for its block while the others may still be writing '%s'",
-                              handoff->lock ? "unlocks" : "signals through", flag, data);
-    point_at(reporter, finding, signal->site, "only thread %d gets here", leader);
+    // The barrier belongs where the thread is chosen, and not in a helper that all signals go through.
+    const Frame *chooser = frame_choosing_threads(signal);
+    Finding *finding =
+        report_in_caller(reporter, SEVERITY_WARNING, signal->site, chooser, flag,
+                         say(reporter, "one thread %s '%s' for its block while the others may still be writing '%s'",
+                             handoff->lock ? "unlocks" : "signals through", flag, data));
+    point_at(reporter, finding, site_in_caller(signal->site, chooser), "only thread %d gets here", leader);
     point_at(reporter, finding, write->site, "other threads write here, and nothing waits for them");
     point_at(reporter, finding, handoff->observed_at, "%s", evidence);
     finding->witness = say(reporter,
                            "thread %d can signal before the rest of its block has written; a fence orders only the "
                            "writes that are already made",
                            leader);
+    point_at(reporter, finding, signal->site, "the signal is made here");
     advise_early_signal(reporter, finding, kernel, handoff, write);
     finding->actors[0] = say(reporter, "thread %d", leader);
     finding->actors[1] = "another thread of the block";

@@ -1,6 +1,7 @@
 // Pairs each signal with whoever observes it, in this kernel, in another or on the host, and finds what it publishes.
 #include "analyzer/base/text.h"
 #include "analyzer/model/kernel.h"
+#include "analyzer/model/machine/mask.h"
 
 // Instantiations of one template do not run against each other.
 static bool are_siblings(const Kernel *first, const Kernel *second) {
@@ -271,8 +272,10 @@ Handoff handoff_known_by_release(const Kernel *kernel, const Event *signal) {
         return handoff;
     for (uint32_t i = 0; i < signal->index; i++) {
         Event *write = kernel->trace->events.items[i];
-        if (write->access < ACCESS_VOLATILE && is_data_write(kernel, write, signal) &&
-            reach_of(kernel, write)->most_in_block > reach_of(kernel, write)->most_in_warp)
+        const Reach *writers = reach_of(kernel, write);
+        bool is_by_several_warps = writers->is_unforced ? writers->most_in_block > writers->most_in_warp
+                                                        : !writers->is_dead && kernel->seen.most_threads > WARP;
+        if (write->access < ACCESS_VOLATILE && is_data_write(kernel, write, signal) && is_by_several_warps)
             PUSH(kernel->trace->arena, handoff.writes, write);
     }
     return handoff;

@@ -15,6 +15,13 @@ bool is_for_one_thread(const Event *event) {
     return false;
 }
 
+const Frame *frame_choosing_threads(const Event *event) {
+    for (const Node *node = event->node; node; node = node->parent)
+        if (node->kind == NODE_BRANCH && node->condition->depends_on & ON_THREAD)
+            return node->site.frame;
+    return event->site.frame;
+}
+
 static bool is_synchronized_before(const Kernel *kernel, const Event *write, const Event *signal) {
     const Reach *writers = reach_of(kernel, write);
     for (uint32_t i = write->index + 1; i < signal->index; i++) {

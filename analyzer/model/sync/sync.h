@@ -90,6 +90,8 @@ GuardedAccess write_before_system_flag(const Kernel *kernel, const Event *flag);
 
 // Does it stand under a test such as `threadIdx.x == 0`?
 bool is_for_one_thread(const Event *event);
+// The call that holds the innermost test of the thread's index around the event, or else the event's own.
+const Frame *frame_choosing_threads(const Event *event);
 // A write by other threads of the block than the one that signals, with no barrier before the signal.
 const Event *unawaited_write(const Kernel *kernel, const Handoff *handoff);
 

@@ -50,3 +50,18 @@ __global__ void each_lane_for_itself(const Link *links, int peers, const float *
         Flag(*links[threadIdx.x].theirs).store(round, cuda::memory_order_release);
     }
 }
+
+static __device__ void tell(const Link &link, unsigned round) {
+    Flag(*link.theirs).store(round, cuda::memory_order_release);
+}
+
+// Each call lacks a barrier of its own.
+__global__ void twice_through_a_helper(const Link *links, int peers, const float *in) {
+    send(links, peers, in);
+    if (threadIdx.x < peers)
+        tell(links[threadIdx.x], 1); // expect: early-signal
+    __syncthreads();
+    send(links, peers, in + blockDim.x);
+    if (threadIdx.x < peers)
+        tell(links[threadIdx.x], 2); // expect: early-signal
+}
