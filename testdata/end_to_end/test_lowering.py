@@ -110,6 +110,9 @@ SNIPPETS = {
     "table_of_records": "Pair at[64]; for (int i = 0; i < 64; i++) at[i] = {1, i}; slot = same(at[(int)v]).second;",
     "pointer_table": "int *rows[2]; for (int i = 0; i < 2; i++) rows[i] = tile + i * 32;"
                      "slot = rows[(int)v / 32] + (int)v % 32 - tile;",
+    "pointers_by_case": "struct { int *rows[2]; } view; for (int i = 0; i < 2; i++)"
+                        "if (i == 0) view.rows[0] = tile; else view.rows[1] = tile + 32;"
+                        "slot = view.rows[(int)v / 32] + (int)v % 32 - tile;",
     "chosen_array": "int a[2] = {}, b[2] = {}; (threadIdx.x % 2 ? a : b)[threadIdx.x / 32] = v;"
                     "slot = a[0] + a[1] + b[0] + b[1];",
     "move": "auto w = v; slot = std::move(w);",

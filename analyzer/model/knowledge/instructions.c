@@ -162,7 +162,7 @@ static const Instruction instructions[] = {
     {"wgmma.wait_group", PTX_WAIT_GROUP, ENGINE_WGMMA},
     // 9.7.16: tensor memory. Released kernels leave out tcgen05.fence, so it is not asked for.
     {"tcgen05.alloc", PTX_TENSOR_ALLOCATE},
-    {"tcgen05.dealloc", PTX_INERT},
+    {"tcgen05.dealloc", PTX_TENSOR_FREE},
     {"tcgen05.relinquish_alloc_permit", PTX_INERT},
     {"tcgen05.ld", PTX_TENSOR_TRANSFER, ENGINE_TCGEN_LOAD},
     {"tcgen05.st", PTX_TENSOR_TRANSFER, ENGINE_TCGEN_STORE},

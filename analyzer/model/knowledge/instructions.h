@@ -45,6 +45,7 @@ typedef enum InstructionFamily {
     PTX_CANCEL_CLUSTER,
     PTX_WGMMA,
     PTX_TENSOR_ALLOCATE,
+    PTX_TENSOR_FREE,
     PTX_TENSOR_TRANSFER, // an Engine
     PTX_TENSOR_COPY,
     PTX_TENSOR_SHIFT,

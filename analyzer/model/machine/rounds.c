@@ -197,10 +197,12 @@ static bool is_tested_at_head(const Loop *loop) {
 
 // A pipeline drains over its last rounds, so these are run too.
 static int rounds_to_drain(const Rounds *rounds) {
-    enum { MOST_STAGES = 4 };
+    enum { MOST_STAGES = 8 };
     for (uint32_t i = rounds->loop->first_event; i < rounds->loop->end_event; i++) {
         const Event *wait = rounds->machine->trace->events.items[i];
-        if (wait->kind == EVENT_ASYNC_WAIT && wait->loop == rounds->loop && term_is_constant(wait->value))
+        // The wait may stand in the loop over the steps of one tile.
+        bool is_own = wait->loop == rounds->loop || wait->loop->outer == rounds->loop;
+        if (wait->kind == EVENT_ASYNC_WAIT && is_own && term_is_constant(wait->value))
             return (uint64_t)wait->value->value < MOST_STAGES ? (int)wait->value->value + 1 : MOST_STAGES;
     }
     return 0;
@@ -243,8 +245,12 @@ static int extend(const Rounds *rounds) {
     return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
 }
 
+// A pipeline that cannot skip to its last rounds would be left with copies pending that those rounds never start.
+// Tested by async-copy-wait/draining_pipeline.cu.
 static bool must_keep_count(const Rounds *rounds) {
-    return rounds->plan->has_phases || (rounds->plan->has_barrier && rounds->machine->block->strand_count > 1);
+    return rounds->plan->has_phases ||
+           (rounds->plan->has_sync && !rounds->plan->counted_exits.count && rounds_to_drain(rounds) > 1) ||
+           (rounds->plan->has_barrier && rounds->machine->block->strand_count > 1);
 }
 
 static Taint taint_of_exits(const Rounds *rounds) {

@@ -104,7 +104,9 @@ void region_end(Builder *builder, Region *region);
 // statements.c, loops.c, expressions.c
 void execute(Builder *builder, const IrStmt *statement);
 void execute_loop(Builder *builder, const IrStmt *statement);
-void loop_note_table_write(Builder *builder, const Term *address, Shape shape);
+// A local array is written at a variable index. It is needed if its elements are known to decide an address or a
+// branch.
+void loop_note_table_write(Builder *builder, const Term *address, Shape shape, bool is_needed);
 Term *evaluate(Builder *builder, const IrExpr *expr);
 Term *guess(Builder *builder, Shape shape, const char *what);
 

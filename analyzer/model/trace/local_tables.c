@@ -7,7 +7,7 @@
 
 #include "analyzer/base/text.h"
 
-enum { MOST_ALWAYS_FOLLOWED = 16, MOST_WRITTEN_ELEMENTS = 256 };
+enum { MOST_COORDINATES = 4, MOST_ALWAYS_FOLLOWED = 16, MOST_WRITTEN_ELEMENTS = 256 };
 
 // The places that an index can reach: `count` of them, `stride` bytes apart from `first`, all within `range`.
 typedef struct Slots {
@@ -125,8 +125,8 @@ Term *table_write(Builder *builder, Object *object, Term *contents, Term *addres
     Slots slots = slots_of(builder, object, contents, address, shape);
     if (shape.form != FORM_FLOAT) {
         map_put_pointer(builder->arena, &builder->is_indexed, object, object);
-        if (is_table(builder, object))
-            loop_note_table_write(builder, address, shape);
+        if (is_table(builder, object) || (shape.form != FORM_BYTES && slots.count <= MOST_COORDINATES))
+            loop_note_table_write(builder, address, shape, is_table(builder, object));
     }
     if (!is_followed(builder, object, slots, shape, MOST_WRITTEN_ELEMENTS))
         return term_insert(terms, contents, slots.range.offset,

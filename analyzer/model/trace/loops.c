@@ -3,6 +3,8 @@
 #include "analyzer/model/trace/local_tables.h"
 
 enum { MOST_PASSES = 24, MOST_UNROLLED_ROUNDS = 256, MOST_UNROLLED_STEPS = 200000 };
+// For a loop over the few members of a coordinate, which nothing is known to need.
+enum { FEW_ROUNDS = 4, FEW_STEPS = 2000 };
 
 typedef struct Change {
     Object *object;
@@ -16,6 +18,7 @@ typedef struct Changes {
     bool has_grown;
     int64_t pass_began_at;
     bool fills_table, fills_pointers; // it writes such a local array at an index that it carries
+    bool fills_coordinate;
     enum { UNTRIED, UNROLLS, STAYS_ROLLED } unrolling;
 } Changes;
 
@@ -97,13 +100,15 @@ static void begin_carrying(Builder *builder, Loop *loop, const Changes *changes)
     }
 }
 
-static void finish_carrying(Builder *builder, Loop *loop, const Changes *changes) {
+static void finish_carrying(Builder *builder, Loop *loop, Changes *changes) {
     for (size_t i = 0; i < loop->carried.count; i++) {
         Carried *carried = loop->carried.items[i];
         Term *next = builder->state.is_dead ? NULL : changed_value(builder, &builder->state, &changes->list.items[i]);
         carried->next = next ? next : carried->self;
         table_note_carried(builder, changes->list.items[i].object, carried->self);
-        // An address keeps the base that it has on entry, and the accesses to a local leave no event.
+        // An address keeps the base that it has on entry, so one that the loop is the first to set would have none.
+        changes->fills_coordinate |= carried->self->shape.form == FORM_POINTER && term_is_unset(carried->initial);
+        // The accesses to a local leave no event.
         if (next && carried->self->base && next->base && !builder->trace->is_host &&
             space_of_address(builder, carried->self) == SPACE_LOCAL && space_of_address(builder, next) > SPACE_LOCAL)
             give_up(builder, CAUSE_ADDRESS_UNKNOWN, "a loop moves '%s' from a local to other memory",
@@ -198,14 +203,14 @@ static void forget_passing_changes(const Builder *builder, Changes *changes) {
     changes->list.count = kept;
 }
 
-void loop_note_table_write(Builder *builder, const Term *address, Shape shape) {
+void loop_note_table_write(Builder *builder, const Term *address, Shape shape, bool is_needed) {
     const Term *latest = address->latest;
     Changes *changes = latest && latest->kind == TERM_CARRIED
                            ? map_get_pointer(&builder->changed_by_loop, latest->carried->loop)
                            : NULL;
     if (changes) {
-        changes->fills_table = true;
-        changes->fills_pointers |= shape.form == FORM_POINTER;
+        *(is_needed ? &changes->fills_table : &changes->fills_coordinate) = true;
+        changes->fills_pointers |= is_needed && shape.form == FORM_POINTER;
     }
 }
 
@@ -232,11 +237,13 @@ static void take_back(Builder *builder, const Attempt *attempt) {
 //     for (int i = 0; i < 4; i++) rows[i] = tile + i * 32;       // test_lowering.py, "pointer_table"
 static bool unroll(Builder *builder, Attempt *attempt) {
     const IrStmt *statement = attempt->statement;
-    int64_t limit = builder->steps + MOST_UNROLLED_STEPS;
+    bool is_needed = attempt->changes->fills_table;
+    int64_t limit = builder->steps + (is_needed ? MOST_UNROLLED_STEPS : FEW_STEPS);
     builder->position = statement->position;
     region_begin(builder, &attempt->region, statement, NODE_BLOCK);
     for (int round = 0; !builder->state.is_dead; round++) {
-        if (round > MOST_UNROLLED_ROUNDS || builder->steps > limit || foresee_test(builder, statement) == UNDECIDED) {
+        if (round > (is_needed ? MOST_UNROLLED_ROUNDS : FEW_ROUNDS) || builder->steps > limit ||
+            foresee_test(builder, statement) == UNDECIDED) {
             attempt->changes->unrolling = STAYS_ROLLED;
             take_back(builder, attempt);
             return false;
@@ -253,7 +260,7 @@ static bool unroll(Builder *builder, Attempt *attempt) {
 // Unrolling repeats a loop's events, which only a table of pointers is worth.
 static bool is_worth_unrolling(const Builder *builder, const Attempt *attempt) {
     const Changes *changes = attempt->changes;
-    return changes->unrolling == UNTRIED && changes->fills_table &&
+    return changes->unrolling == UNTRIED && (changes->fills_table || changes->fills_coordinate) &&
            (changes->fills_pointers || builder->trace->events.count == attempt->event_count);
 }
 

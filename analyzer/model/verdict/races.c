@@ -13,11 +13,23 @@ static int compare_races(const void *left, const void *right) {
     return a->witness < b->witness ? -1 : a->witness > b->witness;
 }
 
+// A read that comes too early for one copy has another fault if the next round's copy overwrites what it reads.
+static bool is_explained(const Kernel *kernel, const Conflict *conflict) {
+    const Event *first = conflict->first, *second = conflict->second;
+    if (kernel->is_explained[second->index] || !kernel->is_explained[first->index])
+        return kernel->is_explained[second->index];
+    bool is_refilled = only_reads(first) && second->kind == EVENT_ASYNC_COPY && second->index < first->index;
+    FOR_EACH (fault, kernel->seen.faults)
+        if (is_refilled && fault->event == first && fault->kind == FAULT_COPY_PENDING)
+            return first->loop == second->loop;
+    return true;
+}
+
 RaceList races_in(const Kernel *kernel, Space space) {
     RaceList races = {0};
     FOR_EACH (conflict, kernel->seen.conflicts) {
         const Event *first = conflict->first, *second = conflict->second;
-        if (second->space != space || kernel->is_explained[first->index] || kernel->is_explained[second->index])
+        if (second->space != space || is_explained(kernel, conflict))
             continue;
         Race race = {first, second};
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {

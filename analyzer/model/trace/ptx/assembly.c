@@ -50,6 +50,7 @@ static InstructionHandler *const handlers[PTX_FAMILY_COUNT] = {
     [PTX_CANCEL_CLUSTER] = ptx_cancel_cluster,
     [PTX_WGMMA] = ptx_wgmma,
     [PTX_TENSOR_ALLOCATE] = ptx_tensor_allocate,
+    [PTX_TENSOR_FREE] = ptx_tensor_free,
     [PTX_TENSOR_TRANSFER] = ptx_tensor_transfer,
     [PTX_TENSOR_COPY] = ptx_tensor_copy,
     [PTX_TENSOR_SHIFT] = ptx_tensor_shift,

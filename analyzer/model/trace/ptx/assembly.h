@@ -103,8 +103,8 @@ typedef struct Tile {
 Event tile_read(Assembly *assembly, const Tile *tile);
 
 // wgmma.c, tensor_memory.c
-InstructionHandler ptx_wgmma, ptx_tensor_allocate, ptx_tensor_transfer, ptx_tensor_copy, ptx_tensor_shift,
-    ptx_tensor_multiply;
+InstructionHandler ptx_wgmma, ptx_tensor_allocate, ptx_tensor_free, ptx_tensor_transfer, ptx_tensor_copy,
+    ptx_tensor_shift, ptx_tensor_multiply;
 
 // Arithmetic in the shape of the left operand.
 static inline Term *apply(const Assembly *assembly, Operation operation, Term *left, Term *right) {

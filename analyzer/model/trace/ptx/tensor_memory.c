@@ -63,6 +63,16 @@ void ptx_tensor_allocate(Assembly *assembly) {
     meet_in_warp(assembly);
 }
 
+// tcgen05.dealloc address, columns. Another block may get the columns at once, so this counts as writing them.
+void ptx_tensor_free(Assembly *assembly) {
+    meet_in_warp(assembly);
+    Event event = columns_event(assembly, EVENT_ASYNC_COPY, 0, read_as(assembly, 1, SHAPE_UNSIGNED));
+    event.engine = ENGINE_TCGEN_STORE;
+    Branch branch = begin_first_lanes(assembly, 1);
+    emit_in_space(assembly, event, SPACE_SHARED);
+    branch_end(assembly->builder, &branch);
+}
+
 // Reads a shape such as .16x256b.
 static bool read_shape(const Assembly *assembly, int *lanes, int *bits) {
     for (const char *dot = strchr(assembly->instruction->opcode, '.'); dot; dot = strchr(dot + 1, '.')) {
