@@ -95,10 +95,29 @@ static void report_stream_race(Reporter *reporter, const StreamRace *race) {
         add_step(reporter, finding, 0, &first->event->site, "only now %s %s", does[first->deed], buffer);
 }
 
+static void report_first_call(Reporter *reporter, const FirstCallWork *first) {
+    const char *work = name_party(reporter, &(Party){first->work});
+    Finding *finding =
+        report(reporter, SEVERITY_NOTE, first->work->site, first->stream,
+               "%s runs only in the first call's '%s', and a later call in another stream does not wait for it", work,
+               first->stream);
+    point_at(reporter, finding, first->work->site, "queued here, with no event after it");
+    point_at(reporter, finding, first->branch->site, "later calls skip the work here");
+    finding->witness = "nothing makes the second call's stream wait for the first; but all callers may pass one stream";
+    finding->fix = "record an event after the work, and call cudaStreamWaitEvent on it in each later call";
+    finding->actors[0] = "the first call";
+    finding->actors[1] = "a later call";
+    add_step(reporter, finding, 0, &first->work->site, "queues %s", work);
+    add_step(reporter, finding, 1, &first->branch->site, "takes it to be done, and goes on in its own stream");
+}
+
 static void check(Reporter *reporter, Program *program) {
     StreamRaceList races = find_stream_races(program);
     FOR_EACH (race, races)
         report_stream_race(reporter, race);
+    FirstCallList first_calls = find_first_calls(program);
+    FOR_EACH (first, first_calls)
+        report_first_call(reporter, first);
 }
 
 const Rule stream_race_rule = {"stream-race",

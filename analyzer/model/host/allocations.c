@@ -23,6 +23,25 @@ static const BufferUse *use_in_stream_order(const HostCall *call, Stream *stream
     return arena_copy(run->arena, &use, sizeof use);
 }
 
+// If the host can touch a tensor that lies on a kernel's device, the memory is unified, and the allocator gives it out
+// in the order of a stream. Tested by stream-race/pytorch.cu.
+static void allocate_tensor(const HostCall *call, Buffer *buffer, Term *pointer) {
+    HostRun *run = call->run;
+    const Buffer *beside = given_buffer(call, call->api->source);
+    Stream *stream = buffer->cached_for = given_stream(call);
+    if (!beside || !beside->is_used_by_kernel || capturing_stream(run, stream)->capture.graph)
+        return;
+    Work *latest = stream->latest;
+    BufferUse use = {enqueue(run, call->event, stream),
+                     call->event,
+                     DEED_ALLOCATE,
+                     .concerns_only_host = true,
+                     .doubt = "that holds only if the tensor is in unified memory",
+                     .extent = {pointer}};
+    stream->latest = latest;
+    use_buffer(run, use, NULL);
+}
+
 void allocate(const HostCall *call) {
     HostRun *run = call->run;
     Term *pointer = fresh_handle(call);
@@ -36,7 +55,7 @@ void allocate(const HostCall *call) {
     if (buffer->memory == MEMORY_STREAM_ORDERED)
         buffer->is_allocated_in_stream = use_in_stream_order(call, given_stream(call), DEED_ALLOCATE, pointer, NULL);
     else if (buffer->memory == MEMORY_CACHED)
-        buffer->cached_for = given_stream(call);
+        allocate_tensor(call, buffer, pointer);
     else if (buffer->memory != MEMORY_PAGEABLE && !call->event->is_in_library)
         run->before_allocation = all_work(run);
 }

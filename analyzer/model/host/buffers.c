@@ -133,7 +133,8 @@ static bool may_conflict(const Buffer *buffer, const BufferUse *first, const Buf
     if (first->deed == DEED_READ &&
         (second->deed == DEED_READ || (buffer->memory == MEMORY_PAGEABLE && !is_kernel_use(first))))
         return false;
-    if ((first->needs_device_memory && (!second->work || second->needs_host_memory)) ||
+    if ((first->concerns_only_host && second->work) ||
+        (first->needs_device_memory && (!second->work || second->needs_host_memory)) ||
         (second->needs_device_memory && first->needs_host_memory))
         return false;
     return !(first->is_atomic && second->is_atomic) &&
@@ -203,6 +204,7 @@ void use_buffer(HostRun *run, BufferUse use, const Term *named) {
         note_kernel_reach(run, buffer, &use);
         find_early_access(run, buffer, &use);
     }
+    buffer->is_used_by_kernel |= is_kernel_use(&use);
     run->has_used_member |= buffer->is_member;
     buffer->is_split |= use.extent.address != use.extent.address->base;
     buffer->generation += use.deed == DEED_WRITE;

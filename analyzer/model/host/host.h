@@ -63,6 +63,18 @@ StreamRaceList find_stream_races(Program *program);
 // The side that went to the default stream where the other uses PyTorch's current one, if the race is of that kind.
 const Party *party_outside_current_stream(const StreamRace *race);
 
+// Work that only a function's first call queues, in the stream that this call was given, with no wait or event after
+// it.
+typedef struct FirstCallWork {
+    const Event *work;
+    const Node *branch; // that later calls skip
+    const char *stream; // the parameter
+} FirstCallWork;
+
+typedef VECTOR(FirstCallWork) FirstCallList;
+
+FirstCallList find_first_calls(Program *program);
+
 // An access of a kernel that may start before the one ahead of it in its stream has finished.
 typedef struct EarlyAccess {
     const Event *access;

@@ -28,6 +28,7 @@ typedef struct BufferUse {
     bool is_atomic;
     bool needs_device_memory; // if the buffer turns out to be the host's, this use was over at once
     bool needs_host_memory;   // the host's side of a copy
+    bool concerns_only_host;  // other work is never taken to race with it
     const char *doubt;
     Extent extent;
     const Event *kernel_access;
@@ -47,7 +48,7 @@ typedef struct Buffer {
     Term *device;                                // on which it was allocated; NULL if unknown
     Stream *cached_for;                          // in whose order PyTorch would reuse it
     const BufferUse *freed_by;                   // in a stream's order
-    bool is_allocated_in_stream, is_member, was_seen_from_caller;
+    bool is_allocated_in_stream, is_member, was_seen_from_caller, is_used_by_kernel;
 } Buffer;
 
 // What a stretch of the trace holds.
@@ -60,6 +61,7 @@ typedef struct Tally {
 typedef struct HostFindings {
     StreamRaceList races;
     EarlyStartList early_starts;
+    FirstCallList first_calls;
     Map outside_reach;       // the base of a kernel's addresses to its bits
     Map peer_atomics;        // an atomic's Event to its PeerAtomic
     Map unplaced_launches;   // a kernel's pattern to a Gap
@@ -242,6 +244,9 @@ Term *address_without_wraps(HostRun *run, const BufferUse *use);
 // What an access covers in all rounds of the loops around it that do not touch the device; no address if there are
 // none.
 Extent extent_over_loops(HostRun *run, const Event *access);
+
+// first_calls.c
+void find_first_call_work(Arena *arena, const Survey *survey);
 
 // early_starts.c
 // `kernel` is NULL for an instantiation that was not simulated.

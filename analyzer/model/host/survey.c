@@ -108,6 +108,8 @@ static bool could_race(Arena *arena, const Survey *survey) {
         only_stream = stream ? stream : only_stream;
         has_work |= queues_work(event, api) || has_effect(api, EFFECT_NOT_MODELLED) ||
                     (api && api->memory == MEMORY_STREAM_ORDERED);
+        if (has_effect(api, EFFECT_ALLOCATE) && api->source && event->result && argument_at(event, api->source)->base)
+            note_pointers(arena, &passed, event->result);
         if (queues_work(event, api) || has_effect(api, EFFECT_WORK_USES))
             FOR_EACH (argument, event->arguments)
                 note_pointers(arena, &passed, *argument);
@@ -289,6 +291,7 @@ const HostFindings *host_findings(Program *program) {
         PUSH(arena, surveys, survey);
         FOR_EACH (gap, (*trace)->gaps)
             enter_gap(survey, *gap);
+        find_first_call_work(arena, survey);
         if (holds_call(survey, creates))
             run_several(arena, survey, FEW_RUNS, RUN_TO_LEARN);
     }

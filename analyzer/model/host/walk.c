@@ -129,6 +129,12 @@ static bool waits_by_round(const HostRun *run, const Loop *loop) {
     return false;
 }
 
+static bool makes_only_streams_wait(const HostRun *run, const Loop *loop, Tally tally) {
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++)
+        tally.waits -= run->survey->apis[i] && run->survey->apis[i]->effect == EFFECT_STREAM_WAIT;
+    return !tally.waits;
+}
+
 static int most_rounds(const HostRun *run, const Round *round) {
     if (round->outer && round->outer->is_cut)
         return -1;
@@ -150,8 +156,12 @@ static const Node *run_loop(HostRun *run, const Node *node) {
     }
     run->round = round.outer;
     // The rounds that were left out may have held the wait that matters.
-    if (tally.waits && (round.is_cut || (!round.is_counted && waits_by_round(run, node->loop))))
-        host_wait(run, all_work(run));
+    if (tally.waits && (round.is_cut || (!round.is_counted && waits_by_round(run, node->loop)))) {
+        if (makes_only_streams_wait(run, node->loop, tally))
+            run->serialized = all_work(run);
+        else
+            host_wait(run, all_work(run));
+    }
     return target;
 }
 

@@ -120,3 +120,14 @@ void ring_waits_for_its_neighbour(int devices) {
         negate<<<1, count, 0, ring.streams[i]>>>(ring.inboxes[i]);
     }
 }
+
+int only_streams_wait(cudaStream_t *streams, cudaEvent_t event, int devices) {
+    int *results = pinned_buffer();
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaMemsetAsync(results, 0, sizeof(int), stream);
+    cudaEventRecord(event, stream);
+    for (int device = 0; device < devices; device++)
+        cudaStreamWaitEvent(streams[device], event);
+    return results[0]; // expect: stream-race
+}

@@ -111,6 +111,19 @@ void tensor_on_the_host(float *device) {
     cudaMemcpy(device, table.data_ptr<float>(), count * sizeof(float), cudaMemcpyHostToDevice);
 }
 
+void host_fills_a_new_tensor_of_the_device(const torch::Tensor &input) {
+    add_one<<<1, count, 0, at::cuda::getCurrentCUDAStream()>>>(input.data_ptr<float>());
+    auto table = torch::empty({count}, input.options());
+    table.data_ptr<float>()[0] = 1; // expect-note: stream-race
+}
+
+void host_waits_for_the_new_tensor(const torch::Tensor &input) {
+    add_one<<<1, count, 0, at::cuda::getCurrentCUDAStream()>>>(input.data_ptr<float>());
+    auto table = torch::empty({count}, input.options());
+    cudaStreamSynchronize(at::cuda::getCurrentCUDAStream());
+    table.data_ptr<float>()[0] = 1;
+}
+
 void each_device_clears_what_all_use(const torch::Tensor &shared) {
     for (const auto device : c10::irange(c10::cuda::device_count())) {
         c10::cuda::CUDAGuard guard(device);

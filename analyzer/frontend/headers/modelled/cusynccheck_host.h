@@ -19,8 +19,8 @@ __CSC_ANY void __csc_host_writes(const volatile void *address);
 cudaStream_t __csc_current_stream(int device = -1);
 void __csc_set_current_stream(cudaStream_t stream);
 // PyTorch's allocator. What is released goes to the next tensor of the stream that it was allocated for, unless it is
-// kept.
-void *__csc_cache_allocate(cudaStream_t stream);
+// kept. The new tensor is on the device of the one that it is `beside`, if that is given.
+void *__csc_cache_allocate(cudaStream_t stream, const void *beside);
 void *__csc_pinned_allocate();
 void __csc_cache_release(const void *address);
 void __csc_cache_keep(const void *address);

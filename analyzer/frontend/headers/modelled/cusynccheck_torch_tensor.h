@@ -45,13 +45,17 @@ constexpr Layout kStrided = Layout::Strided;
     template <class... Arguments> TensorOptions name(const Arguments &...) const { return *this; }
 struct TensorOptions {
     template <class... Arguments> TensorOptions(const Arguments &...) {}
-    __CSC_EACH(__CSC_TORCH_OPTION, dtype, device, layout, requires_grad, memory_format)
+    __CSC_EACH(__CSC_TORCH_OPTION, dtype, layout, requires_grad, memory_format)
+    template <class... Arguments> TensorOptions device(const Arguments &...) const {
+        return TensorOptions().pinned_memory(__is_pinned);
+    }
     TensorOptions pinned_memory(bool is_pinned) const {
         TensorOptions options;
         options.__is_pinned = is_pinned;
         return options;
     }
     bool __is_pinned = false;
+    const void *__beside = nullptr; // the memory of a tensor on the same device
 };
 TensorOptions dtype(ScalarType), device(Device), requires_grad(bool = true);
 
@@ -116,7 +120,6 @@ struct __TensorHandle {
     IntArrayRef sizes() const, strides() const;
     ScalarType scalar_type() const;
     DeprecatedTypeProperties type() const, dtype() const;
-    TensorOptions options() const { return TensorOptions(); }
     Device device() const;
     MemoryFormat suggest_memory_format() const;
     bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const, is_floating_point() const,
@@ -132,6 +135,8 @@ inline void __read(const Tensor &);
 template <class T> void __read(const T &) {}
 inline bool __is_pinned(const TensorOptions &options) { return options.__is_pinned; }
 template <class T> bool __is_pinned(const T &) { return false; }
+inline const void *__beside(const TensorOptions &options) { return options.__beside; }
+template <class T> const void *__beside(const T &) { return nullptr; }
 inline bool __is_true(bool value) { return value; }
 template <class T> bool __is_true(const T &) { return false; }
 inline bool __is_cpu(DeviceType type) { return type == kCPU; }
@@ -177,6 +182,11 @@ struct Tensor : __TensorHandle {
     }
     ~Tensor() { __csc_cache_release(__owned); }
 
+    TensorOptions options() const {
+        TensorOptions same;
+        same.__beside = __data;
+        return same;
+    }
     template <class T = void> T *data_ptr() const { return __csc_from_caller(__data), (T *)__data; }
     template <class T = void> T *mutable_data_ptr() const { return data_ptr<T>(); }
     template <class T = void> const T *const_data_ptr() const { return data_ptr<T>(); }
@@ -233,12 +243,14 @@ struct Tensor : __TensorHandle {
     template <class... Arguments> static Tensor __allocated(const Arguments &...arguments) {
         bool is_pinned = false;
         __CSC_FOR_PACK(is_pinned = is_pinned || __is_pinned(arguments))
+        const void *beside = nullptr;
+        __CSC_FOR_PACK(beside = __beside(arguments))
         Tensor tensor;
         tensor.__handle = __new_handle();
         if (is_pinned)
             tensor.__data = (char *)__csc_pinned_allocate();
         else
-            tensor.__owned = tensor.__data = (char *)__csc_cache_allocate(__csc_current_stream());
+            tensor.__owned = tensor.__data = (char *)__csc_cache_allocate(__csc_current_stream(), beside);
         return tensor;
     }
     // The host fills a pinned tensor itself.
