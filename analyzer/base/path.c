@@ -105,3 +105,7 @@ const char *path_suffix(const char *path) {
     const char *dot = strrchr(path_name(path), '.');
     return dot ? dot : "";
 }
+
+bool path_is_header(const char *path) {
+    return strchr(path_suffix(path), 'h');
+}

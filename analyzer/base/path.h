@@ -27,3 +27,5 @@ const char *path_directory(Arena *arena, const char *path);
 const char *path_name(const char *path);
 // From the last dot of the name; "" if there is none.
 const char *path_suffix(const char *path);
+// By its suffix, such as .h, .hpp or .cuh.
+bool path_is_header(const char *path);

@@ -170,10 +170,6 @@ static bool defines(const OtherFile *file, const char *name) {
     return !file->is_included && declares(file, name, true);
 }
 
-static bool is_header(const char *path) {
-    return strchr(path_suffix(path), 'h');
-}
-
 static bool uses(const OtherFile *file, const char *name) {
     FOR_EACH (declaration, file->outline)
         for (const Token *at = declaration->body; at && at < declaration->last; at++)
@@ -251,7 +247,7 @@ static IrModuleList find_callers(IrSurroundings *self, IrFunction *callee, bool 
     const IrFile *home = callee->position.file;
     IrModuleList modules = {0};
     // What a header defines is checked with each file that includes it, under that file's calls.
-    bool is_in_header = home->distance || is_header(home->path);
+    bool is_in_header = home->distance || path_is_header(home->path);
     if ((callee->module == linker->module && is_in_header) || !lower_is_external(callee) ||
         string_equals(callee->name, "main"))
         return modules;
@@ -262,7 +258,7 @@ static IrModuleList find_callers(IrSurroundings *self, IrFunction *callee, bool 
     bool is_in_some_header = false;
     FOR_EACH (file, files)
         is_in_some_header =
-            is_in_some_header || (is_header((*file)->path) &&
+            is_in_some_header || (path_is_header((*file)->path) &&
                                   (string_equals((*file)->path, home->path) || declares(*file, callee->name, false)));
     FOR_EACH (file, files) {
         // Without a declaration in sight, the same word means something else.

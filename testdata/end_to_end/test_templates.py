@@ -47,6 +47,13 @@ class TemplateTest(ProjectTest):
         self.assertNotIn("checked as", said)
         self.assertIn("1 in full", said)
 
+    def test_a_launcher_that_nothing_instantiates_gives_its_constants(self):
+        said = self.check("template <int Threads> __global__ void __launch_bounds__(Threads) work(int *out) {\n"
+                          "static_assert(Threads > 8);" + RACE.format("Threads != 96") + "\n}\n"
+                          "template <class T> void run(T *out) {\n"
+                          "    constexpr int Threads = 96; work<Threads><<<1, Threads>>>(out);\n}\n", status=1)
+        self.assertIn("checked as work<96>", said)
+
     def test_the_project_names_its_own(self):
         source = kernel("int Threads, class T", RACE.format("Threads != 96"))
         self.check(source, "--instantiate", "jit::work<64, float>")

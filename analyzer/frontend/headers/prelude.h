@@ -57,6 +57,11 @@
 #include <cuda_runtime.h>
 // Again, because the toolkit has just put nvcc's definitions in place of ours.
 #include "implicit/qualifiers.h"
+// CUDA 13 dropped these names, which most code for Hopper uses.
+#if CUDART_VERSION >= 13000
+#define PFN_cuTensorMapEncodeTiled PFN_cuTensorMapEncodeTiled_v12000
+#define PFN_cuTensorMapEncodeIm2col PFN_cuTensorMapEncodeIm2col_v12000
+#endif
 #else
 #include "builtin/cuda_runtime.h"
 #endif

@@ -2,6 +2,7 @@
 // the line at which its chain of instantiations starts.
 #include "analyzer/frontend/recovery/instantiations.h"
 
+#include "analyzer/base/path.h"
 #include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/recovery/problems.h"
 #include "analyzer/frontend/recovery/template_arguments.h"
@@ -96,8 +97,26 @@ static void add_named(Instantiations *instantiations, const char *text) {
     }
 }
 
+static bool has_assertion(Arena *arena, const Declaration *kernel) {
+    for (const Token *at = kernel->body; at < kernel->last; at++)
+        if (at->kind == TOKEN_WORD && strcasestr(token_string(arena, at), "static_assert"))
+            return true;
+    return false;
+}
+
+// A header that is checked alone instantiates none of its own launchers. Guesses are then worth more than the template
+// as written only if its assertions vouch for them and its bounds give the block.
+static bool is_in_idle_launcher(Sources *sources, const Declaration *kernel, const Token *mention) {
+    const Declaration *launcher = outline_at(source_outline(sources, sources->main), mention->text);
+    bool has_bounds = false;
+    for (const Token *at = kernel->first; at < kernel->body; at++)
+        has_bounds |= token_is(at, "__launch_bounds__");
+    return launcher && token_is(launcher->outermost, "template") && path_is_header(sources->main->path) && has_bounds &&
+           has_assertion(sources->arena, kernel);
+}
+
 // A declaration, with `void` before it, is no mention.
-static bool is_mentioned(const Instantiations *instantiations, const Token *name) {
+static bool is_mentioned(const Instantiations *instantiations, const Declaration *kernel, const Token *name) {
     Sources *sources = instantiations->sources;
     FOR_EACH (item, instantiations->all)
         if (token_equals((*item)->kernel.name, name))
@@ -107,7 +126,8 @@ static bool is_mentioned(const Instantiations *instantiations, const Token *name
         const Tokens *tokens = strstr((*source)->text.bytes, word) ? source_tokens(sources, *source) : NULL;
         for (int list = 0; tokens && list < 2; list++)
             FOR_EACH (token, *(list ? &tokens->directives : &tokens->code))
-                if (token != name && token_equals(token, name) && !token_is(token - 1, "void"))
+                if (token != name && token_equals(token, name) && !token_is(token - 1, "void") &&
+                    !(*source == sources->main && is_in_idle_launcher(sources, kernel, token)))
                     return true;
     }
     return false;
@@ -120,7 +140,7 @@ void instantiations_add(Instantiations *instantiations, const StringList *named,
     int guessed = 0;
     FOR_EACH (declaration, *source_outline(sources, sources->main)) {
         const Token *name = guessed < MOST_GUESSED_KERNELS ? kernel_template_name(declaration) : NULL;
-        if (!name || is_mentioned(instantiations, name))
+        if (!name || is_mentioned(instantiations, declaration, name))
             continue;
         guessed++;
         PUSH(sources->arena, report->searched_words, token_string(sources->arena, name));
@@ -191,13 +211,6 @@ static bool is_template_of(const Template *kernel, const IrFunction *function) {
     const IrFunction *pattern = function->pattern ? function->pattern : function;
     return function->is_kernel && !pattern->position.file->distance && pattern->position.line == kernel->name->line &&
            token_is(kernel->name, pattern->name);
-}
-
-static bool has_assertion(Arena *arena, const Declaration *kernel) {
-    for (const Token *at = kernel->body; at < kernel->last; at++)
-        if (at->kind == TOKEN_WORD && strcasestr(token_string(arena, at), "static_assert"))
-            return true;
-    return false;
 }
 
 void instantiations_conclude(const Instantiations *instantiations, IrModule *module, ParseReport *report) {

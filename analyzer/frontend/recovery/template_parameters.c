@@ -73,6 +73,16 @@ static void offer_literal(const Reader *reader, TemplateParameter *parameter, co
         offer(reader, parameter, token_string(reader->arena, at));
 }
 
+// A launcher often passes a constant that is named like the parameter: `constexpr int kThreads = 128;`.
+static void offer_namesake(const Reader *reader, TemplateParameter *parameter, const char *text) {
+    const char *definition = arena_format(reader->arena, " %s = ", token_string(reader->arena, parameter->name));
+    const char *value = strstr(text, definition);
+    value = value ? value + strlen(definition) : "";
+    size_t digits = strspn(value, "0123456789");
+    if (digits && value[digits] == ';')
+        offer(reader, parameter, arena_strndup(reader->arena, value, digits));
+}
+
 static void offer_from_uses(const Reader *reader, TemplateParameters *parameters, const char *text, const char *name) {
     enum { LONGEST_USE = 400 };
     for (const char *at = text; (at = strstr(at, name)); at++) {
@@ -80,9 +90,13 @@ static void offer_from_uses(const Reader *reader, TemplateParameters *parameters
             continue;
         const char *use = arena_strndup(reader->arena, at, strnlen(at, LONGEST_USE));
         Tokens tokens = tokens_read(reader->arena, use, strlen(use));
-        for (size_t i = 0; i < parameters->count; i++)
-            if (!parameters->items[i].fallback)
-                offer_literal(reader, &parameters->items[i], tokens.code.items + 2, i);
+        FOR_EACH (parameter, *parameters) {
+            if (parameter->fallback)
+                continue;
+            offer_literal(reader, parameter, tokens.code.items + 2, (size_t)(parameter - parameters->items));
+            if (parameter->kind == PARAMETER_INTEGER && parameter->name)
+                offer_namesake(reader, parameter, text);
+        }
     }
 }
 

@@ -45,7 +45,8 @@ Outline outline_read(Arena *arena, const Tokens *tokens) {
             first = next = at + 1;
         } else if (token_is(at, ";") || kind == BRACE_FUNCTION) {
             PUSH(arena, outline, (Declaration){first, at + at->partner, is_brace ? at : NULL, outermost});
-            first = next = token_skip(at);
+            // What sampling.c writes after a kernel is no part of the next declaration.
+            first = next = token_skip(at) + token_is(token_skip(at), "__CSC_SAMPLE_END");
         } else {
             next = token_skip(at);
         }

@@ -214,6 +214,11 @@ static void reach_instantiation(Editor *editor, const MethodFinder *finder, cons
         editor_replace(editor, token_end(last_boundary_on_line(end)), 0, arena_format(editor->arena, "%s;", variable));
 }
 
+// nvcc lets a list of template arguments end in a comma. In a macro's arguments, `>` may be an operator on its own.
+static bool is_trailing_comma(const Token *token) {
+    return token_is(token, ",") && token_is(token + 1, ">") && token_is_any(token + 2, "{ ; :: :");
+}
+
 static void find_edits(Editor *editor, const MethodFinder *finder, const TokenList *list, bool are_directives) {
     bool is_code = !are_directives;
     FOR_EACH (token, *list) {
@@ -229,6 +234,8 @@ static void find_edits(Editor *editor, const MethodFinder *finder, const TokenLi
             drop_alignment(editor, token);
         else if (is_code && token_is(token, "::") && token_is(token - 1, ">"))
             respell_member_template(editor, token);
+        else if (is_code && is_trailing_comma(token))
+            editor_blank(editor, token);
         else if (is_code && token_is_any(token, ". ->"))
             respell_method_template(editor, token);
         else if (is_code && (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm")))

@@ -33,6 +33,12 @@ static void drops_the_alignment_of_shared_memory(void **state) {
     assert_unchanged("struct alignas(16) Tile { alignas(8) int a; };");
 }
 
+static void drops_a_comma_that_ends_template_arguments(void **state) {
+    (void)state;
+    assert_becomes("struct S<A, B,\n> {};", "struct S<A, B \n> {};");
+    assert_unchanged("COMPARE(a, >, b); ORDER(a, >);");
+}
+
 static void joins_the_brackets_of_a_launch(void **state) {
     (void)state;
     assert_becomes("k << <1, 32 >> >(p);", "k <<< 1, 32 >>> (p);");
@@ -130,6 +136,7 @@ static void no_text_moves_a_line_or_upsets_the_guesses(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joins_the_brackets_of_a_launch),
+        cmocka_unit_test(drops_a_comma_that_ends_template_arguments),
         cmocka_unit_test(drops_the_alignment_of_shared_memory),
         cmocka_unit_test(doubles_the_percent_sign_of_a_register),
         cmocka_unit_test(refers_to_explicit_instantiations),
