@@ -56,10 +56,10 @@ RuleCatalogue rules_catalogue(Arena *arena) {
 }
 
 static void add_coverage(Arena *arena, Results *results, const char *name, IrPosition position, Coverage coverage,
-                         const char *reason, Cause cause) {
+                         const char *reason, Cause cause, bool is_unused) {
     PUSH(arena, results->kernels,
          (KernelCoverage){arena_strdup(arena, name), arena_strdup(arena, position.file->path), (int)position.line,
-                          coverage, arena_strdup(arena, reason), cause});
+                          coverage, arena_strdup(arena, reason), cause, is_unused});
 }
 
 void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *settings, Results *results) {
@@ -85,12 +85,11 @@ void rules_check_module(Arena *arena, IrModule *module, const CheckSettings *set
         add_coverage(arena, results, definition->function->name, definition->function->position,
                      gaps->count ? COVERAGE_PARTIAL : COVERAGE_FULL,
                      ledger_reason(program->arena, gaps, definition->function->position),
-                     gaps->count ? gaps->items[0].cause : CAUSE_NONE);
-        results->kernels.items[results->kernels.count - 1].is_unused = definition->is_unused;
+                     gaps->count ? gaps->items[0].cause : CAUSE_NONE, definition->is_unused);
     }
     FOR_EACH (lost, module->lost_kernels)
         add_coverage(arena, results, lost->name, lost->position, COVERAGE_SKIPPED, lost->reason ? lost->reason : "",
-                     lost->cause ? lost->cause : CAUSE_PARSE_ERROR);
+                     lost->cause ? lost->cause : CAUSE_PARSE_ERROR, false);
     FOR_EACH (gap, program->host_gaps)
         PUSH(arena, results->host_gaps,
              (HostGap){arena_strdup(arena, gap->position.file->path), (int)gap->position.line, gap->cause,

@@ -450,12 +450,12 @@ static bool evaluate_with(const Term *term, const Term *result, int64_t read, in
 bool may_end_wait(const Wait *wait, const Event *write) {
     enum { DEEPEST_TEST = 8 };
     int64_t ends;
-    if (write == wait->read || only_reads(write) ||
-        (write->place == wait->read->place && clears_on_exit(wait->loop, wait->read, write)))
+    if (write == wait->read || only_reads(write))
         return false;
     bool sets_constant =
         (write->kind == EVENT_STORE || write->action == ATOMIC_EXCHANGE) && term_is_constant(write->value);
-    return !sets_constant || !wait->exit->guard ||
-           !evaluate_with(wait->exit->guard->condition, wait->read->result, write->value->value, &ends, DEEPEST_TEST) ||
-           ends;
+    if (sets_constant && wait->exit->guard &&
+        evaluate_with(wait->exit->guard->condition, wait->read->result, write->value->value, &ends, DEEPEST_TEST))
+        return ends;
+    return write->place != wait->read->place || !clears_on_exit(wait->loop, wait->read, write);
 }
