@@ -31,7 +31,8 @@ typedef struct Unit {
     const IrFile *no_file;
     bool has_placeholders;
     const IrType *void_type, *bool_type, *int_type, *long_type, *size_type;
-    Map files, texts, clang_types, types, members, fields, bindings, variables, functions, placeholders;
+    Map files, texts, clang_types, types, members, fields, bindings, variables, functions, placeholders,
+        specializations;
     Map names; // the project's declarations at namespace scope, as Cursors
     VECTOR(TypeInfo *) unfinished_records;
     int record_depth;
