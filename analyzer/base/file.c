@@ -1,5 +1,6 @@
 #include "analyzer/base/file.h"
 
+#include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 
 #include <dirent.h>
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -175,4 +177,18 @@ int file_lock(const char *path) {
 void file_unlock(int lock) {
     if (lock >= 0)
         close(lock);
+}
+
+uint64_t file_checksum(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return 0;
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    void *bytes = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0) : MAP_FAILED;
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return 0;
+    uint64_t checksum = hash_bytes(bytes, size);
+    munmap(bytes, size);
+    return checksum;
 }

@@ -4,6 +4,8 @@
 
 #include "analyzer/base/text.h"
 
+#include <stdint.h>
+
 bool file_exists(const char *path);
 bool file_is_directory(const char *path);
 bool file_is_regular(const char *path);
@@ -31,3 +33,5 @@ const char *file_list_directory(Arena *arena, const char *path, StringList *name
 int file_lock(const char *path);
 // Accepts -1.
 void file_unlock(int lock);
+// A hash of the content of a large file that nobody changes in place; 0 if it cannot be read.
+uint64_t file_checksum(const char *path);

@@ -1,6 +1,7 @@
 #include "analyzer/base/lazy_libraries.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 typedef struct Stub {
     const char *name;  // NULL in the last row
@@ -49,5 +50,7 @@ const char *libclang_path(void) {
 }
 
 const char *libz3_path(void) {
-    return loaded_path(&libz3_stubs, "Z3_mk_context");
+    const StubTable *table = &libz3_stubs;
+    return table && table->path[0] == '/' && access(table->path, R_OK) == 0 ? table->path
+                                                                            : loaded_path(table, "Z3_mk_context");
 }

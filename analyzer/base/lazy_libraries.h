@@ -9,6 +9,6 @@
 const char *libclang_load(Arena *arena);
 const char *libz3_load(Arena *arena);
 
-// The file that was loaded, or NULL if that is not known.
+// The file that was loaded, or for Z3 the one that will be; NULL if that is not known.
 const char *libclang_path(void);
 const char *libz3_path(void);

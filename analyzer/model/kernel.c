@@ -1,7 +1,7 @@
 // The stages that one instantiation of a kernel goes through.
 #include "analyzer/model/kernel.h"
 
-#include "analyzer/model/search/search.h"
+#include "analyzer/model/search/memo.h"
 #include "analyzer/model/verdict/exemptions.h"
 #include "analyzer/model/verdict/ledger.h"
 
@@ -17,7 +17,7 @@ void analyse_kernel(Kernel *kernel) {
     Trace *trace = kernel->trace;
     kernel->is_explained = NEW_ARRAY(trace->arena, bool, trace->events.count);
     find_synchronization(trace, &kernel->sync);
-    kernel->seen = search_kernel(trace, &kernel->launches, &kernel->sync);
+    kernel->seen = search_or_recall(kernel->program->memo, trace, &kernel->launches, &kernel->sync);
     FOR_EACH (event, trace->events)
         (*event)->is_dead = kernel->seen.reach[(*event)->index].is_dead;
     if (!kernel->definition)

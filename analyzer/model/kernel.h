@@ -31,6 +31,7 @@ struct Program {
     Arena *arena;
     IrModule *module;
     TraceContext context;
+    struct SearchMemo *memo;      // may be NULL
     VECTOR(Trace *) hosts;        // one for each host function that uses CUDA and that nothing in sight calls
     VECTOR(Trace *) spare_traces; // built for the host model, and kept because its answers point into them
     VECTOR(Kernel *) kernels;

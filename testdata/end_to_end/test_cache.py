@@ -73,6 +73,19 @@ class CacheTest(CommandLineTest):
             done = self.check(*arguments)
             self.assertEqual((done.stdout, done.stderr), (expected.stdout, expected.stderr))
 
+    def test_an_edit_runs_only_the_kernel_that_it_changes(self):
+        def check(padding, step, *options):
+            self.write("two.cu", padding + "".join(
+                f"__global__ void {name}(int *out, int n) {{ __shared__ int s[1024];\n"
+                f"for (int i = 0; i < n; i++) {{ s[threadIdx.x] = i; __syncthreads(); out[i] += s[threadIdx.x ^ {by}]; }} }}\n"
+                for name, by in (("kept", 64), ("edited", step))))
+            done = self.run_checker("two.cu", "--no-db", "--no-edits", "--stats", "--format", "json", *options, status=1)
+            return json.loads(done.stdout)["findings"], int(re.search(r"(\d+) not run again", done.stderr)[1])
+
+        self.assertEqual(check("", 32)[1], 0)
+        for padding, step, spared in (("\n\n", 32, 2), ("\n", 1, 1)):
+            self.assertEqual(check(padding, step), (check(padding, step, "--no-cache")[0], spared))
+
     def test_damage_is_mended_in_silence(self):
         names = self.write_project()
         expected = self.check(*names, status=1)

@@ -90,16 +90,6 @@ static uint64_t known_digest(Cache *cache, const char *path) {
     return state->digest;
 }
 
-// The same wherever the executable lies, so that a cache restored in CI serves a fresh installation.
-static uint64_t digest_of_build(void) {
-    Arena *scratch = arena_create();
-    Text executable;
-    uint64_t digest =
-        file_read(scratch, "/proc/self/exe", &executable) ? 0 : hash_bytes(executable.bytes, executable.length);
-    arena_destroy(scratch);
-    return digest;
-}
-
 static uint64_t hash_settings(Arena *arena, uint64_t build, Options options) {
     static const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
     Codec key = codec_writer(arena);
@@ -118,13 +108,19 @@ Cache *cache_open(Arena *arena, const Options *options) {
     const char *folder = cache_folder(arena);
     if (!folder)
         return NULL;
-    Cache cache = {arena, folder, digest_of_build()};
+    // The same wherever the executable lies, so that a cache restored in CI serves a fresh installation.
+    Cache cache = {arena, folder, file_checksum("/proc/self/exe")};
     cache_change_options(&cache, options);
     return arena_copy(arena, &cache, sizeof cache);
 }
 
 void cache_change_options(Cache *cache, const Options *options) {
     cache->settings = hash_settings(cache->arena, cache->build, *options);
+}
+
+uint64_t cache_digest_of_tools(Cache *cache) {
+    const FileState *solver = libz3_path() ? known_state(cache, libz3_path()) : &(FileState){0};
+    return hash_pair(hash_pair(cache->build, solver->size), solver->date);
 }
 
 // The file's content is in the name so that going back to another branch finds that branch's entries.

@@ -15,3 +15,5 @@ bool cache_load(Cache *cache, Unit *unit);
 // Comes between the last load and the first analysis: a file that changes from now on keeps its readers out.
 void cache_start_storing(Cache *cache);
 void cache_store(Cache *cache, const Unit *unit);
+// Stands for the checker and the solver.
+uint64_t cache_digest_of_tools(Cache *cache);

@@ -101,8 +101,9 @@ static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache
             (*unit)->result.failure = error;
         return;
     }
-    // The workers inherit it, and the cache notes which file it is. Without it, what needs a solver is unreached.
-    libz3_load(arena);
+    // Many workers inherit it, and a lone one loads it if it must. Without it, what needs a solver is unreached.
+    if (queue.count > 1 || !libz3_path())
+        libz3_load(arena);
     const char *folder = options->no_cache ? NULL : cache_folder(arena);
     int lock = folder ? cache_folder_enter(arena, folder) : -1;
     sigset_t signals = signals_hold();
@@ -112,8 +113,10 @@ static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache
     }
     if (cache)
         cache_start_storing(cache);
-    FOR_EACH (unit, queue)
+    FOR_EACH (unit, queue) {
         (*unit)->request.cache_directory = folder;
+        (*unit)->tools = cache ? cache_digest_of_tools(cache) : 0;
+    }
     workers_run(arena, &(WorkOrder){options, queue, store_result, cache});
     if (lock >= 0)
         cache_folder_leave(folder, lock, (int64_t)options->cache_size << 20, queue.count == 1);

@@ -191,6 +191,7 @@ void codec_result(Codec *codec, UnitResult *result) {
     CODEC_VALUE(codec, result->parse_microseconds);
     CODEC_VALUE(codec, result->analysis_microseconds);
     CODEC_VALUE(codec, result->peak_kibibytes);
+    CODEC_VALUE(codec, result->kernels_recalled);
 }
 
 UnitResult codec_compact_copy(Arena *arena, UnitResult result) {

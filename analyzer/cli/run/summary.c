@@ -249,6 +249,10 @@ void summary_print_statistics(Arena *arena, const Summary *summary) {
         return;
     console_line(arena, "processor: %.3f s parsing, %.3f s in the model and rules", (double)parsing / 1e6,
                  (double)analysis / 1e6);
+    size_t recalled = 0;
+    FOR_EACH (unit, analysed)
+        recalled += (*unit)->result.kernels_recalled;
+    console_line(arena, "kernels:   %zu not run again", recalled);
     console_line(arena, "memory:    %ld MiB in the largest worker", (long)(peak >> 10));
     SORT(analysed, compare_slowest_first);
     for (size_t i = 0; i < analysed.count && (i < SLOWEST_LISTED || summary->options->verbose); i++) {

@@ -1,5 +1,6 @@
 #include "analyzer/cli/run/unit.h"
 
+#include "analyzer/cli/run/kernel_cache.h"
 #include "analyzer/model/kernel.h"
 #include "analyzer/model/trace/print.h"
 #include "analyzer/model/verdict/why.h"
@@ -82,6 +83,11 @@ static Selection selection_for(const Options *options, Watch *watch) {
 ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit, const Limits *limits,
                          UnitResult *result) {
     CheckSettings settings = {options->rules, selection_for(options, &(Watch){arena, unit, limits, result})};
+    KernelCache kernels = {0};
+    if (unit->tools && unit->request.cache_directory) {
+        kernels = kernel_cache_open(arena, unit->request.cache_directory, unit->tools);
+        settings.selection.memo = &kernels.memo;
+    }
     int64_t started = processor_microseconds();
     const char *error = NULL;
     ParsedUnit *parsed = frontend_parse(arena, &unit->request, &result->report, &error);
@@ -95,6 +101,7 @@ ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit,
     if (parsed)
         frontend_finish_report(parsed);
     result->analysis_microseconds = processor_microseconds() - started - result->parse_microseconds;
+    result->kernels_recalled = kernels.recalled;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     result->peak_kibibytes = usage.ru_maxrss;

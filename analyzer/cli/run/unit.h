@@ -19,6 +19,7 @@ typedef struct UnitResult {
     bool is_cut_short; // by the limit on time or memory
     const char *ir;    // for --dump-ir and --dump-trace
     int64_t parse_microseconds, analysis_microseconds, peak_kibibytes;
+    size_t kernels_recalled;
 } UnitResult;
 
 typedef struct Unit {
@@ -26,6 +27,7 @@ typedef struct Unit {
     const char *flags_fault; // NULL, or why its compile command could not be read in full
     UnitResult result;
     bool is_cached;
+    uint64_t tools; // see kernel_cache.h; 0 if the runs of its kernels are not kept
     // Of a unit to which another has left some kernels.
     KernelPlaces only;
     size_t origin;

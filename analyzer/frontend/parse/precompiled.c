@@ -14,9 +14,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { MANIFEST_VERSION = 2 };
 
@@ -40,20 +38,6 @@ static uint64_t file_stamp(const char *path) {
     if (stat(path, &status) != 0)
         return 0;
     return hash_pair(hash_pair(status.st_size, status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
-}
-
-static uint64_t file_checksum(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return 0;
-    off_t size = lseek(descriptor, 0, SEEK_END);
-    void *bytes = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0) : MAP_FAILED;
-    close(descriptor);
-    if (bytes == MAP_FAILED)
-        return 0;
-    uint64_t checksum = hash_bytes(bytes, size);
-    munmap(bytes, size);
-    return checksum;
 }
 
 // System headers that the layers below have read are left out, so that more files share the layer.

@@ -440,21 +440,13 @@ static void widen_grid(Machine *machine) {
     settle_grid(machine);
 }
 
-// An attribute that the host sets on some path is taken as set. 0 if the size is not a constant.
-static int64_t constant_cluster_size(const Term *size) {
-    if (size->kind != TERM_SELECT)
-        return term_is_constant(size) ? size->value : 0;
-    int64_t first = constant_cluster_size(size->operands[1]), second = constant_cluster_size(size->operands[2]);
-    return !first || !second ? 0 : first > second ? first : second;
-}
-
 static void settle_cluster(Machine *machine) {
     const Event *launch = machine->scenario->launch->event;
     Term *const *given =
         machine->trace->cluster_dims[0] || !launch ? machine->trace->cluster_dims : launch->cluster_dims;
     int64_t *size = machine->cluster_dim, blocks = 1;
     for (int axis = 0; axis < 3; axis++) {
-        size[axis] = given[axis] && machine->plan.uses_cluster ? constant_cluster_size(given[axis]) : 1;
+        size[axis] = given[axis] && machine->plan.uses_cluster ? launch_cluster_size(given[axis]) : 1;
         blocks *= size[axis] > 0 && size[axis] <= MOST_CLUSTER_BLOCKS ? size[axis] : 0;
     }
     machine->is_cluster_assumed =

@@ -186,7 +186,7 @@ static void analyse_instance(Study *study, IrFunction *instance, bool is_sampled
                                   : runs_project_code(trace) && !is_unused_shell(trace)) {
         study->is_defined = true;
         survey_note_trace(survey, trace);
-        if (is_unused_in_header(instance) && trace->nodes.count > MOST_UNUSED_NODES)
+        if (is_unused_in_header(instance) && (trace->nodes.count > MOST_UNUSED_NODES || trace_is_too_large(trace)))
             leave_to_other_files(study);
         else
             look_for_other_target(study, &trace->inlined, false);

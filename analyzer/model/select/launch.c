@@ -86,13 +86,13 @@ static Term *known_value(Substitution *substitution, Term *term) {
 
 // Under `switch (threads) { case 64: k<64><<<blocks, threads>>>(); }` the block has 64 threads, however the host came
 // by that number.
-static void apply_equations(Terms *terms, Launch *launch) {
+static void apply_equations(Arena *scratch, Terms *terms, Launch *launch) {
     Map value_of = {0};
     FOR_EACH (condition, launch->conditions)
         note_equation(terms, &value_of, *condition);
     if (!value_of.count)
         return;
-    Substitution substitution = {terms, known_value, &value_of};
+    Substitution substitution = {terms, known_value, &value_of, .scratch = scratch};
     for (int axis = 0; axis < 3; axis++) {
         launch->block[axis] = substitute(&substitution, launch->block[axis]);
         launch->grid[axis] = substitute(&substitution, launch->grid[axis]);
@@ -148,9 +148,11 @@ static Launch import_launch(Trace *kernel, Map *imported, const Event *event) {
             PUSH(kernel->arena, launch.arguments, import_argument(terms, imported, &given[i]));
     for (const Guard *guard = event->guard; guard; guard = guard->outer)
         PUSH(kernel->arena, launch.conditions, term_import(terms, imported, guard->condition));
-    apply_equations(terms, &launch);
-    drop_idle_conditions(kernel->arena, &launch);
-    term_walk(&(TermWalk){kernel->arena, find_occupancy, &launch.keeps_blocks_resident}, given[IR_LAUNCH_GRID]);
+    Arena *scratch = arena_create();
+    apply_equations(scratch, terms, &launch);
+    drop_idle_conditions(scratch, &launch);
+    term_walk(&(TermWalk){scratch, find_occupancy, &launch.keeps_blocks_resident}, given[IR_LAUNCH_GRID]);
+    arena_destroy(scratch);
     return launch;
 }
 
@@ -177,4 +179,11 @@ int64_t launch_block_count(const Launch *launch) {
             return INT64_MAX;
     }
     return count;
+}
+
+int64_t launch_cluster_size(const Term *size) {
+    if (size->kind != TERM_SELECT)
+        return term_is_constant(size) ? size->value : 0;
+    int64_t first = launch_cluster_size(size->operands[1]), second = launch_cluster_size(size->operands[2]);
+    return !first || !second ? 0 : first > second ? first : second;
 }

@@ -23,3 +23,5 @@ LaunchList launches_of_kernel(Trace *kernel, const EventList *events, const int6
 Term *launch_dimension(Terms *terms, Term *given, int axis);
 // The number of blocks, or 0 if that is not a constant.
 int64_t launch_block_count(const Launch *launch);
+// An attribute that the host sets on some path is taken as set. 0 if the size is not a constant.
+int64_t launch_cluster_size(const Term *size);

@@ -82,7 +82,7 @@ static void select_lost_kernels(const Survey *survey) {
 Program *program_build(IrModule *module, const Selection *selection) {
     Arena *arena = arena_create();
     Program *program = NEW(arena, Program);
-    *program = (Program){arena, module, {module}};
+    *program = (Program){arena, module, {module}, selection->memo};
     Survey survey = {program, selection, .sample = {arena}, .spare_steps = selection->spare_steps};
     select_lost_kernels(&survey);
     reach_everything(&survey);

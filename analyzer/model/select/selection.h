@@ -14,6 +14,7 @@ typedef struct Selection {
     int64_t block[3], grid[3]; // the shape of launches that do not show theirs; all zero if not given
     KernelPlaces only;         // if there are any, nothing but these kernels is analysed
     int64_t spare_steps;       // for instantiations and launches beyond a first sample
+    struct SearchMemo *memo;   // see search/memo.h; may be NULL
 
     // The functions may be NULL.
     void *context;

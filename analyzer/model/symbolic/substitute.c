@@ -58,7 +58,7 @@ static Term *rebuild(Substitution *substitution, const Term *term) {
 }
 
 Term *substitute(Substitution *substitution, Term *term) {
-    Arena *arena = substitution->terms->arena;
+    Arena *arena = substitution->scratch ? substitution->scratch : substitution->terms->arena;
     Memo *memo = map_get_pointer(&substitution->done, term);
     if (!memo) {
         memo = NEW(arena, Memo);

@@ -10,6 +10,7 @@ typedef struct Substitution {
     void *context;
     uint32_t epoch; // raise it when `replace` changes its answers
     Map done;
+    Arena *scratch; // for `done`; if NULL, the arena of the terms
 } Substitution;
 
 Term *substitute(Substitution *substitution, Term *term);

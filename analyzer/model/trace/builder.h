@@ -4,7 +4,7 @@
 #include "analyzer/model/trace/trace.h"
 
 // Several times what the largest real kernels take; a call tree that doubles at each level ends here.
-enum { MOST_DEVICE_STEPS = 8000000, MOST_HOST_STEPS = 1500000, LEAST_STEPS = 100000 };
+enum { MOST_DEVICE_STEPS = 8000000, MOST_HOST_STEPS = 1500000, MOST_STEPS_AS_WRITTEN = 500000, LEAST_STEPS = 100000 };
 
 // A persistent map from objects to their contents: copying a State is a snapshot.
 typedef struct Contents Contents;

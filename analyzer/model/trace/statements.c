@@ -136,16 +136,25 @@ static Term *evaluate_attribute(Builder *builder, const IrExpr *expr) {
     return value;
 }
 
+// No one function may take the time of the whole file, least of all one that the file does not use: host code that
+// dispatches over many template arguments, a header's function that nothing calls, or a template whose unknown
+// arguments end no recursion.
+static int64_t steps_allowed(const TraceContext *context, const IrFunction *function, bool is_host) {
+    bool is_in_header = function->position.file->distance;
+    if (is_host)
+        return MOST_HOST_STEPS - context->host_steps / 2;
+    if (function->is_kernel || function->role == IR_LAMBDA)
+        return function->is_kernel && function->is_dependent && is_in_header ? MOST_STEPS_AS_WRITTEN
+                                                                             : MOST_DEVICE_STEPS;
+    return is_in_header ? LEAST_STEPS : function->is_dependent ? MOST_STEPS_AS_WRITTEN : MOST_DEVICE_STEPS;
+}
+
 static Trace *build(TraceContext *context, IrFunction *function, bool is_host, Hints *hints) {
     Arena *arena = arena_create();
     Trace *trace = NEW(arena, Trace);
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
     NodeList top = {0};
-    // Host code that dispatches over many template arguments must not take the time of the whole file.
-    int64_t most_steps = is_host ? MOST_HOST_STEPS - context->host_steps / 2 : MOST_DEVICE_STEPS;
-    // Nor must a header's function that nothing calls.
-    if (!is_host && !function->is_kernel && function->role != IR_LAMBDA && function->position.file->distance)
-        most_steps = LEAST_STEPS;
+    int64_t most_steps = steps_allowed(context, function, is_host);
     Builder builder = {
         context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position, .hints = hints};
     builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
@@ -180,7 +189,7 @@ static void find_uniform_parameters(const Trace *trace, Hints *hints) {
             term_walk(&walk, guard->condition);
 }
 
-static bool is_too_large(const Trace *trace) {
+bool trace_is_too_large(const Trace *trace) {
     return trace->gaps.count && trace->gaps.items[trace->gaps.count - 1].cause == CAUSE_TOO_LARGE;
 }
 
@@ -192,11 +201,11 @@ Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host) {
         find_uniform_parameters(trace, &hints);
     // A table may be filled from another, which shows only once the first is followed.
     for (size_t builds = 1, known = 0;
-         builds < MOST_BUILDS && known < hints.is_table.count + hints.is_uniform.count && !is_too_large(trace);
+         builds < MOST_BUILDS && known < hints.is_table.count + hints.is_uniform.count && !trace_is_too_large(trace);
          builds++) {
         known = hints.is_table.count + hints.is_uniform.count;
         Trace *better = build(context, function, false, &hints);
-        if (is_too_large(better)) {
+        if (trace_is_too_large(better)) {
             trace_destroy(better);
             break;
         }

@@ -64,6 +64,8 @@ typedef struct TraceContext {
 // The trace owns an arena. A parameter's term is the TERM_INPUT whose source is its IrVariable.
 Trace *trace_build(TraceContext *context, IrFunction *function, bool is_host);
 void trace_destroy(Trace *trace);
+// Did its budget of steps run out?
+bool trace_is_too_large(const Trace *trace);
 
 // Does the function, or anything that it calls, launch a kernel or call the runtime?
 bool host_function_uses_cuda(TraceContext *context, IrFunction *function);

@@ -1,0 +1,120 @@
+// Turns sightings into bytes and back, with one function for both ways. Each record goes as it is, and is followed by
+// the numbers of the events, nodes and terms that it points at.
+#include "analyzer/model/search/memo.h"
+
+#include "analyzer/model/search/search.h"
+
+// A shorter search takes less time than a file does.
+enum { LEAST_KEPT_WORK = 100000 };
+
+typedef struct Packer {
+    const Trace *trace;
+    const LaunchList *launches;
+    size_t term_count; // before the search
+    Text bytes;
+    const char *unread; // NULL while writing
+    bool is_unfit;      // something points at what only the search made
+} Packer;
+
+static void pack_bytes(Packer *packer, void *bytes, size_t size) {
+    if (!packer->unread) {
+        text_append_bytes(&packer->bytes, bytes, size);
+        return;
+    }
+    memcpy(bytes, packer->unread, size);
+    packer->unread += size;
+}
+
+// Writes the number, or reads the one that was written here.
+static size_t pack_number(Packer *packer, size_t number) {
+    pack_bytes(packer, &number, sizeof number);
+    return number;
+}
+
+// The array of a record that has just been packed. A reader gets a new one.
+static void *pack_array(Packer *packer, void *items, size_t size) {
+    items = packer->unread ? arena_alloc(packer->trace->arena, size) : items;
+    if (size)
+        pack_bytes(packer, items, size);
+    return items;
+}
+
+#define PACK_VECTOR(packer, vector)                                                                                    \
+    ((vector).capacity = (vector).count,                                                                               \
+     (vector).items = pack_array(packer, (vector).items, (vector).count * sizeof *(vector).items))
+
+static void pack_event(Packer *packer, const Event **event) {
+    if (*event)
+        *event = packer->trace->events.items[pack_number(packer, packer->unread ? 0 : (*event)->index)];
+}
+
+static void pack_fault(Packer *packer, Fault *fault) {
+    pack_event(packer, &fault->event);
+    pack_event(packer, &fault->other);
+    pack_event(packer, &fault->handback);
+    if (fault->branch)
+        fault->branch = packer->trace->nodes.items[pack_number(packer, packer->unread ? 0 : fault->branch->id)];
+    PACK_VECTOR(packer, fault->waiters);
+    FOR_EACH (waiter, fault->waiters) {
+        pack_event(packer, &waiter->event);
+        pack_event(packer, &waiter->init);
+        pack_event(packer, &waiter->arrival);
+    }
+}
+
+static void pack_run(Packer *packer, RunRecord *run) {
+    size_t launch = 0;
+    while (!packer->unread && packer->launches->items[launch].event != run->launch)
+        launch++;
+    run->launch = packer->launches->items[pack_number(packer, launch)].event;
+    size_t size = pack_number(packer, packer->unread ? 0 : strlen(run->inputs) + 1);
+    run->inputs = pack_array(packer, (char *)run->inputs, size);
+}
+
+static void pack_reach(Packer *packer, Reach *reach) {
+    pack_event(packer, &reach->ordered_after);
+    pack_event(packer, &reach->ordered_by);
+    if (!reach->unknown_part)
+        return;
+    size_t id = pack_number(packer, packer->unread ? 0 : reach->unknown_part->id);
+    packer->is_unfit |= id >= packer->term_count;
+    reach->unknown_part = packer->trace->terms.all.items[id];
+}
+
+static void pack_sightings(Packer *packer, Sightings *seen) {
+    size_t events = packer->trace->events.count;
+    pack_bytes(packer, seen, sizeof *seen);
+    PACK_VECTOR(packer, seen->conflicts);
+    FOR_EACH (conflict, seen->conflicts) {
+        pack_event(packer, &conflict->first);
+        pack_event(packer, &conflict->second);
+    }
+    PACK_VECTOR(packer, seen->faults);
+    FOR_EACH (fault, seen->faults)
+        pack_fault(packer, fault);
+    PACK_VECTOR(packer, seen->runs);
+    FOR_EACH (run, seen->runs)
+        pack_run(packer, run);
+    seen->reach = pack_array(packer, seen->reach, events * sizeof *seen->reach);
+    for (size_t i = 0; i < events; i++)
+        pack_reach(packer, &seen->reach[i]);
+}
+
+Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *launches, const Sync *sync) {
+    if (!memo)
+        return search_kernel(trace, launches, sync);
+    uint64_t key = key_of_search(trace, launches, sync);
+    Packer packer = {trace, launches, trace->terms.all.count, {.arena = arena_create()}};
+    Sightings seen = {0};
+    if (memo->recall(memo, key, &packer.bytes)) {
+        packer.unread = packer.bytes.bytes;
+        pack_sightings(&packer, &seen);
+    } else {
+        seen = search_kernel(trace, launches, sync);
+        pack_sightings(&packer, &seen);
+        if (!packer.is_unfit && seen.work >= LEAST_KEPT_WORK)
+            memo->remember(memo, key, &packer.bytes);
+    }
+    arena_destroy(packer.bytes.arena);
+    return seen;
+}

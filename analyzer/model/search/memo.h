@@ -1,0 +1,19 @@
+// Keeps what a search saw, so that an edit to one kernel runs only that kernel again.
+#pragma once
+
+#include "analyzer/base/text.h"
+#include "analyzer/model/idioms/idioms.h"
+#include "analyzer/model/machine/sightings.h"
+#include "analyzer/model/select/launch.h"
+
+// Where the bytes are kept. It must give back exactly what this build gave it under the key, or nothing.
+typedef struct SearchMemo {
+    bool (*recall)(struct SearchMemo *self, uint64_t key, Text *bytes);
+    void (*remember)(struct SearchMemo *self, uint64_t key, const Text *bytes);
+} SearchMemo;
+
+// search_kernel, through the memo unless that is NULL.
+Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *launches, const Sync *sync);
+
+// key.c
+uint64_t key_of_search(const Trace *trace, const LaunchList *launches, const Sync *sync);
