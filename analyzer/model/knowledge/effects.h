@@ -79,6 +79,8 @@ typedef enum Action {
     FENCE_MBARRIER_INIT,
     // A wait for groups after which they have read their sources, but perhaps not written their destinations.
     WAIT_FOR_READS,
+    // The write that stands for giving up tensor memory.
+    FREE_COLUMNS,
 } Action;
 
 // What carries out an asynchronous access. Each has its own commit groups.

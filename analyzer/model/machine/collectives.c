@@ -80,7 +80,9 @@ static void check_mask(const Meeting *meeting) {
         report_lanes(meeting, FAULT_MASK_OMITS_CALLER, meeting->callers & ~meeting->mask, 0, NULL);
     else if (absent) {
         const Departure *departure = &block->departures[meeting->first + __builtin_ctz(absent)];
-        report_lanes(meeting, FAULT_MASK_NAMES_ABSENT, absent, departure->taint, departure->branch);
+        // Under template arguments that were made up, a role may fall to a warp that another role has split.
+        Taint path = machine->trace->function->is_dependent ? machine->strand->control & TAINT_UNLUCKY : 0;
+        report_lanes(meeting, FAULT_MASK_NAMES_ABSENT, absent, departure->taint | path, departure->branch);
     }
 }
 

@@ -124,6 +124,14 @@ static bool only_pads(const Span *operand, const Span *copy) {
            copy->agent.event->engine == ENGINE_BULK && copy->lowest > operand->start;
 }
 
+// A load from tensor memory is over once its registers are used, which they are by the time that the memory is freed.
+static bool is_loaded_before_free(const Span *load, const Span *span, const Clock *clock) {
+    const Agent *loader = &load->agent, *freer = &span->agent;
+    return freer->event->action == FREE_COLUMNS && loader->event->engine == ENGINE_TCGEN_LOAD &&
+           ((loader->block == freer->block && loader->thread == freer->thread) ||
+            load->time < clock_time(clock, loader->block, loader->thread));
+}
+
 static void compare_with_spans(Machine *machine, const Span *span, const Clock *clock) {
     const Agent *agent = &span->agent;
     machine->work += (int64_t)machine->cluster.spans.count / 4;
@@ -131,7 +139,8 @@ static void compare_with_spans(Machine *machine, const Span *span, const Clock *
         const Span *earlier = *at;
         if (earlier->lowest >= span->end || earlier->end <= span->lowest ||
             (earlier->agent.event->kind == EVENT_ASYNC_READ && agent->event->kind == EVENT_ASYNC_READ) ||
-            are_pipelined(earlier, span) || is_known_done(&earlier->agent, clock, agent->block, agent->thread))
+            are_pipelined(earlier, span) || is_loaded_before_free(earlier, span, clock) ||
+            is_known_done(&earlier->agent, clock, agent->block, agent->thread))
             continue;
         int64_t address = find_overlap(machine, earlier, span);
         if (address)

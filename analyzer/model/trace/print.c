@@ -68,6 +68,7 @@ static const char *const action_names[] = {[ATOMIC_ADD] = "add",
                                            [MBARRIER_TEST] = "test",
                                            [MBARRIER_INVALIDATE] = "invalidate",
                                            [FENCE_MBARRIER_INIT] = "mbarrier-init",
+                                           [FREE_COLUMNS] = "free",
                                            [WAIT_FOR_READS] = "reads"};
 
 static const char *const space_names[] = {"unknown", "local", "shared", "global", "constant", "host"};

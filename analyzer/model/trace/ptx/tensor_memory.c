@@ -68,6 +68,7 @@ void ptx_tensor_free(Assembly *assembly) {
     meet_in_warp(assembly);
     Event event = columns_event(assembly, EVENT_ASYNC_COPY, 0, read_as(assembly, 1, SHAPE_UNSIGNED));
     event.engine = ENGINE_TCGEN_STORE;
+    event.action = FREE_COLUMNS;
     Branch branch = begin_first_lanes(assembly, 1);
     emit_in_space(assembly, event, SPACE_SHARED);
     branch_end(assembly->builder, &branch);
@@ -88,6 +89,13 @@ static bool read_shape(const Assembly *assembly, int *lanes, int *bits) {
     return false;
 }
 
+// A warp can reach no other quarter than its own, so some kernels leave those bits of the address out.
+static Term *in_own_quarter(const Assembly *assembly, Term *packed) {
+    Term *quarter =
+        bits_of(assembly, term_convert(assembly->terms, SHAPE_UNSIGNED, thread_rank(assembly->builder)), 5, 2);
+    return apply(assembly, OP_OR, bits_of(assembly, packed, 0, 21), apply_number(assembly, OP_SHIFT_LEFT, quarter, 21));
+}
+
 // tcgen05.ld registers, [address] and tcgen05.st [address], registers. The first lane stands for the warp.
 // The assembler itself waits before a loaded register is used.
 void ptx_tensor_transfer(Assembly *assembly) {
@@ -99,7 +107,7 @@ void ptx_tensor_transfer(Assembly *assembly) {
         Event event =
             instruction_event(assembly, is_load ? EVENT_ASYNC_READ : EVENT_ASYNC_COPY, ORDER_RELAXED, SCOPE_THREAD);
         bool is_packed = ptx_has(instruction, "pack") || ptx_has(instruction, "unpack");
-        Term *packed = read_as(assembly, at, SHAPE_UNSIGNED);
+        Term *packed = in_own_quarter(assembly, read_as(assembly, at, SHAPE_UNSIGNED));
         event.engine = (Engine)instruction->row->detail;
         event.size = bits / 8 * ptx_number_after(instruction, "x", 1) * (1 + is_packed);
         Branch branch = begin_first_lanes(assembly, 1);
