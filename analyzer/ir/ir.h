@@ -42,6 +42,10 @@ typedef struct IrPosition {
     uint32_t offset, end_offset;
 } IrPosition;
 
+static inline bool ir_start_together(IrPosition first, IrPosition second) {
+    return first.file == second.file && first.offset == second.offset;
+}
+
 // A place where some stage gave up.
 typedef struct Gap {
     Cause cause;

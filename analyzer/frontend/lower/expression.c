@@ -176,10 +176,10 @@ static Operand unexposed_expression(Lowerer *lw, CXCursor cursor) {
     return unknown_expression(lw, cursor, operands);
 }
 
-static Operand throw_expression(Lowerer *lw, CXCursor cursor) {
-    IrFunction *function = lower_named_function(lw, "throw", lw->unit->void_type, false);
+const IrExpr *lower_end_of_path(Lowerer *lw, const char *name, IrPosition position) {
+    IrFunction *function = lower_named_function(lw, name, lw->unit->void_type, false);
     function->is_noreturn = true;
-    return cxx_rvalue(ir_call(lw, function, (ExprList){0}, ast_position(lw, cursor)));
+    return ir_call(lw, function, (ExprList){0}, position);
 }
 
 static Operand dispatch(Lowerer *lw, CXCursor cursor) {
@@ -234,7 +234,7 @@ static Operand dispatch(Lowerer *lw, CXCursor cursor) {
     case CXCursor_CXXDeleteExpr:
         return lower_delete(lw, cursor);
     case CXCursor_CXXThrowExpr:
-        return throw_expression(lw, cursor);
+        return cxx_rvalue(lower_end_of_path(lw, "throw", ast_position(lw, cursor)));
     default:
         if (is_cast(cursor))
             return cast_expression(lw, cursor, false);

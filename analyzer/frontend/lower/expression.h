@@ -16,8 +16,9 @@ void lower_look_up(Lowerer *lw, CXCursor cursor, Cursors children, OpenCall *cal
 
 // expression.c, operator.c
 Operand lower_expression(Lowerer *lw, CXCursor cursor);
-Operands lower_expressions(Lowerer *lw, Cursors cursors); // expands packs
-Operand lower_target(Lowerer *lw, CXCursor cursor);       // of an assignment
+Operands lower_expressions(Lowerer *lw, Cursors cursors);                            // expands packs
+Operand lower_target(Lowerer *lw, CXCursor cursor);                                  // of an assignment
+const IrExpr *lower_end_of_path(Lowerer *lw, const char *name, IrPosition position); // a call that never returns
 Operand lower_unary(Lowerer *lw, CXCursor cursor);
 Operand lower_binary(Lowerer *lw, CXCursor cursor);
 Operand lower_conditional(Lowerer *lw, CXCursor cursor);

@@ -114,9 +114,25 @@ static void lower_if(Lowerer *lw, CXCursor cursor) {
         lower_emit(lw, lower_close(lw, scope));
 }
 
+// In a template that is read as written, the values made up for its parameters must meet its assertions.
+static void lower_static_assertion(Lowerer *lw, CXCursor assertion) {
+    Cursors parts = ast_expressions(lw, assertion);
+    if (!lw->frame->function->ir.is_dependent || !parts.count)
+        return;
+    const IrExpr *condition = cxx_condition(lw, lower_expression(lw, parts.items[0]));
+    if (condition->kind != IR_BINARY || !ir_is_closed(condition, false))
+        return;
+    IrPosition position = lw->frame->position;
+    IrStmt *test = ir_statement(lw, IR_IF, ir_unary(lw, IR_LOGICAL_NOT, condition, position), position);
+    test->then_branch = ir_statement(lw, IR_EVALUATE, lower_end_of_path(lw, "static_assert", position), position);
+    lower_emit(lw, test);
+}
+
 static void lower_each(Lowerer *lw, Cursors parts) {
     FOR_EACH (part, parts) {
-        if (clang_isDeclaration(part->kind))
+        if (part->kind == CXCursor_StaticAssert)
+            lower_static_assertion(lw, *part);
+        else if (clang_isDeclaration(part->kind))
             lower_declaration(lw, *part, NULL);
         else if (clang_isStatement(part->kind) || clang_isExpression(part->kind))
             lower_statement(lw, *part);

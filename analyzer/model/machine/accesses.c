@@ -186,8 +186,8 @@ static void run_atomic(Accessor *access, int thread) {
 // A producer and a consumer each look up their tile's length through one helper. Their addresses are different terms,
 // and yet they must agree. Tested by barrier-deadlock/shared_lookup_good.cu.
 static bool is_same_lookup(const Event *first, const Event *second) {
-    const IrPosition *a = &first->site.position, *b = &second->site.position;
-    return first->place && first->place->base == second->place->base && a->file == b->file && a->offset == b->offset &&
+    return first->place && first->place->base == second->place->base &&
+           ir_start_together(first->site.position, second->site.position) &&
            guards_exclude(first->guard, second->guard);
 }
 

@@ -5,8 +5,7 @@
 
 // Instantiations of one template do not run against each other.
 static bool are_siblings(const Kernel *first, const Kernel *second) {
-    const IrPosition *a = &first->trace->function->position, *b = &second->trace->function->position;
-    return first != second && a->file == b->file && a->offset == b->offset;
+    return first != second && ir_start_together(first->trace->function->position, second->trace->function->position);
 }
 
 static const Term *stream_of(const Launch *launch) {
