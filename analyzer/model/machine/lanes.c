@@ -158,8 +158,11 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
     if (term->shape.form == FORM_FLOAT && !factor->spread && !(factor->taint & TAINT_DATA) &&
         (data->taint & (TAINT_DATA | TAINT_GUESS)) == TAINT_DATA)
         lanes->taint &= ~(Taint)TAINT_GUESS;
-    if (is_senseless(term, left, right))
+    if (is_senseless(term, left, right)) {
         lanes->taint |= TAINT_GUESS;
+        if ((operation == OP_DIVIDE || operation == OP_REMAINDER) && !machine->run.zero_divisor)
+            machine->run.zero_divisor = term->operands[1];
+    }
     inherit_undefined(machine, lanes, left, NULL, false);
     inherit_undefined(machine, lanes, right, NULL, false);
 }

@@ -118,8 +118,6 @@ void record_unknown_address(Machine *machine, const Event *event, const Term *te
         for (size_t i = 0; i < COUNT_OF(parts) && !next && term->kind != TERM_GUESS; i++)
             next = parts[i] && lanes_of(machine, parts[i])->taint & TAINT_GUESS ? parts[i] : NULL;
         reach->unknown_part = next ? NULL : term;
-        if (!next && (term_is(term, OP_DIVIDE) || term_is(term, OP_REMAINDER)))
-            machine->run.zero_divisor = term->operands[1];
         term = next;
     }
 }
