@@ -82,25 +82,36 @@ typedef struct Lightening {
     SettingList settings;
 } Lightening;
 
-static bool lighten_denominators(TermWalk *walk, Term *term) {
+static void lighten(Lightening *lightening, Term *term, int64_t size) {
+    Machine *machine = lightening->machine;
+    TermList inputs = term_collect(machine->run.arena, term, TERM_INPUT);
+    FOR_EACH (input, inputs) {
+        const Setting *known = find_setting(&machine->settings, *input);
+        if (shape_is_integer((*input)->shape) && (!known || (known->is_shortened && known->value > size)))
+            PUSH(machine->arena, lightening->settings, (Setting){*input, size, .is_shortened = true});
+    }
+}
+
+static bool lighten_causes_of_zero(TermWalk *walk, Term *term) {
+    enum { MODEST_FACTOR = 64 };
     Lightening *lightening = walk->context;
     Machine *machine = lightening->machine;
     term_walk(walk, map_get_pointer(&machine->plan.binding, term));
-    if (!term_is(term, OP_DIVIDE) || term->depends_on != ON_INPUT || lanes_of(machine, term)->value[0])
+    if (term->depends_on != ON_INPUT || lanes_of(machine, term)->value[0])
         return true;
-    TermList inputs = term_collect(walk->arena, term->operands[1], TERM_INPUT);
-    FOR_EACH (input, inputs) {
-        const Setting *known = find_setting(&machine->settings, *input);
-        if (shape_is_integer((*input)->shape) && (!known || (known->is_shortened && known->value > SMALL_SIZE)))
-            PUSH(machine->arena, lightening->settings, (Setting){*input, SMALL_SIZE, .is_shortened = true});
-    }
+    if (term_is(term, OP_DIVIDE))
+        lighten(lightening, term->operands[1], SMALL_SIZE);
+    else if (term_is(term, OP_MULTIPLY) && lanes_of(machine, term->operands[0])->value[0] &&
+             lanes_of(machine, term->operands[1])->value[0])
+        lighten(lightening, term, MODEST_FACTOR);
     return true;
 }
 
-// `row / (height / groups)` needs sizes that differ. Tested by global-race/grid_from_ratio.cu.
+// `row / (height / groups)` needs sizes that differ, and `row / (batch * height * width)` sizes whose product does not
+// overflow. Tested by global-race/grid_from_ratio.cu and sizes_of_a_tensor.cu.
 static bool avoid_zero_divisor(Machine *machine, Scenario *scenario) {
     Lightening lightening = {machine};
-    term_walk(&(TermWalk){machine->run.arena, lighten_denominators, &lightening}, machine->run.zero_divisor);
+    term_walk(&(TermWalk){machine->run.arena, lighten_causes_of_zero, &lightening}, machine->run.zero_divisor);
     scenario->settings = join_settings(machine->arena, &lightening.settings, &scenario->settings);
     return lightening.settings.count;
 }

@@ -288,13 +288,13 @@ static void settle_divisors(Machine *machine) {
 
 static bool enter_truths(TermWalk *walk, Term *term) {
     (void)walk;
-    return term->shape.form == FORM_BOOL;
+    return term->shape.form == FORM_BOOL || term_is(term, OP_CONVERT);
 }
 
-static bool asks_about(Arena *arena, Term *condition, const Term *pointer) {
+static bool asks_about(Arena *arena, Term *condition, const Term *input) {
     TermWalk walk = {arena, enter_truths};
     term_walk(&walk, condition);
-    return map_get_pointer(&walk.seen, pointer);
+    return map_get_pointer(&walk.seen, input);
 }
 
 // Gives the unknowns values under which the host would have got to the launch.
@@ -304,8 +304,8 @@ static void satisfy(Machine *machine, Term *condition) {
         satisfy(machine, condition->operands[0]);
         satisfy(machine, condition->operands[1]);
     } else if (!value_of(machine, condition) && find_setting_for(machine, condition, true, 0, &setting)) {
-        // A limit on `tensor ? tensor->rows : 0` is not meant to be met by having no tensor.
-        if (setting.term->shape.form == FORM_POINTER && !asks_about(machine->run.arena, condition, setting.term))
+        // A limit on `rows * (tensor ? tensor->columns : 0)` is not meant to be met with no rows or no tensor.
+        if (!setting.value && !asks_about(machine->run.arena, condition, setting.term))
             return;
         setting.is_pinned = term_is(condition, OP_EQUAL) && setting.is_unlucky;
         set_input(machine, setting);

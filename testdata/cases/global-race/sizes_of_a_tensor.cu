@@ -26,3 +26,13 @@ void launch_rows(const Tensor *tensor) {
     assert(rows + columns + groups < 500);
     mark_rows<<<1, 256>>>(tensor->data, columns);
 }
+
+__global__ void mark_planes(int *found, int elements) {
+    if (__popc(elements) <= 1)
+        found[threadIdx.x / 2 + blockIdx.x / elements] = threadIdx.x; // expect: global-race
+}
+
+// The kernel wants a power of two, and the product of four large ones overflows to 0.
+void launch_planes(int *found, int batch, int channels, int height, int width) {
+    mark_planes<<<1, 256>>>(found, batch * channels * height * width);
+}
