@@ -114,10 +114,11 @@ static void lower_if(Lowerer *lw, CXCursor cursor) {
         lower_emit(lw, lower_close(lw, scope));
 }
 
-// In a template that is read as written, the values made up for its parameters must meet its assertions.
+// In a kernel that is read as written, the values made up for its template parameters must meet its assertions. Those
+// of a helper may be meant to fail, since only its specializations are for use.
 static void lower_static_assertion(Lowerer *lw, CXCursor assertion) {
     Cursors parts = ast_expressions(lw, assertion);
-    if (!lw->frame->function->ir.is_dependent || !parts.count)
+    if (!lw->frame->function->ir.is_dependent || !lw->frame->function->ir.is_kernel || !parts.count)
         return;
     const IrExpr *condition = cxx_condition(lw, lower_expression(lw, parts.items[0]));
     if (condition->kind != IR_BINARY || !ir_is_closed(condition, false))

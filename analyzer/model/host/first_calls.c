@@ -35,19 +35,33 @@ static bool visit_all(TermWalk *walk, Term *term) {
     return term->operands[0];
 }
 
+static bool is_made_from(Arena *arena, Term *term, const Event *read) {
+    TermWalk parts = {arena, visit_all};
+    term_walk(&parts, term);
+    return map_get_pointer(&parts.seen, read->result ? read->result : read->value);
+}
+
+// A counter, or a flag that other code of the function sets too, may lead into the branch again.
+static bool is_set_for_good(Arena *arena, const Trace *trace, const Event *read, const Node *branch,
+                            const Event *work) {
+    bool is_set = false;
+    FOR_EACH (at, trace->events) {
+        const Event *write = *at;
+        if (!changes(write, state_used_by(read)))
+            continue;
+        if (is_before(write, branch) || is_after(write, branch) || is_made_from(arena, write->value, read))
+            return false;
+        is_set |= !guards_exclude(write->guard, work->guard);
+    }
+    return is_set;
+}
+
 // Does the branch test some state that it changes itself, under the same conditions as the work?
 static bool is_taken_once(Arena *arena, const Trace *trace, const Node *branch, const Event *work) {
-    TermWalk condition = {arena, visit_all};
-    term_walk(&condition, branch->condition);
-    FOR_EACH (read, trace->events) {
-        const Term *state = is_before(*read, branch) && !event_writes(*read) ? state_used_by(*read) : NULL;
-        if (!state || !map_get_pointer(&condition.seen, (*read)->result ? (*read)->result : (*read)->value))
-            continue;
-        FOR_EACH (write, trace->events)
-            if (!is_before(*write, branch) && !is_after(*write, branch) && changes(*write, state) &&
-                !guards_exclude((*write)->guard, work->guard))
-                return true;
-    }
+    FOR_EACH (read, trace->events)
+        if (is_before(*read, branch) && !event_writes(*read) && state_used_by(*read) &&
+            is_made_from(arena, branch->condition, *read) && is_set_for_good(arena, trace, *read, branch, work))
+            return true;
     return false;
 }
 
@@ -66,12 +80,18 @@ static bool prepares_memory(const Event *event, const Api *api) {
            (api && api->effect == EFFECT_ALLOCATE && api->memory == MEMORY_STREAM_ORDERED);
 }
 
+static bool is_followed_by_work(const Trace *trace, const Node *branch) {
+    FOR_EACH (event, trace->events)
+        if (is_after(*event, branch) && ((*event)->kind == EVENT_LAUNCH || (*event)->kind == EVENT_CALL))
+            return true;
+    return false;
+}
+
 // The outermost branch that later calls skip. Something must follow it, which is what relies on the work.
 static const Node *skipping_branch(Arena *arena, const Trace *trace, const Event *work) {
     const Node *found = NULL;
     for (const Node *node = work->node; node; node = node->parent)
-        if (node->kind == NODE_BRANCH && is_after(trace->events.items[trace->events.count - 1], node) &&
-            is_taken_once(arena, trace, node, work))
+        if (node->kind == NODE_BRANCH && is_followed_by_work(trace, node) && is_taken_once(arena, trace, node, work))
             found = node;
     return found;
 }

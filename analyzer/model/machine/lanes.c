@@ -133,6 +133,13 @@ static bool is_senseless(const Term *term, const Lanes *left, const Lanes *right
            (is_senseless_mask(left, right) || is_senseless_mask(right, left));
 }
 
+static void note_zero_divisor(Run *run, Term *divisor) {
+    FOR_EACH (known, run->zero_divisors)
+        if (*known == divisor)
+            return;
+    PUSH(run->arena, run->zero_divisors, divisor);
+}
+
 static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes) {
     const Lanes *left = lanes_of(machine, term->operands[0]);
     const Lanes *right = term->operands[1] ? lanes_of(machine, term->operands[1]) : left;
@@ -160,8 +167,8 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
         lanes->taint &= ~(Taint)TAINT_GUESS;
     if (is_senseless(term, left, right)) {
         lanes->taint |= TAINT_GUESS;
-        if ((operation == OP_DIVIDE || operation == OP_REMAINDER) && !machine->run.zero_divisor)
-            machine->run.zero_divisor = term->operands[1];
+        if (operation == OP_DIVIDE || operation == OP_REMAINDER)
+            note_zero_divisor(&machine->run, term->operands[1]);
     }
     inherit_undefined(machine, lanes, left, NULL, false);
     inherit_undefined(machine, lanes, right, NULL, false);

@@ -68,8 +68,8 @@ typedef struct Run {
     const Node *broken_by;
     Thread breaker;
     int64_t breaker_block[3];
-    Term *zero_divisor;    // the first
-    Taint long_loop_taint; // of the bounds of loops with phases that had too many rounds to run
+    TermList zero_divisors; // that came out as 0 in every thread
+    Taint long_loop_taint;  // of the bounds of loops with phases that had too many rounds to run
     bool reaches_beyond_cluster;
     bool has_protocol_fault;
     // Reasons to repeat the run.

@@ -17,8 +17,20 @@ static bool is_coordinate(const Term *term) {
            !(term->operands[0]->depends_on & (ON_EVENT | ON_GUESS));
 }
 
-// A remainder alone may never wrap. If the quotient is worked out too, the index is expected to pass the size.
+static bool has_offset(Term *index) {
+    index = term_without_conversions(index);
+    if (!term_is(index, OP_ADD))
+        return false;
+    Term *left = term_without_conversions(index->operands[0]), *right = index->operands[1];
+    return left->depends_on == ON_INPUT || right->depends_on == ON_INPUT ||
+           has_offset(term_is(left, OP_ADD) ? left : right);
+}
+
+// A remainder alone may never wrap. If the quotient is worked out too, the index is expected to pass the size, unless
+// it starts from somewhere, as in a ring buffer.
 static bool may_repeat(const Trace *trace, const Term *coordinate) {
+    if (has_offset(coordinate->operands[0]))
+        return false;
     FOR_EACH (term, trace->terms.all)
         if (term_is(*term, OP_DIVIDE) && (*term)->operands[0] == coordinate->operands[0] &&
             (*term)->operands[1] == coordinate->operands[1])
@@ -58,6 +70,13 @@ static bool fix_input(TermWalk *walk, Term *term) {
     return true;
 }
 
+static void fix_divisors(TermWalk *fixing, Term *term) {
+    TermList parts = term_collect(fixing->arena, term, TERM_OPERATION);
+    FOR_EACH (part, parts)
+        if (is_coordinate(*part))
+            term_walk(fixing, (*part)->operands[1]);
+}
+
 void pursue_dropped_coordinates(Explorer *explorer) {
     Machine *machine = explorer->machine;
     const Trace *trace = machine->trace;
@@ -69,11 +88,12 @@ void pursue_dropped_coordinates(Explorer *explorer) {
         focus[store->index] = store->kind == EVENT_STORE && store->space == SPACE_GLOBAL &&
                               explorer->reached_in[store->index] &&
                               drops_coordinate(trace, fixing.arena, store->address);
-        TermList parts =
-            focus[store->index] ? term_collect(fixing.arena, store->address, TERM_OPERATION) : (TermList){0};
-        FOR_EACH (part, parts)
-            if (is_coordinate(*part))
-                term_walk(&fixing, (*part)->operands[1]);
+        if (!focus[store->index])
+            continue;
+        fix_divisors(&fixing, store->address);
+        // A size that picks the storing threads may be a product of those in the address.
+        for (const Guard *guard = store->guard; guard; guard = guard->outer)
+            fix_divisors(&fixing, guard->condition);
     }
     arena_destroy(fixing.arena);
     if (!divisors.settings.count)

@@ -111,7 +111,10 @@ static bool lighten_causes_of_zero(TermWalk *walk, Term *term) {
 // overflow. Tested by global-race/grid_from_ratio.cu and sizes_of_a_tensor.cu.
 static bool avoid_zero_divisor(Machine *machine, Scenario *scenario) {
     Lightening lightening = {machine};
-    term_walk(&(TermWalk){machine->run.arena, lighten_causes_of_zero, &lightening}, machine->run.zero_divisor);
+    TermWalk walk = {machine->run.arena, lighten_causes_of_zero, &lightening};
+    // By index, since the walk evaluates terms, and may come upon more.
+    for (size_t i = 0; i < machine->run.zero_divisors.count; i++)
+        term_walk(&walk, machine->run.zero_divisors.items[i]);
     scenario->settings = join_settings(machine->arena, &lightening.settings, &scenario->settings);
     return lightening.settings.count;
 }
@@ -145,7 +148,7 @@ bool make_more_plausible(Explorer *explorer, Scenario *scenario, Trials *trials)
         return true;
     if (run->long_loop_taint && shorten_loops(machine, scenario, trials))
         return true;
-    if (run->zero_divisor && avoid_zero_divisor(machine, scenario))
+    if (run->zero_divisors.count && avoid_zero_divisor(machine, scenario))
         return true;
     bool is_misfit = run->has_protocol_fault || run->reaches_beyond_cluster;
     return is_misfit && !explorer->first.launch && machine->is_cluster_assumed &&

@@ -36,3 +36,19 @@ __global__ void ring(float *out, const float *in, int head, int capacity, int co
     if (i < count)
         out[(head + i) % capacity] = in[i];
 }
+
+// The quotient comes from where the ring starts.
+__global__ void ring_with_laps(float *out, int *laps, const float *in, int head, int capacity, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) {
+        out[(head + i) % capacity] = in[i];
+        laps[i] = (head + i) / capacity;
+    }
+}
+
+__global__ void first_image_stores(float *first, int *images, const float *in, int channels, int area, int volume) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    images[i] = i / area / channels;
+    if (i / volume == 0 && i % area == 0)
+        first[i / area % channels] = in[i];
+}

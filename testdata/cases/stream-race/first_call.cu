@@ -29,9 +29,34 @@ struct Table {
         look_up<<<1, 256, 0, stream>>>(values, out);
     }
 
+    void in_every_tenth_call(int *out, cudaStream_t stream) {
+        if (calls == 10) {
+            fill<<<1, 256, 0, stream>>>(values);
+            calls = 0;
+        }
+        calls++;
+        look_up<<<1, 256, 0, stream>>>(values, out);
+    }
+
+    void in_the_first_few_calls(int *out, cudaStream_t stream) {
+        if (calls < 10) {
+            fill<<<1, 256, 0, stream>>>(values);
+            calls++;
+        }
+        look_up<<<1, 256, 0, stream>>>(values, out);
+    }
+
+    void with_no_work_after_it(cudaStream_t stream) {
+        if (is_stale) {
+            fill<<<1, 256, 0, stream>>>(values);
+            is_stale = false;
+        }
+        calls++;
+    }
+
     void finish() { cudaDeviceSynchronize(); }
 
-    int *values;
+    int *values, calls;
     cudaEvent_t filled;
     bool is_filled, is_stale;
 };
