@@ -139,7 +139,8 @@ MATRICES = [
      "async-write tcgen shared * at=&tensor memory + 64 run=128 times=4 stride=2048",
      "mbarrier arrive-after tcgen * count=1"),
     ('asm("tcgen05.ld.sync.aligned.16x64b.x2.b32 {%0, _}, [%1]; tcgen05.wait::ld.sync.aligned;" : "=r"(n) :'
-     ' "r"(32 << 16 | 4));', "if (rank & 31) < 1 {", "async-read tcgen-load shared 16 at=&tensor memory + 2064",
+     ' "r"(32 << 16 | 4));', "if (rank & 31) < 1 {",
+     "async-read tcgen-load shared 16 at=&tensor memory + *((rank >> 5) & 3) << 21) | 4)*",
      "async-commit tcgen-load", "async-wait tcgen-load value=0", "collective sync"),
 ]
 
