@@ -77,9 +77,11 @@ class CacheTest(CommandLineTest):
         def check(padding, step, *options):
             self.write("two.cu", padding + "".join(
                 f"__global__ void {name}(int *out, int n) {{ __shared__ int s[1024];\n"
-                f"for (int i = 0; i < n; i++) {{ s[threadIdx.x] = i; __syncthreads(); out[i] += s[threadIdx.x ^ {by}]; }} }}\n"
+                f"for (int i = 0; i < n; i++) {{ s[threadIdx.x] = i; __syncthreads(); "
+                f"out[i] += s[threadIdx.x ^ {by}]; }} }}\n"
                 for name, by in (("kept", 64), ("edited", step))))
-            done = self.run_checker("two.cu", "--no-db", "--no-edits", "--stats", "--format", "json", *options, status=1)
+            done = self.run_checker("two.cu", "--no-db", "--no-edits", "--stats", "--format", "json", *options,
+                                    status=1)
             return json.loads(done.stdout)["findings"], int(re.search(r"(\d+) not run again", done.stderr)[1])
 
         self.assertEqual(check("", 32)[1], 0)

@@ -16,3 +16,17 @@ template <typename Tile, int Writers> __global__ void two_warps_write(float *out
     __syncthreads();
     out[blockIdx.x * blockDim.x + threadIdx.x] = slots[0];
 }
+
+// Only the specialization is for use, so this assertion says nothing of the kernel's parameter.
+template <int Width> __device__ int padding() {
+    static_assert(Width < 0, "no padding is known for this width");
+    return 0;
+}
+template <> __device__ int padding<4>() { return 1; }
+
+template <typename Tile, int Width> __global__ void after_a_specialized_helper(float *out) {
+    static_assert(Width > 0, "an empty tile");
+    __shared__ float slots[256];
+    slots[threadIdx.x] = Tile::Shape::scale * threadIdx.x + padding<Width>();
+    out[blockIdx.x * blockDim.x + threadIdx.x] = slots[255 - threadIdx.x]; // expect: shared-race
+}
