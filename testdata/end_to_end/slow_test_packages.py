@@ -64,7 +64,7 @@ class ContentsTest(ProjectTest):
         self.assertIn(RULE, self.run_program(self.checker, "b.cu", status=1))
 
     def test_the_database_works_with_the_package_s_sqlite(self):
-        self.environment["CUSYNCCHECK"] = str(self.checker)
+        self.environment.update(CUSYNCCHECK=str(self.checker), BUNDLED_SQLITE="1")
         self.run_program(sys.executable, "-B", "-m", "unittest", "test_database", cwd=Path(__file__).parent)
 
     def test_results_are_kept_through_a_reinstall(self):

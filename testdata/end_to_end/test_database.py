@@ -1,6 +1,7 @@
 """The findings database through its commands."""
 
 import json
+import os
 import shutil
 import unittest
 
@@ -273,6 +274,7 @@ class CommandTest(DatabaseTest):
 
 class SchemaTest(DatabaseTest):
     @unittest.skipUnless(OLD_SQLITE.is_dir(), "needs the old SQLite that ./dev test fetches")
+    @unittest.skipIf("BUNDLED_SQLITE" in os.environ, "a package always uses its own SQLite")
     def test_an_old_sqlite_creates_migrates_and_tracks(self):
         self.environment["LD_LIBRARY_PATH"] = str(OLD_SQLITE)
         for source, status in [(LOCAL, "new"), (LOCAL_FIXED, "fixed"), (LOCAL, "reopened")]:
