@@ -113,9 +113,10 @@ static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache
     }
     if (cache)
         cache_start_storing(cache);
+    uint64_t tools = cache ? cache_digest_of_tools(cache) : 0;
     FOR_EACH (unit, queue) {
         (*unit)->request.cache_directory = folder;
-        (*unit)->tools = cache ? cache_digest_of_tools(cache) : 0;
+        (*unit)->tools = tools;
     }
     workers_run(arena, &(WorkOrder){options, queue, store_result, cache});
     if (lock >= 0)

@@ -231,12 +231,14 @@ static int compare_slowest_first(const void *left, const void *right) {
 void summary_print_statistics(Arena *arena, const Summary *summary) {
     VECTOR(const Unit *) analysed = {0};
     int64_t parsing = 0, analysis = 0, peak = 0;
+    size_t recalled = 0;
     FOR_EACH (unit, summary->outcome->units) {
         if (unit->is_cached)
             continue;
         PUSH(arena, analysed, unit);
         parsing += unit->result.parse_microseconds;
         analysis += unit->result.analysis_microseconds;
+        recalled += unit->result.kernels_recalled;
         peak = unit->result.peak_kibibytes > peak ? unit->result.peak_kibibytes : peak;
     }
     double now = process_clock();
@@ -249,9 +251,6 @@ void summary_print_statistics(Arena *arena, const Summary *summary) {
         return;
     console_line(arena, "processor: %.3f s parsing, %.3f s in the model and rules", (double)parsing / 1e6,
                  (double)analysis / 1e6);
-    size_t recalled = 0;
-    FOR_EACH (unit, analysed)
-        recalled += (*unit)->result.kernels_recalled;
     console_line(arena, "kernels:   %zu not run again", recalled);
     console_line(arena, "memory:    %ld MiB in the largest worker", (long)(peak >> 10));
     SORT(analysed, compare_slowest_first);

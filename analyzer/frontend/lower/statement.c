@@ -117,8 +117,9 @@ static void lower_if(Lowerer *lw, CXCursor cursor) {
 // In a kernel that is read as written, the values made up for its template parameters must meet its assertions. Those
 // of a helper may be meant to fail, since only its specializations are for use.
 static void lower_static_assertion(Lowerer *lw, CXCursor assertion) {
-    Cursors parts = ast_expressions(lw, assertion);
-    if (!lw->frame->function->ir.is_dependent || !lw->frame->function->ir.is_kernel || !parts.count)
+    const IrFunction *function = &lw->frame->function->ir;
+    Cursors parts = function->is_dependent && function->is_kernel ? ast_expressions(lw, assertion) : (Cursors){0};
+    if (!parts.count)
         return;
     const IrExpr *condition = cxx_condition(lw, lower_expression(lw, parts.items[0]));
     if (condition->kind != IR_BINARY || !ir_is_closed(condition, false))

@@ -111,9 +111,11 @@ Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *lau
         pack_sightings(&packer, &seen);
     } else {
         seen = search_kernel(trace, launches, sync);
-        pack_sightings(&packer, &seen);
-        if (!packer.is_unfit && seen.work >= LEAST_KEPT_WORK)
-            memo->remember(memo, key, &packer.bytes);
+        if (seen.work >= LEAST_KEPT_WORK) {
+            pack_sightings(&packer, &seen);
+            if (!packer.is_unfit)
+                memo->remember(memo, key, &packer.bytes);
+        }
     }
     arena_destroy(packer.bytes.arena);
     return seen;
