@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 16 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 4 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 typedef struct Chunk {
     struct Chunk *previous;

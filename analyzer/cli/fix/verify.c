@@ -24,6 +24,7 @@ typedef struct Repair {
     Finding *finding;
     ProposalList candidates; // all counted in the current text
     size_t next;             // the candidate on trial
+    size_t untried;          // the first that has been neither on trial nor rehearsed
     int trials;
     bool is_over;
     VECTOR(Subject *) subjects; // on which this wave tries it
@@ -135,6 +136,24 @@ static bool schedule(Search *search, Repair *repair) {
     return !repair->is_over;
 }
 
+// Cores that the wave leaves idle try the candidates that later waves are likely to, and leave the results in the
+// cache.
+static void add_rehearsals(Search *search, UnitList *trials) {
+    Workspace *workspace = search->workspace;
+    for (size_t ahead = 0; workspace->cache && ahead < MOST_TRIALS_OF_FINDING; ahead++) {
+        FOR_EACH (repair, search->repairs) {
+            size_t index = repair->next + ahead;
+            if (repair->is_over || repair->subjects.count != 1 || index < repair->untried ||
+                index >= repair->candidates.count || trials->count >= (size_t)workspace->options.jobs)
+                continue;
+            repair->untried = index + 1;
+            DraftList drafts = {0};
+            if (workspace_draft(workspace, &repair->candidates.items[index].edits, &drafts))
+                PUSH(search->arena, *trials, workspace_trial(workspace, repair->subjects.items[0]->unit, &drafts));
+        }
+    }
+}
+
 static void run_trials(Search *search) {
     Workspace *workspace = search->workspace;
     WorkspaceUnits tried = {0};
@@ -143,17 +162,21 @@ static void run_trials(Search *search) {
         if (!subject->batch.count)
             continue;
         EditList edits = {0};
-        FOR_EACH (repair, subject->batch)
+        FOR_EACH (repair, subject->batch) {
             FOR_EACH (edit, candidate_of(*repair)->edits)
                 PUSH(search->arena, edits, *edit);
+            if ((*repair)->untried <= (*repair)->next)
+                (*repair)->untried = (*repair)->next + 1;
+        }
         subject->drafts = (DraftList){0};
         workspace_draft(workspace, &edits, &subject->drafts);
         PUSH(search->arena, tried, subject->unit);
         PUSH(search->arena, trials, workspace_trial(workspace, subject->unit, &subject->drafts));
     }
     workspace_refresh(workspace, &tried);
+    add_rehearsals(search, &trials);
     check_units(search->arena, &workspace->options, &trials, workspace->cache);
-    for (size_t i = 0, next = 0; next < trials.count; i++) {
+    for (size_t i = 0, next = 0; next < tried.count; i++) {
         Subject *subject = &search->subjects.items[i];
         if (!subject->batch.count)
             continue;

@@ -8,7 +8,7 @@
 #include "analyzer/base/map.h"
 #include "analyzer/base/path.h"
 #include "analyzer/cli/run/cache_folder.h"
-#include "analyzer/cli/run/codec.h"
+#include "analyzer/cli/run/result_codec.h"
 #include "analyzer/frontend/sources/neighbours.h"
 #include "analyzer/frontend/sources/project_index.h"
 

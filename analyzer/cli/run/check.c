@@ -73,86 +73,92 @@ static int compare_largest_first(const void *left_unit, const void *right_unit) 
 }
 
 // The largest go first, so that no core is left with a long file at the end.
-static UnitQueue queue_uncached(Arena *arena, UnitList *units, Cache *cache) {
+static void sort_largest_first(Arena *arena, UnitQueue *queue) {
     VECTOR(SizedUnit) sized = {0};
-    FOR_EACH (unit, *units) {
+    FOR_EACH (unit, *queue) {
         struct stat status;
-        unit->is_cached = cache && cache_load(cache, unit);
-        if (!unit->is_cached)
-            PUSH(arena, sized, (SizedUnit){unit, stat(unit->request.path, &status) == 0 ? status.st_size : 0});
+        PUSH(arena, sized, (SizedUnit){*unit, stat((*unit)->request.path, &status) == 0 ? status.st_size : 0});
     }
     SORT(sized, compare_largest_first);
-    UnitQueue queue = {0};
-    FOR_EACH (item, sized)
-        PUSH(arena, queue, item->unit);
-    return queue;
+    for (size_t i = 0; i < sized.count; i++)
+        queue->items[i] = sized.items[i].unit;
 }
 
-static void store_result(void *cache, Unit *unit) {
-    if (cache)
-        cache_store(cache, unit);
+typedef struct Batch {
+    Arena *arena;
+    Cache *cache;
+    UnitQueue queue; // those that the cache does not have
+} Batch;
+
+static void take_up(Batch *batch, Unit *unit);
+
+static void take_up_deferrals(Batch *batch, Unit *unit) {
+    deferrals_plan(batch->arena, unit);
+    FOR_EACH (later, unit->later)
+        take_up(batch, later);
+}
+
+static void take_up(Batch *batch, Unit *unit) {
+    unit->is_cached = batch->cache && cache_load(batch->cache, unit);
+    if (unit->is_cached)
+        take_up_deferrals(batch, unit);
+    else
+        PUSH(batch->arena, batch->queue, unit);
+}
+
+static void take_result(void *context, Unit *unit) {
+    Batch *batch = context;
+    if (batch->cache)
+        cache_store(batch->cache, unit);
+    take_up_deferrals(batch, unit);
 }
 
 // Without a cache folder, a temporary one lets the run's files share precompiled headers all the same.
-static void analyse(Arena *arena, const Options *options, UnitQueue queue, Cache *cache) {
+static void analyse(Batch *batch, const Options *options) {
+    Arena *arena = batch->arena;
     const char *error = libclang_load(arena);
     if (error) {
-        FOR_EACH (unit, queue)
+        FOR_EACH (unit, batch->queue)
             (*unit)->result.failure = error;
         return;
     }
     // Many workers inherit it, and a lone one loads it if it must. Without it, what needs a solver is unreached.
-    if (queue.count > 1 || !libz3_path())
+    bool is_lone = batch->queue.count == 1;
+    if (!is_lone || !libz3_path())
         libz3_load(arena);
     const char *folder = options->no_cache ? NULL : cache_folder(arena);
     int lock = folder ? cache_folder_enter(arena, folder) : -1;
     sigset_t signals = signals_hold();
     if (lock < 0) {
-        cache = NULL;
+        batch->cache = NULL;
         folder = file_temporary_directory(arena);
     }
-    if (cache)
-        cache_start_storing(cache);
-    uint64_t tools = cache ? cache_digest_of_tools(cache) : 0;
-    FOR_EACH (unit, queue) {
-        (*unit)->request.cache_directory = folder;
-        (*unit)->tools = tools;
-    }
-    workers_run(arena, &(WorkOrder){options, queue, store_result, cache});
+    if (batch->cache)
+        cache_start_storing(batch->cache);
+    sort_largest_first(arena, &batch->queue);
+    uint64_t tools = batch->cache ? cache_digest_of_tools(batch->cache) : 0;
+    workers_run(arena, &(WorkOrder){options, &batch->queue, folder, tools, take_result, batch});
     if (lock >= 0)
-        cache_folder_leave(folder, lock, (int64_t)options->cache_size << 20, queue.count == 1);
+        cache_folder_leave(folder, lock, (int64_t)options->cache_size << 20, is_lone);
     else if (folder)
         file_remove_tree(folder);
     signals_release(&signals);
 }
 
 static void load_or_analyse(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
-    UnitQueue queue = queue_uncached(arena, units, cache);
-    if (queue.count)
-        analyse(arena, options, queue, cache);
-}
-
-// Each round checks the kernels that the one before left to other targets.
-static void check_under_needed_targets(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
-    load_or_analyse(arena, options, units, cache);
-    UnitList later = {0};
-    for (size_t i = 0; i < units->count; i++)
-        deferrals_plan(arena, &units->items[i], i, &later);
-    while (later.count) {
-        UnitList round = later;
-        later = (UnitList){0};
-        load_or_analyse(arena, options, &round, cache);
-        FOR_EACH (unit, round) {
-            deferrals_fold(arena, &units->items[unit->origin], unit);
-            deferrals_plan(arena, unit, unit->origin, &later);
-        }
-    }
+    Batch batch = {arena, cache};
+    FOR_EACH (unit, *units)
+        take_up(&batch, unit);
+    if (batch.queue.count)
+        analyse(&batch, options);
+    FOR_EACH (unit, *units)
+        deferrals_fold(arena, unit);
 }
 
 void check_units(Arena *arena, const Options *options, UnitList *units, Cache *cache) {
     if (cache)
         cache_change_options(cache, options);
-    check_under_needed_targets(arena, options, units, cache);
+    load_or_analyse(arena, options, units, cache);
 }
 
 typedef struct Exclusions {
@@ -218,7 +224,7 @@ CheckOutcome check_files(Arena *arena, const CheckRequest *request) {
         plan_units(arena, request, *path, &outcome.units);
     // A copy is gone after the run, so its results could never be used again.
     outcome.cache = options->no_cache || options->dump_ir || is_copy(request) ? NULL : cache_open(arena, options);
-    check_under_needed_targets(arena, options, &outcome.units, outcome.cache);
+    load_or_analyse(arena, options, &outcome.units, outcome.cache);
     Exclusions exclusions = {arena, request};
     if (options->excludes.count)
         FOR_EACH (unit, outcome.units)

@@ -3,7 +3,7 @@
 
 #include "analyzer/cli/run/unit.h"
 
-// Adds a unit for each target to which `unit` left kernels. `origin` is the place of the file's first unit.
-void deferrals_plan(Arena *arena, const Unit *unit, size_t origin, UnitList *later);
-// Puts what a later unit found in the place of what the file's first unit says of those kernels.
-void deferrals_fold(Arena *arena, Unit *first, const Unit *later);
+// Gives the unit a later one for each target to which it left kernels.
+void deferrals_plan(Arena *arena, Unit *unit);
+// Puts what the later units found in the place of what this one says of those kernels.
+void deferrals_fold(Arena *arena, Unit *unit);

@@ -1,7 +1,7 @@
 // Results on their way from a worker to the merged list.
 #include "analyzer/cli/run/merge.h"
 
-#include "analyzer/cli/run/codec.h"
+#include "analyzer/cli/run/result_codec.h"
 #include "reports/testing.h"
 
 static Unit unit_with(Arena *arena, const char *path, Severity severity, const char *witness, Coverage coverage) {

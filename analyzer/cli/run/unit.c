@@ -101,7 +101,7 @@ ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit,
     if (parsed)
         frontend_finish_report(parsed);
     result->analysis_microseconds = processor_microseconds() - started - result->parse_microseconds;
-    result->kernels_recalled = kernels.recalled;
+    result->kernels_recalled = kernels.memo.recalled;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     result->peak_kibibytes = usage.ru_maxrss;

@@ -27,10 +27,10 @@ typedef struct Unit {
     const char *flags_fault; // NULL, or why its compile command could not be read in full
     UnitResult result;
     bool is_cached;
-    uint64_t tools; // see kernel_cache.h; 0 if the runs of its kernels are not kept
+    uint64_t tools;            // see kernel_cache.h; 0 if the runs of its kernels are not kept
+    VECTOR(struct Unit) later; // to which it has left kernels
     // Of a unit to which another has left some kernels.
     KernelPlaces only;
-    size_t origin;
     int deferrals_before;
 } Unit;
 

@@ -4,8 +4,8 @@
 
 #include "analyzer/base/file.h"
 #include "analyzer/base/process.h"
-#include "analyzer/cli/run/codec.h"
 #include "analyzer/cli/run/progress.h"
+#include "analyzer/cli/run/result_codec.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -159,11 +159,18 @@ static bool start_worker(Pool *pool, Worker *worker, Unit *unit, size_t stop_at)
     return process > 0;
 }
 
+static Unit *next_unit(const Pool *pool) {
+    Unit *unit = pool->order->units->items[pool->started];
+    unit->request.cache_directory = pool->order->cache_directory;
+    unit->tools = pool->order->tools;
+    return unit;
+}
+
 static void fill_free_slots(Pool *pool) {
-    for (size_t i = 0; i < pool->size && pool->started < pool->order->units.count; i++) {
-        Unit *unit = pool->order->units.items[pool->started];
+    for (size_t i = 0; i < pool->size && pool->started < pool->order->units->count; i++) {
         if (pool->workers[i].unit)
             continue;
+        Unit *unit = next_unit(pool);
         if (!start_worker(pool, &pool->workers[i], unit, 0)) {
             if (pool->started > pool->finished)
                 return;
@@ -307,16 +314,18 @@ static void run_in_process(Pool *pool) {
     sigset_t none;
     sigemptyset(&none);
     signals_release(&none);
-    FOR_EACH (unit, pool->order->units) {
-        ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, *unit, NULL, &(*unit)->result);
+    for (; pool->started < pool->order->units->count; pool->started++) {
+        Unit *unit = next_unit(pool);
+        ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, unit, NULL, &unit->result);
         if (parsed)
             frontend_close(parsed);
-        deliver(pool, *unit);
+        deliver(pool, unit);
     }
 }
 
 void workers_run(Arena *arena, const WorkOrder *order) {
-    size_t total = order->units.count, jobs = (size_t)order->options->jobs, size = jobs < total ? jobs : total;
+    // The queue may grow, by a unit or two for other targets.
+    size_t jobs = (size_t)order->options->jobs, wanted = order->units->count + 2, size = jobs < wanted ? jobs : wanted;
     size_t *begun = mmap(NULL, size * sizeof *begun, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     Pool pool = {arena,
                  order,
@@ -328,10 +337,11 @@ void workers_run(Arena *arena, const WorkOrder *order) {
         run_in_process(&pool);
     // A parent that ignores SIGCHLD would hand that down, and the workers' exit statuses would be lost.
     (void)signal(SIGCHLD, SIG_DFL);
-    Progress progress = progress_start(!order->options->quiet, total);
-    while (pool.finished < total && !is_interrupted()) {
+    Progress progress = progress_start(!order->options->quiet, order->units->count);
+    while (pool.finished < order->units->count && !is_interrupted()) {
         fill_free_slots(&pool);
         wait_for_workers(&pool);
+        progress.total = order->units->count;
         progress_show(&progress, pool.finished);
     }
     progress_end(&progress);

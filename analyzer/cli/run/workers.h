@@ -9,8 +9,10 @@ typedef VECTOR(Unit *) UnitQueue;
 
 typedef struct WorkOrder {
     const Options *options;
-    UnitQueue units;                             // started in this order
-    void (*finished)(void *context, Unit *unit); // called here once the unit has its result
+    const UnitQueue *units;                      // started in this order
+    const char *cache_directory;                 // for every unit
+    uint64_t tools;                              // likewise
+    void (*finished)(void *context, Unit *unit); // called here once the unit has its result; may add to the queue
     void *context;
 } WorkOrder;
 

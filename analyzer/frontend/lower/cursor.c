@@ -92,8 +92,10 @@ typedef struct KindSearch {
 static enum CXChildVisitResult find_kind(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     KindSearch *search = data;
+    // Attributes come first. Going on would load the body from a precompiled header.
     if (cursor.kind != search->kind)
-        return CXChildVisit_Continue;
+        return clang_isAttribute(search->kind) && !clang_isAttribute(cursor.kind) ? CXChildVisit_Break
+                                                                                  : CXChildVisit_Continue;
     search->found = cursor;
     return CXChildVisit_Break;
 }

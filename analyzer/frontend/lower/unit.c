@@ -123,8 +123,8 @@ static enum CXChildVisitResult list_declaration(CXCursor cursor, CXCursor parent
         remember_name(lw, cursor);
     if (cursor.kind == CXCursor_VarDecl && string_starts_with(ast_name(lw, cursor), INSTANTIATION_PREFIX))
         list_instantiation(listing, cursor);
-    else if (ast_is_function(cursor) && clang_isCursorDefinition(cursor) && !clang_CXXMethod_isDeleted(cursor) &&
-             !clang_CXXMethod_isDefaulted(cursor) && lower_is_root(lw, cursor))
+    else if (ast_is_function(cursor) && lower_is_root(lw, cursor) && clang_isCursorDefinition(cursor) &&
+             !clang_CXXMethod_isDeleted(cursor) && !clang_CXXMethod_isDefaulted(cursor))
         PUSH(lw->unit->scratch, listing->definitions, cursor);
     return ast_is_record(cursor) && !ast_file(lw, cursor)->is_vendored ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }

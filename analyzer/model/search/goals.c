@@ -70,6 +70,9 @@ static Answer ask_near(Explorer *explorer, const Scenario *origin, Question *que
     for (int axis = 0; axis < 3 && question->in_other_thread; axis++)
         if (scenario.block_dim[axis] && scenario.block_dim[axis] != machine->block_dim[axis])
             return ANSWER_NONE;
+    // Nor is it meant for a block in which `blockIdx.x * blockDim.x` overflows. Tested by edge_of_rare_path.cu.
+    if (scenario.has_chosen_block && scenario.chosen_block[0] > INT32_MAX / machine->block_dim[0] - 1)
+        return ANSWER_NONE;
     if (answer == ANSWER_PERHAPS)
         take_detour(explorer, &scenario);
     return answer;

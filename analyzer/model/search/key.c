@@ -33,8 +33,9 @@ static uint64_t of_string(const char *string) {
     return string ? hash_bytes(string, strlen(string)) : 0;
 }
 
+// A constant's value counts only where it is used, since a `__LINE__` that nothing reads changes with most edits.
 static uint64_t of_term(const Term *term) {
-    return term ? term->id + 1 : 0;
+    return term ? hash_pair(term->id + 1, term->kind == TERM_CONSTANT ? (uint64_t)term->value : 0) : 0;
 }
 
 static uint64_t of_event(const Event *event) {
@@ -70,8 +71,8 @@ static void add_guard(Key *key, const Guard *guard) {
 
 static void add_term(Key *key, const Term *term) {
     ADD(key, term->kind | term->operation << 8 | term->shape.form << 16 | term->is_compile_time << 24, term->shape.size,
-        term->value, of_term(term->operands[0]) << 32 | of_term(term->operands[1]),
-        of_term(term->operands[2]) << 32 | term->cell_count, number_of(key, term->source));
+        term->kind == TERM_CONSTANT ? 0 : term->value, of_term(term->operands[0]), of_term(term->operands[1]),
+        of_term(term->operands[2]), term->cell_count, number_of(key, term->source));
     for (uint32_t i = 0; i < term->cell_count; i++)
         ADD(key, term->cells[i].offset, of_term(term->cells[i].value));
     if (term->kind == TERM_INPUT || term->kind == TERM_OPAQUE || term->kind == TERM_GUESS)

@@ -2,40 +2,31 @@
 // the numbers of the events, nodes and terms that it points at.
 #include "analyzer/model/search/memo.h"
 
+#include "analyzer/base/codec.h"
 #include "analyzer/model/search/search.h"
 
 // A shorter search takes less time than a file does.
 enum { LEAST_KEPT_WORK = 100000 };
 
 typedef struct Packer {
+    Codec codec; // reads into the trace's arena
     const Trace *trace;
     const LaunchList *launches;
     size_t term_count; // before the search
-    Text bytes;
-    const char *unread; // NULL while writing
-    bool is_unfit;      // something points at what only the search made
+    bool is_unfit;     // something points at what only the search made
 } Packer;
 
-static void pack_bytes(Packer *packer, void *bytes, size_t size) {
-    if (!packer->unread) {
-        text_append_bytes(&packer->bytes, bytes, size);
-        return;
-    }
-    memcpy(bytes, packer->unread, size);
-    packer->unread += size;
-}
-
 // Writes the number, or reads the one that was written here.
-static size_t pack_number(Packer *packer, size_t number) {
-    pack_bytes(packer, &number, sizeof number);
+static uint64_t pack_number(Packer *packer, uint64_t number) {
+    CODEC_VALUE(&packer->codec, number);
     return number;
 }
 
 // The array of a record that has just been packed. A reader gets a new one.
 static void *pack_array(Packer *packer, void *items, size_t size) {
-    items = packer->unread ? arena_alloc(packer->trace->arena, size) : items;
+    items = packer->codec.is_reading ? arena_alloc(packer->codec.arena, size) : items;
     if (size)
-        pack_bytes(packer, items, size);
+        codec_bytes(&packer->codec, items, size);
     return items;
 }
 
@@ -45,7 +36,7 @@ static void *pack_array(Packer *packer, void *items, size_t size) {
 
 static void pack_event(Packer *packer, const Event **event) {
     if (*event)
-        *event = packer->trace->events.items[pack_number(packer, packer->unread ? 0 : (*event)->index)];
+        *event = packer->trace->events.items[pack_number(packer, packer->codec.is_reading ? 0 : (*event)->index)];
 }
 
 static void pack_fault(Packer *packer, Fault *fault) {
@@ -53,7 +44,8 @@ static void pack_fault(Packer *packer, Fault *fault) {
     pack_event(packer, &fault->other);
     pack_event(packer, &fault->handback);
     if (fault->branch)
-        fault->branch = packer->trace->nodes.items[pack_number(packer, packer->unread ? 0 : fault->branch->id)];
+        fault->branch =
+            packer->trace->nodes.items[pack_number(packer, packer->codec.is_reading ? 0 : fault->branch->id)];
     PACK_VECTOR(packer, fault->waiters);
     FOR_EACH (waiter, fault->waiters) {
         pack_event(packer, &waiter->event);
@@ -64,10 +56,10 @@ static void pack_fault(Packer *packer, Fault *fault) {
 
 static void pack_run(Packer *packer, RunRecord *run) {
     size_t launch = 0;
-    while (!packer->unread && packer->launches->items[launch].event != run->launch)
+    while (!packer->codec.is_reading && packer->launches->items[launch].event != run->launch)
         launch++;
     run->launch = packer->launches->items[pack_number(packer, launch)].event;
-    size_t size = pack_number(packer, packer->unread ? 0 : strlen(run->inputs) + 1);
+    size_t size = pack_number(packer, packer->codec.is_reading ? 0 : strlen(run->inputs) + 1);
     run->inputs = pack_array(packer, (char *)run->inputs, size);
 }
 
@@ -76,14 +68,14 @@ static void pack_reach(Packer *packer, Reach *reach) {
     pack_event(packer, &reach->ordered_by);
     if (!reach->unknown_part)
         return;
-    size_t id = pack_number(packer, packer->unread ? 0 : reach->unknown_part->id);
+    size_t id = pack_number(packer, packer->codec.is_reading ? 0 : reach->unknown_part->id);
     packer->is_unfit |= id >= packer->term_count;
     reach->unknown_part = packer->trace->terms.all.items[id];
 }
 
 static void pack_sightings(Packer *packer, Sightings *seen) {
     size_t events = packer->trace->events.count;
-    pack_bytes(packer, seen, sizeof *seen);
+    CODEC_VALUE(&packer->codec, *seen);
     PACK_VECTOR(packer, seen->conflicts);
     FOR_EACH (conflict, seen->conflicts) {
         pack_event(packer, &conflict->first);
@@ -104,19 +96,21 @@ Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *lau
     if (!memo)
         return search_kernel(trace, launches, sync);
     uint64_t key = key_of_search(trace, launches, sync);
-    Packer packer = {trace, launches, trace->terms.all.count, {.arena = arena_create()}};
+    Arena *scratch = arena_create();
+    Text bytes = memo->recall(memo, scratch, key);
+    Packer packer = {codec_reader(trace->arena, &bytes), trace, launches, trace->terms.all.count};
     Sightings seen = {0};
-    if (memo->recall(memo, key, &packer.bytes)) {
-        packer.unread = packer.bytes.bytes;
+    if (pack_number(&packer, 0) == key && !packer.codec.is_damaged) {
         pack_sightings(&packer, &seen);
+        memo->recalled++;
     } else {
         seen = search_kernel(trace, launches, sync);
-        if (seen.work >= LEAST_KEPT_WORK) {
-            pack_sightings(&packer, &seen);
-            if (!packer.is_unfit)
-                memo->remember(memo, key, &packer.bytes);
-        }
+        packer.codec = codec_writer(scratch);
+        pack_number(&packer, key);
+        pack_sightings(&packer, &seen);
+        if (seen.work >= LEAST_KEPT_WORK && !packer.is_unfit)
+            memo->remember(memo, key, codec_seal(&packer.codec));
     }
-    arena_destroy(packer.bytes.arena);
+    arena_destroy(scratch);
     return seen;
 }

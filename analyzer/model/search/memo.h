@@ -6,10 +6,11 @@
 #include "analyzer/model/machine/sightings.h"
 #include "analyzer/model/select/launch.h"
 
-// Where the bytes are kept. It must give back exactly what this build gave it under the key, or nothing.
+// Where the bytes are kept. It must not give those of another build, but may give damaged ones, or none.
 typedef struct SearchMemo {
-    bool (*recall)(struct SearchMemo *self, uint64_t key, Text *bytes);
-    void (*remember)(struct SearchMemo *self, uint64_t key, const Text *bytes);
+    Text (*recall)(const struct SearchMemo *self, Arena *arena, uint64_t key);
+    void (*remember)(const struct SearchMemo *self, uint64_t key, Text bytes);
+    size_t recalled; // searches that it has spared
 } SearchMemo;
 
 // search_kernel, through the memo unless that is NULL.

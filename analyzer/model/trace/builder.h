@@ -64,7 +64,7 @@ typedef struct Builder {
     VECTOR(Object *) objects;
     Hints *hints;
     Map table_behind, is_indexed; // see local_tables.c
-    Map object_of, locals_of, frame_of, changed_by_loop, is_inlined;
+    Map object_of, locals_of, frame_of, changed_by_loop, is_inlined, place_numbers;
 } Builder;
 
 // state.c
@@ -85,6 +85,8 @@ typedef struct Branch {
 } Branch;
 
 Site current_site(const Builder *builder);
+// A constant that tells this place from the others. Unlike its offset, it stays the same after an edit further up.
+Term *number_of_place(Builder *builder, IrPosition position);
 Node *new_node(Builder *builder, NodeKind kind);
 void append_node(Builder *builder, Node *node);
 Event *emit(Builder *builder, Event event);

@@ -8,6 +8,14 @@ Site current_site(const Builder *builder) {
     return site;
 }
 
+Term *number_of_place(Builder *builder, IrPosition position) {
+    const uintptr_t key[] = {(uintptr_t)position.file, position.offset};
+    void **number = map_slot(builder->arena, &builder->place_numbers, key, sizeof key);
+    if (!*number)
+        *number = term_constant(builder->terms, SHAPE_LONG, (int64_t)builder->place_numbers.count);
+    return *number;
+}
+
 void give_up(Builder *builder, Cause cause, const char *format, ...) {
     GapList *gaps = &builder->trace->gaps;
     IrPosition position = current_site(builder).position;

@@ -270,7 +270,7 @@ static Term *evaluate_in_order(Builder *builder, const IrExpr *expr, Shape shape
 static Term *evaluate_unknown(Builder *builder, const IrExpr *expr, Shape shape) {
     TermList operands = {0};
     // Two unknown expressions are never taken to be equal.
-    PUSH(builder->arena, operands, term_constant(builder->terms, SHAPE_LONG, expr->position.offset));
+    PUSH(builder->arena, operands, number_of_place(builder, expr->position));
     for (size_t i = 0; i < expr->operand_count; i++)
         PUSH(builder->arena, operands, evaluate(builder, expr->operands[i]));
     return term_unknown(builder->terms, TERM_GUESS, shape, expr->name ? expr->name : "", operands.items,

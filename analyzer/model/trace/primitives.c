@@ -240,8 +240,7 @@ static Term *rank(Builder *builder, const Call *call, const Intrinsic *row) {
 }
 
 static Term *unknown_value(Builder *builder, const Call *call, const Intrinsic *row) {
-    Term *operands[] = {thread_rank(builder),
-                        term_constant(builder->terms, SHAPE_LONG, current_site(builder).position.offset)};
+    Term *operands[] = {thread_rank(builder), number_of_place(builder, current_site(builder).position)};
     if (row->detail == TERM_GUESS)
         return term_unknown(builder->terms, TERM_GUESS, call->result, row->name, operands, 1);
     // What is taken out of opaque bytes counts as data.

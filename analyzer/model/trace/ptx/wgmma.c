@@ -22,8 +22,7 @@ static void emit_registers(Assembly *assembly, EventKind kind, Term *address, in
     } else
         give_up(builder, CAUSE_ADDRESS_UNKNOWN, "the accumulator of a matrix instruction could not be worked out");
     if (kind == EVENT_ASYNC_COPY) {
-        Term *parts[] = {thread_rank(builder),
-                         term_constant(assembly->terms, SHAPE_LONG, current_site(builder).position.offset)};
+        Term *parts[] = {thread_rank(builder), number_of_place(builder, current_site(builder).position)};
         Term *sums =
             term_unknown(assembly->terms, TERM_OPAQUE, (Shape){FORM_BYTES, (int32_t)size + 1}, "wgmma", parts, 2);
         poke(builder, address, term_extract(assembly->terms, sums, 0, (Shape){FORM_BYTES, (int32_t)size}));
