@@ -60,6 +60,11 @@ static inline bool kernel_has_many_threads(const Kernel *kernel) {
     return !kernel->launches.items[0].grid[0] || kernel->seen.most_threads > 1 || kernel->seen.most_blocks > 1;
 }
 
+// Since sm_70, each thread is scheduled on its own.
+static inline bool runs_warps_in_lockstep(const Kernel *kernel) {
+    return kernel->program->module->architecture < 70;
+}
+
 static inline IrFunction *pattern_of(IrFunction *function) {
     while (function->pattern && function->pattern != function)
         function = function->pattern;

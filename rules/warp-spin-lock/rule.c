@@ -1,7 +1,5 @@
 #include "rules/advice/advice.h"
 
-enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
-
 static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
     const Event *acquire = lock->acquire;
     const Reach *reach = reach_of(kernel, acquire);
@@ -9,7 +7,7 @@ static void check_lock(Reporter *reporter, Kernel *kernel, const Lock *lock) {
         return;
     const Witness *lanes = reach->same_word.is_seen ? &reach->same_word : &reach->lanes;
     const Event *meeting = meeting_while_held(kernel->trace, lock);
-    bool is_old_gpu = kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING;
+    bool is_old_gpu = runs_warps_in_lockstep(kernel);
 
     Severity severity = severity_of(lanes) == SEVERITY_NOTE ? SEVERITY_NOTE
                         : meeting || is_old_gpu             ? SEVERITY_ERROR

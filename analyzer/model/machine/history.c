@@ -96,6 +96,9 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
         doubt_if(overruns_row(machine, earlier, later), DOUBT_LONG_ROWS) |
         doubt_if(needs_assumed_rows(machine, first_block, later->block->number), DOUBT_ASSUMED_ROWS) |
         doubt_if(has_cluster_barrier && machine->is_cluster_assumed, DOUBT_ASSUMED_CLUSTER) |
+        doubt_if(earlier->control & later->control & TAINT_DATA &&
+                     (earlier->control | later->control) & TAINT_OVERRULED,
+                 DOUBT_DATA_MAY_CLASH) |
         doubt_if(earlier->is_unused || later->is_unused, DOUBT_VALUE_UNUSED) |
         doubt_if(earlier->is_value_guessed && later->is_value_guessed, DOUBT_MAY_STORE_SAME) |
         doubt_if(is_one_store && (is_guarded_by_search(later->event) || is_chosen_by_setting(machine, later->event)),
@@ -146,6 +149,22 @@ bool picks_from_swept_row(const Machine *machine, const Event *load, const Event
            !(store->address->depends_on & ON_EVENT) && sweeps_to_a_count(machine, store);
 }
 
+// In `if (i < n) a[i] = a[n - 1 - i]` another size only pairs other threads. An unknown stride, by contrast, bounds
+// nothing, and a larger one keeps all apart. Tested by global-race/mirrored.cu and shared-race/sized_by_parameter.cu.
+static bool is_bounded_by_own_sizes(const Touch *earlier, const Touch *later) {
+    Taint taint = earlier->taint | later->taint, sizes = taint & TAINT_INPUTS;
+    return sizes && !(sizes & ~(earlier->control | later->control)) &&
+           earlier->event->place->base == later->event->place->base;
+}
+
+// Of addresses that meet only under the plausible inputs.
+static Doubts doubts_of_sizes(const Machine *machine, const Touch *earlier, const Touch *later) {
+    Taint taint = earlier->taint | later->taint, sizes = (taint | earlier->control | later->control) & TAINT_INPUTS;
+    // The first shrinking gives the size of the block, which is as ordinary as any.
+    return doubt_if(__builtin_popcountll(sizes) > 1, DOUBT_RELATED_SIZES) |
+           doubt_if(taint & TAINT_UNLUCKY && machine->scenario->shrinks != 1, DOUBT_UNLUCKY_INPUT);
+}
+
 void record_collision(Machine *machine, const Touch *earlier, const Touch *later, int64_t address) {
     if (machine->cluster.is_derailed)
         return;
@@ -157,8 +176,11 @@ void record_collision(Machine *machine, const Touch *earlier, const Touch *later
     bool is_scattered = earlier->taint & later->taint & (is_shared_address(address) ? TAINT_DATA : TAINT_RELAYED) &&
                         earlier->event->kind == EVENT_STORE && later->event->kind == EVENT_STORE;
     bool is_exact = earlier->skew == later->skew && !is_scattered, is_data_indexed = taint & TAINT_DATA;
-    bool is_loose =
+    // A plausible size is larger than the block, so one alone is never too short a stride in shared memory.
+    bool has_one_large_size =
         is_shared_address(address) && __builtin_popcountll(taint & TAINT_INPUTS) == 1 && !(taint & TAINT_UNLUCKY);
+    bool is_loose = has_one_large_size || (is_bounded_by_own_sizes(earlier, later) &&
+                                           (is_shared_address(address) || !(taint & TAINT_UNLUCKY)));
     // Only small indices from memory are sure to stay in the array that they are meant for.
     bool stays_in_array =
         machine->scenario->style == STYLE_ROUND ||
@@ -174,7 +196,12 @@ void record_collision(Machine *machine, const Touch *earlier, const Touch *later
         PUSH(machine->run.arena, collision->across, witness_of(machine, earlier, later, address));
     if (witness_is_sure(known) && (known->shares_no_lock || !shares_no_lock(machine, earlier, later)))
         return;
-    keep_stronger(known, (Witness[]){witness_of(machine, earlier, later, address)});
+    Witness witness = witness_of(machine, earlier, later, address);
+    if (!is_exact && !is_data_indexed && !has_one_large_size) {
+        witness.doubts |= doubts_of_sizes(machine, earlier, later);
+        collision->needs_round_sizes = true;
+    }
+    keep_stronger(known, &witness);
     if (!is_exact && is_data_indexed) {
         collision->is_data_indexed = true;
         collision->direct = !(earlier->taint & TAINT_DATA) ? earlier->event
@@ -287,6 +314,7 @@ Touch begin_touch(const Machine *machine, const Event *event, Taint taint) {
                    .block = machine->block,
                    .round = round_of(machine, event),
                    .taint = taint,
+                   .control = machine->strand->control,
                    .time = current_time(machine),
                    .grid_phase = machine->block->grid_phase,
                    .path_doubts =

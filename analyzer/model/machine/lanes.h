@@ -21,9 +21,10 @@ enum {
     TAINT_FORCED = 256, // of control: an arm was entered against its condition
     TAINT_CHOSEN =
         512, // any other choice of the scenario: the block's index, an assumed size, a pointer that is not null
-    TAINT_ODD = 1024,     // an input that counts or masks bits, for which no value is more ordinary than another
-    TAINT_BLURRED = 2048, // of control: data was compared with, or mixed into, something that was not understood
-    FIRST_INPUT_BIT = 12,
+    TAINT_ODD = 1024,       // an input that counts or masks bits, for which no value is more ordinary than another
+    TAINT_BLURRED = 2048,   // of control: data was compared with, or mixed into, something that was not understood
+    TAINT_OVERRULED = 4096, // data that the run has set or passed over, though another load may still see it
+    FIRST_INPUT_BIT = 13,
 };
 #define TAINT_INPUTS (UINT64_MAX << FIRST_INPUT_BIT)
 // What makes it uncertain that threads get to where they are.

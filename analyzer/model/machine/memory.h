@@ -31,6 +31,7 @@ struct Touch {
     int64_t round;
     uint64_t value; // a hash of what was stored
     Taint taint;    // of the address
+    Taint control;  // of the conditions that led here
     uint32_t time, grid_phase;
     uint32_t sequence; // of an asynchronous copy
     uint32_t skew;     // the shadow address less the address
@@ -48,7 +49,8 @@ struct Touch {
 typedef struct Collision {
     Conflict conflict;
     Witness weak[DISTANCE_COUNT]; // where the addresses agreed only under the plausible inputs
-    bool is_data_indexed;         // and one of them was indexed by a value from memory
+    bool needs_round_sizes;       // which proves little unless they also agree when all sizes are equal
+    bool is_data_indexed;         // or where one of them was indexed by a value from memory
     const Event *direct;          // the other, if it was not
     VECTOR(Witness) across;       // one for each pair of blocks, in a kernel with flags
 } Collision;

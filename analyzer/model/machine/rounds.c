@@ -240,6 +240,8 @@ static int extend(const Rounds *rounds) {
     if (skipped > rewound) {
         account_for_missed_rounds(rounds, true, skipped - rewound);
         rounds->state->round += skipped - rewound;
+        // The data in the rounds between might have ended the loop.
+        rounds->machine->strand->control |= rounds->plan->has_data_exit ? TAINT_OVERRULED : 0;
     }
     rounds->nesting->skips -= goes_to_visit && rounds->nesting->skips;
     return ROUNDS_AFTER_SKIP + (goes_to_visit ? 0 : (int)rewound);
@@ -262,6 +264,7 @@ static Taint taint_of_exits(const Rounds *rounds) {
 
 // Such a loop runs to its end if it can. Otherwise it is cut off, and the search is told which inputs made it so long.
 static bool may_go_on_counting(const Rounds *rounds) {
+    enum { SPARE_ROUNDS = 32 }; // once some threads are leaving, for the others to follow
     Machine *machine = rounds->machine;
     Taint taint = taint_of_exits(rounds);
     int64_t most = !(taint & (TAINT_DATA | TAINT_GUESS)) ? (taint & TAINT_INPUTS ? PHASE_ROUNDS : INT64_MAX)
@@ -270,7 +273,7 @@ static bool may_go_on_counting(const Rounds *rounds) {
     if (rounds->state->round < 2 ||
         (rounds->state->round <= most && machine->work - machine->run.started_at_work < PHASE_WORK) ||
         does_any_thread_exit(rounds))
-        return rounds->state->round - WARP <= most;
+        return rounds->state->round - SPARE_ROUNDS <= most;
     machine->run.long_loop_taint |= taint & TAINT_DATA ? 0 : taint & TAINT_INPUTS;
     return false;
 }

@@ -9,6 +9,7 @@ struct Evidence {
     Conflict conflict;
     Witness loose[DISTANCE_COUNT];
     unsigned loose_styles;
+    bool needs_round_sizes;
     bool is_in_small_block;
 };
 
@@ -71,6 +72,7 @@ static void keep_collision(Explorer *explorer, const Collision *collision, bool 
         if (weak.is_seen && !collision->is_data_indexed) {
             keep_stronger(&evidence->loose[distance], &weak);
             evidence->loose_styles |= 1U << machine->scenario->style;
+            evidence->needs_round_sizes |= collision->needs_round_sizes;
         } else if (weak.is_seen) {
             weak.doubts |= doubt_if(!covers_array(machine, collision, (Distance)distance), DOUBT_INDEX_FROM_MEMORY);
             keep_stronger(&evidence->conflict.at[distance], &weak);
@@ -191,7 +193,8 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
         Evidence *evidence = *at;
         bool is_seen = false;
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
-            if (__builtin_popcount(evidence->loose_styles) > 1)
+            if (__builtin_popcount(evidence->loose_styles) > 1 &&
+                (!evidence->needs_round_sizes || evidence->loose_styles & 1U << STYLE_ROUND))
                 keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
             evidence->conflict.at[distance].doubts |=
                 doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) |

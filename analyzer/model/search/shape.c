@@ -6,6 +6,7 @@ enum { USUAL_BLOCK = 256, SMALL_FACTOR = 4 };
 // What a kernel suggests for one axis of its block.
 typedef struct Hint {
     int64_t size;  // 0 if nothing does
+    int64_t limit; // above which the threads of two blocks would have the same index; 0 if none
     TermList ties; // template parameters and missing macros that must equal the size
 } Hint;
 
@@ -66,10 +67,26 @@ typedef struct ArrayHints {
     int axis;
 } ArrayHints;
 
+// The 16 of `blockIdx.x * 16 + threadIdx.x`, or 0. Tested by non-atomic-update/tiles_of_unknown_block.cu.
+static int64_t pitch_of_blocks(Term *sum, int axis) {
+    for (int side = 0; side < 2 && term_is(sum, OP_ADD); side++) {
+        Term *product = term_without_conversions(sum->operands[!side]);
+        const Term *block = term_is(product, OP_MULTIPLY) ? term_without_conversions(product->operands[0]) : NULL;
+        if (term_is_thread_index(sum->operands[side], axis) && block && block->kind == TERM_BUILTIN &&
+            block->value / 3 == IR_BLOCK_INDEX && term_is_constant(product->operands[1]))
+            return product->operands[1]->value;
+    }
+    return 0;
+}
+
 static bool take_array_hint(TermWalk *walk, Term *term) {
     const ArrayHints *hints = walk->context;
     if (term->kind == TERM_BOUNDED && term_is_thread_index(term->operands[0], hints->axis))
         take_hint(hints->machine, hints->hint, term->operands[1]);
+    int64_t pitch = pitch_of_blocks(term, hints->axis), *limit = &hints->hint->limit;
+    // A block of one row has at least a warp.
+    if (pitch >= (hints->machine->plan.reads_thread_axis[1] ? 2 : WARP) && (!*limit || pitch < *limit))
+        *limit = pitch;
     return term->depends_on & ON_THREAD;
 }
 
@@ -108,6 +125,8 @@ static int64_t assumed_size(Machine *machine, int axis, int64_t room, const Hint
     if (!machine->plan.reads_thread_axis[axis])
         return axis == 0 && axes == 1 && machine->scenario->launch->block[0] ? WARP : 1;
     int64_t size = hint->size ? hint->size : usual[axes - 1][axis], limit = machine->scenario->axis_limit[axis];
+    while (!hint->size && hint->limit && size > hint->limit)
+        size /= 2;
     const Term *bound = machine->trace->max_threads;
     // Warps with different jobs stride by the size of their own group, and the bound is what the kernel is launched
     // with.

@@ -2,17 +2,29 @@
 
 #include "analyzer/model/kernel.h"
 
-enum { FIRST_INDEPENDENT_SCHEDULING = 70 };
-
 // In `*p = x; y = *p;` every reader has itself just stored there. If the values differ, the stores' own race says so.
 static bool rereads_own_store(const Event *first, const Event *second) {
     return first->kind == EVENT_STORE && second->kind == EVENT_LOAD && first->place == second->place &&
            first->index < second->index && guard_implies(second->guard, first->guard);
 }
 
+// Does the store, when another thread or round makes it, only put back what the load would find anyway? Tested by
+// shared-race/reset_by_all.cu.
+static bool restores_value(const Trace *trace, const Event *store, const Event *load) {
+    if (!rereads_own_store(store, load) || store->value->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP) ||
+        (store->loop && !loop_is_invariant(store->loop, store->value)))
+        return false;
+    for (size_t i = store->index + 1; i < load->index; i++)
+        if (event_writes(trace->events.items[i]) && trace->events.items[i]->place == store->place)
+            return false;
+    return !read_of_update(trace, store);
+}
+
+// A barrier after the store shows that the reader counts on seeing it.
 static bool is_same_value_flag(const Kernel *kernel, const Event *store, const Event *other) {
     return store->kind == EVENT_STORE && store->space == SPACE_GLOBAL && other->kind == EVENT_LOAD &&
-           term_is_constant(store->value) && reach_of(kernel, store)->repeats_value;
+           term_is_constant(store->value) && reach_of(kernel, store)->repeats_value &&
+           !barrier_between(kernel->trace, store, other);
 }
 
 static bool sets_constant(const Event *event) {
@@ -31,8 +43,7 @@ static bool sets_same_bits(const Trace *trace, const Event *write, const Event *
 static bool gives_same_result(const Kernel *kernel, const Event *first, const Event *second) {
     return sets_same_bits(kernel->trace, first, second) || sets_same_bits(kernel->trace, second, first) ||
            (rereads_own_store(first, second) && !read_of_update(kernel->trace, first)) ||
-           (rereads_own_store(second, first) && !(second->value->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP)) &&
-            !read_of_update(kernel->trace, second)) ||
+           restores_value(kernel->trace, second, first) ||
            (sets_constant(first) && sets_constant(second) && first->value->value == second->value->value) ||
            is_same_value_flag(kernel, first, second) || is_same_value_flag(kernel, second, first);
 }
@@ -44,8 +55,8 @@ static bool survives_stale_read(const Kernel *kernel, const Event *load, const E
 
 // Older GPUs do run a warp in lockstep, and volatile keeps the compiler from reordering.
 static bool is_safe_in_lockstep(const Kernel *kernel, const Event *first, const Event *second) {
-    return kernel->program->module->architecture < FIRST_INDEPENDENT_SCHEDULING && first != second &&
-           first->space == SPACE_SHARED && first->access >= ACCESS_VOLATILE && second->access >= ACCESS_VOLATILE;
+    return runs_warps_in_lockstep(kernel) && first != second && first->space == SPACE_SHARED &&
+           first->access >= ACCESS_VOLATILE && second->access >= ACCESS_VOLATILE;
 }
 
 // A butterfly leaves all lanes with one value, which is lost from sight in a local array of real numbers.

@@ -22,10 +22,16 @@ static const Row rows[DOUBT_COUNT] = {
     //     if (n < 5 && t >= n) {} else if (n < 5)
     //         __syncthreads();
     [DOUBT_UNLUCKY_INPUT] = {VERDICT_NOTE, "it takes a small or special value of an unknown size"},
+    // Tested by shared-race/sized_by_parameter.cu:
+    //   if (t < rows * columns) tile[t] = in[t], out[t] = tile[t % rows * columns + t / rows];
+    [DOUBT_RELATED_SIZES] = {VERDICT_NOTE, "it takes unknown sizes that are about equal"},
     //     int *row = out + 4 * t;
     //     for (int k = 0; k < n; k++)
     //         row[k] = t;
     [DOUBT_LONG_ROWS] = {VERDICT_NOTE, "it takes an unknown count that runs past the end of a row of fixed length"},
+    // Tested by shared-race/runs_of_keys.cu:
+    //   if (keys[t] != keys[t - 1]) for (int j = t + 1; keys[j] == keys[t]; j++) s[t] += s[j];
+    [DOUBT_DATA_MAY_CLASH] = {VERDICT_NOTE, "the data that leads both threads here may contradict itself"},
     //     s[t] = t;
     //     asm volatile("bar.sync %0, 128;" ::"r"(in[0]));
     //     out[t] = s[127 - t];
