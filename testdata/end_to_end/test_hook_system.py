@@ -1,5 +1,6 @@
 """The hook for an installed binary, and the choice of files that both hooks make."""
 
+import json
 import os
 
 from gate_support import RULE, RepositoryTest, buggy, caller, clean
@@ -64,3 +65,27 @@ class IncluderTest(RepositoryTest):
         self.assertEqual(self.checked("alone.h", "plain.h"), ["alone.h"])
         self.assertEqual(self.checked("--strict", "plain.h"), [])
         self.assertIn("absent.h", self.run_checker("--with-includers", "absent.h", status=2).stderr)
+
+    def test_includers_are_the_files_of_a_folder_run(self):
+        self.write("count.h", clean("count", "", "__device__"))
+        for name in ("a.cu", "b.cpp", "c.hip"):
+            self.write(name, caller("count.h"))
+        self.write("built.cc", "#define KERNEL __global__\n" + caller("count.h").replace("__global__", "KERNEL"))
+        self.write("host.cpp", '#include "count.h"\n')
+        self.write("compile_commands.json", json.dumps(
+            [{"directory": str(self.root), "file": "built.cc", "command": "nvcc -x cu -c built.cc"}]))
+        self.commit()
+        self.assertEqual(self.checked("count.h"), ["a.cu", "b.cpp", "built.cc", "c.hip"])
+        for arguments in (["."], ["--with-includers", "."], ["--with-includers", "count.h"]):
+            self.assertIn("in 4 files", self.run_checker("--no-db", *arguments, status=0).stderr)
+
+    def test_a_baseline_keeps_what_only_an_unchecked_cpp_file_shows(self):
+        self.write("k.h", "template <class T> __global__ void k(T *out) { T n = 0; atomicAdd(&n, 1); *out = n; }\n")
+        self.write("a.cu", '#include "k.h"\n')
+        self.write("b.cpp", '#include "k.h"\n' + clean("other"))
+        self.commit()
+        self.run_checker("--no-db", "--write-baseline", "known", ".", status=0)
+        self.write("k.h", "\n")
+        for named, is_kept in (("a.cu", True), (".", False)):
+            self.run_checker("--no-db", "--write-baseline", "known", named, status=0)
+            self.assertEqual(RULE in (self.root / "known").read_text(), is_kept)

@@ -9,6 +9,7 @@
 // Problems are printed to standard error. A function that returns false or NULL asks for status 2.
 #pragma once
 
+#include "analyzer/frontend/sources/compile_database.h"
 #include "reports/finding.h"
 
 // Analyses `files` in `snapshot`, a scratch copy of the project root at another revision, quietly and without the
@@ -57,5 +58,5 @@ const char *gate_summary(const Gate *gate);
 
 // For --with-includers, which the pre-commit hooks pass. Returns `files` (absolute) with the project's CUDA files that
 // include any of them added, and without the headers that hold no CUDA code themselves. The result may be empty, which
-// is no error. Call it before the excludes are applied.
-StringList gate_add_includers(Arena *arena, const char *root, const StringList *files);
+// is no error. Call it before the excludes are applied. The database may be NULL.
+StringList gate_add_includers(Arena *arena, const char *root, const CompileDatabase *database, const StringList *files);

@@ -7,6 +7,7 @@
 #include "analyzer/base/process.h"
 #include "analyzer/base/source_text.h"
 #include "analyzer/cli/gate/gate.h"
+#include "analyzer/frontend/sources/kernel_holders.h"
 
 #include <string.h>
 #include <strings.h>
@@ -48,9 +49,9 @@ bool has_cuda_suffix(const char *path) {
 }
 
 bool has_source_suffix(const char *path) {
-    static const char *const suffixes[] = {"",     ".cu",  ".cuh", ".cuinl", ".h",   ".hh",  ".hpp",
-                                           ".hxx", ".h++", ".inl", ".inc",   ".ipp", ".tpp", ".tcc",
-                                           ".txx", ".ixx", ".def", ".c",     ".cc",  ".cpp", ".cxx"};
+    static const char *const suffixes[] = {"",     ".cu",  ".cuh", ".cuinl", ".h",   ".hh",  ".hpp", ".hxx",
+                                           ".h++", ".inl", ".inc", ".ipp",   ".tpp", ".tcc", ".txx", ".ixx",
+                                           ".def", ".c",   ".cc",  ".cpp",   ".cxx", ".hip"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (strcasecmp(path_suffix(path), suffixes[i]) == 0)
             return true;
@@ -89,10 +90,12 @@ static StringList files_meant(Arena *arena, const Map *files_by_name, const char
     return meant.count || !candidates ? meant : *candidates;
 }
 
-static void add_root(Arena *arena, Map *seen, StringList *queue, const char *path) {
-    const char *real = path_real(arena, path);
-    if (real && add_to_set(arena, seen, real))
-        PUSH(arena, *queue, real);
+static void add_root(IncludeGraph *graph, Map *seen, const char *path) {
+    const char *real = path_real(graph->arena, path);
+    if (real && add_to_set(graph->arena, seen, real)) {
+        add_to_set(graph->arena, &graph->is_checked, real);
+        PUSH(graph->arena, graph->files, real);
+    }
 }
 
 IncludeGraph include_graph_build(Arena *arena, const StringList *files, const StringList *roots) {
@@ -101,10 +104,13 @@ IncludeGraph include_graph_build(Arena *arena, const StringList *files, const St
     FOR_EACH (file, *files) {
         add_to_list(arena, &files_by_name, path_name(*file), *file);
         if (has_cuda_suffix(*file))
-            add_root(arena, &seen, &graph.files, *file);
+            add_root(&graph, &seen, *file);
     }
     for (size_t i = 0; roots && i < roots->count; i++)
-        add_root(arena, &seen, &graph.files, roots->items[i]);
+        add_root(&graph, &seen, roots->items[i]);
+    FOR_EACH (file, *files)
+        if (!map_get_string(&seen, *file) && file_holds_checkable_kernels(*file))
+            add_root(&graph, &seen, *file);
     for (size_t i = 0; i < graph.files.count; i++) {
         const char *includer = graph.files.items[i];
         StringList names = included_names(arena, includer);
@@ -139,7 +145,7 @@ StringList include_graph_reaching(const IncludeGraph *graph, const StringList *p
 StringList include_graph_includers(const IncludeGraph *graph, const char *path) {
     StringList reaching = include_graph_reaching(graph, &(StringList){&path, 1, 1}), includers = {0};
     for (size_t i = 1; i < reaching.count; i++)
-        if (has_cuda_suffix(reaching.items[i]))
+        if (map_get_string(&graph->is_checked, reaching.items[i]))
             PUSH(graph->arena, includers, reaching.items[i]);
     return includers;
 }
@@ -151,14 +157,18 @@ static bool holds_cuda_code(Arena *arena, const char *path) {
            strstr(source.bytes, "__device__");
 }
 
-StringList gate_add_includers(Arena *arena, const char *root, const StringList *files) {
-    StringList project = project_tracked_files(arena, root), wanted = {0};
+StringList gate_add_includers(Arena *arena, const char *root, const CompileDatabase *database,
+                              const StringList *files) {
+    StringList project = project_tracked_files(arena, root), built_as_cuda = {0}, wanted = {0};
     string_list_extend(arena, &project, files);
-    IncludeGraph graph = include_graph_build(arena, &project, NULL);
+    FOR_EACH (file, project)
+        if (database && compile_database_builds_as_cuda(database, *file))
+            PUSH(arena, built_as_cuda, *file);
+    IncludeGraph graph = include_graph_build(arena, &project, &built_as_cuda);
     FOR_EACH (file, *files) {
         StringList includers = include_graph_includers(&graph, path_resolve(arena, root, *file));
         string_list_extend(arena, &wanted, &includers);
-        if (has_cuda_suffix(*file) || (!includers.count && holds_cuda_code(arena, *file)))
+        if (map_get_string(&graph.is_checked, *file) || (!includers.count && holds_cuda_code(arena, *file)))
             PUSH(arena, wanted, *file);
     }
     string_list_sort_unique(&wanted);

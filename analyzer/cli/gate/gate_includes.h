@@ -9,20 +9,21 @@ typedef struct IncludeGraph {
     Arena *arena;
     Map includers_by_path; // of StringList
     StringList files;      // all that were read
+    Map is_checked;        // the roots, and the files that a folder stands for
 } IncludeGraph;
 
 // The files under `root` that git tracks, those of submodules too, or all that are not hidden where there is no git.
 // Absolute.
 StringList project_tracked_files(Arena *arena, const char *root);
 
-// Follows the includes of `roots`, which may be NULL, and of the .cu and .cuh files among `files`. Other files are read
-// only if those reach them. One that has been deleted can still be included.
+// Follows the includes of `roots`, which may be NULL, and of those among `files` that are CUDA by name or hold
+// kernels to check. Other files are read only if those reach them. One that has been deleted can still be included.
 IncludeGraph include_graph_build(Arena *arena, const StringList *files, const StringList *roots);
 
 // `paths`, and the files of any kind that include one of them, directly or not.
 StringList include_graph_reaching(const IncludeGraph *graph, const StringList *paths);
 
-// The .cu and .cuh files that include `path`, directly or not.
+// The roots and CUDA files that include `path`, directly or not.
 StringList include_graph_includers(const IncludeGraph *graph, const char *path);
 
 // The fields of a program's output, each of which ends with a NUL.

@@ -141,7 +141,7 @@ static StringList earlier_homes(const Comparison *comparison, const QuestionList
     FOR_EACH (home, homes) {
         StringList includers = include_graph_includers(&graph, *home);
         string_list_extend(arena, &files, &includers);
-        if (has_cuda_suffix(*home) || !includers.count)
+        if (map_get_string(&graph.is_checked, *home) || !includers.count)
             PUSH(arena, files, *home);
     }
     return files;

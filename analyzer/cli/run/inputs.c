@@ -166,7 +166,7 @@ Inputs inputs_collect(Arena *arena, const Options *options, const CompileDatabas
     Inputs inputs = collector.inputs;
     StringList found = inputs.files;
     if (options->with_includers)
-        found = gate_add_includers(arena, options->project_root, &found);
+        found = gate_add_includers(arena, options->project_root, database, &found);
     string_list_sort_unique(&found);
     string_list_sort_unique(&inputs.paths);
     string_list_sort_unique(&inputs.holders);

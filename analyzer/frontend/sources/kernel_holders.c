@@ -9,6 +9,8 @@
 
 enum { LARGEST_FILE = 4 << 20 };
 
+#define SOURCE_SUFFIXES ".cpp .cc .cxx .c .hip "
+
 static bool defines_kernel(Arena *arena, const char *text, size_t length) {
     Tokens tokens = tokens_read(arena, text, length);
     Outline outline = outline_read(arena, &tokens);
@@ -64,7 +66,7 @@ static bool has_suffix(Arena *arena, const char *path, const char *suffixes) {
 }
 
 static Holding holding_of(Arena *arena, const char *path) {
-    bool is_source = has_suffix(arena, path, ".cpp .cc .cxx .c .hip ");
+    bool is_source = has_suffix(arena, path, SOURCE_SUFFIXES);
     bool is_header = has_suffix(arena, path, ".h .hh .hpp .hxx .inl .inc .cuinl ");
     bool is_text = has_suffix(arena, path, ".py .pyx .ipynb .jinja .j2 .in .template .rs ");
     struct stat status;
@@ -90,4 +92,12 @@ Holding file_holding(const char *path) {
     Holding holding = holding_of(scratch, path);
     arena_destroy(scratch);
     return holding;
+}
+
+bool file_holds_checkable_kernels(const char *path) {
+    Arena *scratch = arena_create();
+    bool holds =
+        has_suffix(scratch, path, SOURCE_SUFFIXES ".py ") && holding_of(scratch, path) == HOLDS_CHECKABLE_KERNELS;
+    arena_destroy(scratch);
+    return holds;
 }

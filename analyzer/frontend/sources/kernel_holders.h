@@ -10,6 +10,8 @@ typedef enum Holding {
 } Holding;
 
 Holding file_holding(const char *path);
+// Reads no header, so it costs less where the other holdings do not matter.
+bool file_holds_checkable_kernels(const char *path);
 // Blanks all but the triple-quoted strings that are whole CUDA source, so that no line or column moves. Returns whether
 // there was any.
 bool keep_cuda_strings(Arena *arena, SourceText *python);
