@@ -66,3 +66,21 @@ class TemplateTest(ProjectTest):
         source = kernel("int Threads", RACE.format("true"))
         self.assertIn("--instantiate 'work<float>': ", self.check(source, "--instantiate", "work<float>"))
         self.assertIn("expected a kernel template", self.check(source, "--instantiate", "work", status=2))
+
+    def test_refused_arguments_leave_the_kernel_partial(self):
+        source = kernel("class T, int Threads", "static_assert(Threads > 8); " + RACE.format("true"))
+        self.check(source, "--strict", "--instantiate", "work<float, 64>")
+        for arguments, reason in (("flaot, 64", "use of undeclared identifier 'flaot'"),
+                                  ("float, 64, 3", "the arguments do not fit the template"),
+                                  ("float, 4", "static assertion failed")):
+            for more in ([], [], ["--instantiate", "work<float, 64>"]):
+                said = self.check(source, "--strict", "--instantiate", f"work<{arguments}>", *more, status=3)
+                self.assertRegex(said, f"is partial: .*{reason}")
+                self.assertNotIn("__cusynccheck", said)
+
+    def test_refused_arguments_count_in_a_header_and_hide_no_finding(self):
+        self.write("k.cuh", kernel("int Threads", RACE.format("false")))
+        self.write("a.cu", '#include "k.cuh"\nvoid run(int *out) { jit::work<64><<<1, 64>>>(out); }\n')
+        report = self.report("a.cu", "--cuda-path=builtin", "--instantiate", "work<1, 2>")
+        self.assertEqual([each["coverage"] for each in report["kernels"]], ["partial"])
+        self.assertEqual([each["severity"] for each in report["findings"]], ["warning"])

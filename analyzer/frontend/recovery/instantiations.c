@@ -3,6 +3,7 @@
 #include "analyzer/frontend/recovery/instantiations.h"
 
 #include "analyzer/base/path.h"
+#include "analyzer/frontend/lower/lower.h"
 #include "analyzer/frontend/parse/late_respelling.h"
 #include "analyzer/frontend/recovery/problems.h"
 #include "analyzer/frontend/recovery/template_arguments.h"
@@ -17,6 +18,7 @@ typedef struct Template {
     const Declaration *declaration;
     const Token *name;
     StringList namespaces;
+    const char *path;
 } Template;
 
 struct Instantiation {
@@ -91,8 +93,9 @@ static void add_named(Instantiations *instantiations, const char *text) {
             const Token *name = kernel_template_name(declaration);
             if (name && token_is(name, wanted))
                 add(instantiations,
-                    (Template){declaration, name, namespaces_around(sources->arena, (*source)->tokens, name)}, text,
-                    true);
+                    (Template){declaration, name, namespaces_around(sources->arena, (*source)->tokens, name),
+                               (*source)->path},
+                    text, true);
         }
     }
 }
@@ -145,7 +148,8 @@ void instantiations_add(Instantiations *instantiations, const StringList *named,
         guessed++;
         PUSH(sources->arena, report->searched_words, token_string(sources->arena, name));
         add_guesses(instantiations,
-                    (Template){declaration, name, namespaces_around(sources->arena, sources->main->tokens, name)});
+                    (Template){declaration, name, namespaces_around(sources->arena, sources->main->tokens, name),
+                               sources->main->path});
     }
     if (instantiations->all.count)
         append_lines(instantiations);
@@ -213,6 +217,17 @@ static bool is_template_of(const Template *kernel, const IrFunction *function) {
            token_is(kernel->name, pattern->name);
 }
 
+static void report_refusal(Arena *arena, const Instantiation *item, ParseReport *report) {
+    // Where the arguments pick no function, clang speaks only of the variable that was to hold its address.
+    const char *error =
+        strstr(item->error, INSTANTIATION_PREFIX) ? "the arguments do not fit the template" : item->error;
+    const char *reason = arena_format(arena, "--instantiate '%s': %s", item->text, error);
+    const Token *name = item->kernel.name;
+    PUSH(arena, report->remarks, reason);
+    PUSH(arena, report->refused,
+         (RefusedInstance){token_string(arena, name), item->kernel.path, (int)name->line, reason});
+}
+
 void instantiations_conclude(const Instantiations *instantiations, IrModule *module, ParseReport *report) {
     Arena *arena = instantiations->sources->arena;
     FOR_EACH (at, instantiations->all) {
@@ -220,7 +235,7 @@ void instantiations_conclude(const Instantiations *instantiations, IrModule *mod
         if (item->is_named) {
             PUSH(arena, report->instantiated, item->text);
             if (item->error)
-                PUSH(arena, report->remarks, arena_format(arena, "--instantiate '%s': %s", item->text, item->error));
+                report_refusal(arena, item, report);
             continue;
         }
         bool has_failed = has_guess(instantiations, item->kernel.name, true), is_used = false;
