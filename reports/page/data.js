@@ -10,7 +10,8 @@
  * @typedef {Place & {id: string, rule: string, severity: string, status: string, function: string, kernel: string,
  *           message: string, witness: string, fix: string, related: Place[], actors: string[], steps: Step[],
  *           verdict: string, verdict_note: string, silenced_by: string, first_run: number, last_run: number,
- *           history: Entry[], excerpts: Excerpt[], fix_lines: Line[], diff: DiffLine[]}} Finding
+ *           history: Entry[], excerpts: Excerpt[], fix_lines: Line[], diff: DiffLine[],
+ *           outgrew_verdict?: boolean}} Finding
  * @typedef {{id: number, time: string, commit: string, version: string, files: number, failed: number}} Run
  * @typedef {Line & {name: string, coverage: string, reason: string, cause: string}} Kernel
  * @typedef {{name: string, title: string, hint: string, kernels: number}} Cause
@@ -46,7 +47,8 @@ function unpack({ strings, findings, overview }) {
 
 /** @param {Finding} finding */
 function isDismissed(finding) {
-  return finding.verdict === "false-positive" || finding.verdict === "intended" || finding.silenced_by === "comment";
+  const isJudged = finding.verdict === "false-positive" || finding.verdict === "intended";
+  return (isJudged && !finding.outgrew_verdict) || finding.silenced_by === "comment";
 }
 
 /**

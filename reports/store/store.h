@@ -68,6 +68,7 @@ typedef struct StoredFinding {
     Finding finding; // without its anchor
     const char *status, *verdict, *note;
     const char *silenced_by; // "comment", "baseline" or ""
+    bool outgrew_verdict;    // it was dismissed, and has gained marks since
     int64_t first_run, last_run;
     VECTOR(Excerpt) excerpts;     // around each of its places, then of the other lines that it names
     VECTOR(HistoryEntry) history; // oldest first

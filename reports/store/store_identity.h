@@ -17,3 +17,5 @@ void store_recognise_judged(Store *store, const Finding *finding);
 
 // For the store's own files: the marks that a finding was last seen with. Empty if release 0.1 stored it.
 MarkList store_seen_marks(Store *store, const char *id);
+// Whether those marks have one that the latest verdict is not for.
+bool store_outgrew_verdict(Store *store, const Finding *stored);

@@ -21,6 +21,8 @@ json_t *stored_finding_json(const Writer *writer, const StoredFinding *stored) {
                           writer_json_string(writer, stored->note), "silenced_by",
                           writer_json_string(writer, stored->silenced_by), "first_run", (json_int_t)stored->first_run,
                           "last_run", (json_int_t)stored->last_run, "history", history_json(writer, stored)));
+    if (stored->outgrew_verdict)
+        json_object_set_new(object, "outgrew_verdict", json_true());
     return object;
 }
 

@@ -5,6 +5,7 @@
 //     predates    for a finding that release 0.1 stored, the last run before it was first seen with marks; else 0
 #include "reports/store/store_identity.h"
 
+#include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "reports/known.h"
 #include "reports/store/store_source.h"
@@ -134,10 +135,24 @@ static bool has_left(void *sources, const Mark *mark) {
 }
 
 void store_recognise_judged(Store *store, const Finding *finding) {
-    SourceFiles sources = {.arena = store->arena};
+    SourceFiles sources = {.arena = store->row_arena};
     KnownFindings known = {current_evidence(store, finding->id).judged, .has_left = has_left, .context = &sources};
     Finding copy = *finding;
     findings_recognise(store->root, &(FindingList){&copy, 1, 1}, &known);
     FOR_EACH (mark, finding->marks)
         mark->is_known |= !known.marks.count;
+}
+
+bool store_outgrew_verdict(Store *store, const Finding *stored) {
+    if (!sql_number(store, "SELECT seen <> judged FROM evidence WHERE finding = ?1", VALUES(sql_text(stored->id))))
+        return false;
+    Finding finding = *stored;
+    finding.marks = (MarkList){0};
+    MarkList seen = store_seen_marks(store, stored->id);
+    // No run reads a deleted file, so its marks linger.
+    FOR_EACH (mark, seen)
+        if (file_exists(mark->kernel_path))
+            PUSH(store->row_arena, finding.marks, *mark);
+    store_recognise_judged(store, &finding);
+    return finding.marks.count && finding_is_new(&finding, SEVERITY_WARNING);
 }

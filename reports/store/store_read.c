@@ -1,4 +1,5 @@
 // Reads findings and runs back, through the public views wherever they suffice.
+#include "reports/store/store_identity.h"
 #include "reports/store/store_sql.h"
 
 #define SELECT_FINDINGS                                                                                                \
@@ -110,6 +111,8 @@ static StoredFinding read_row(Store *store, sqlite3_stmt *row) {
     stored.first_run = sqlite3_column_int64(row, column);
     stored.last_run = sqlite3_column_int64(row, column + 1);
     finding->severity = severity_named(severity);
+    stored.outgrew_verdict = verdict_dismisses(stored.verdict) && !string_equals(stored.status, "fixed") &&
+                             store_outgrew_verdict(store, finding);
     return stored;
 }
 
@@ -126,7 +129,8 @@ static StoredFindingList read_findings(Store *store, sqlite3_stmt *row, size_t *
     StoredFindingList list = {0};
     while (sql_next(store, row)) {
         StoredFinding stored = read_row(store, row);
-        if (hidden && (verdict_dismisses(stored.verdict) || string_equals(stored.silenced_by, "comment"))) {
+        bool is_dismissed = verdict_dismisses(stored.verdict) && !stored.outgrew_verdict;
+        if (hidden && (is_dismissed || string_equals(stored.silenced_by, "comment"))) {
             ++*hidden;
             continue;
         }

@@ -67,6 +67,28 @@ class VerdictTest(StoredTest):
         self.judge("intended")
         self.assertEqual(self.check("."), [])
 
+    def test_a_finding_that_outgrew_its_verdict_is_listed(self):
+        before, after = kernel("k", WRITE, READ, BARRIER, "tile[t] = 1;"), kernel("k", WRITE, READ, "tile[t] = 1;")
+        self.write("a.cu", before)
+        [judged] = self.judge("intended")
+        edited = before.replace("63 - t", "62 - t + 1")
+        for source, has_grown in ((edited, False), (after, True), (before, False), (after, True)):
+            self.write("a.cu", source)
+            self.assertEqual(bool(self.check(".")), has_grown)
+            for command in (["findings"], ["show", judged]):
+                self.assertEqual("has grown since" in self.run_checker(*command, status=0).stdout, has_grown)
+            self.assertEqual("outgrew_verdict" in self.stored()[0], has_grown)
+        self.judge("intended")
+        self.assertEqual(self.run_checker("findings", status=0).stdout, "")
+
+    def test_a_kernel_that_moves_does_not_outgrow_its_verdict(self):
+        self.write("count.h", "__device__ void count(int *p) { atomicAdd(p, 1); }\n")
+        first = self.write("a.cu", '#include "count.h"\n' + kernel("k", "count(&v);"))
+        self.judge("intended")
+        first.rename(self.root / "b.cu")
+        self.assertEqual(self.check("."), [])
+        self.assertEqual(self.run_checker("findings", status=0).stdout, "")
+
     def test_two_findings_on_a_line_that_different_runs_see_have_different_ids(self):
         self.write("count.h", "template <bool B> __device__ void count(int *p) "
                    "{ if (B) atomicAdd(p, 1); else atomicAdd(p, 2); }\n")

@@ -18,6 +18,8 @@ static const char *standing_of(Arena *arena, const StoredFinding *stored) {
         text_format(&text, ", %s", stored->verdict);
     if (*stored->note)
         text_format(&text, " (%s)", stored->note);
+    if (stored->outgrew_verdict)
+        text_append(&text, ", but it has grown since that verdict");
     return text_string(&text);
 }
 
