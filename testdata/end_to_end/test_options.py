@@ -120,6 +120,16 @@ class StatusTest(CommandLineTest):
             self.assertIn(RULE, done.stdout)
             self.assertRegex(done.stderr, f"cannot write .*{target}")
 
+    def test_no_output_replaces_a_source(self):
+        sources = [self.write(name, kernel("k")) for name in ("b.cu", "b.h", "b.cpp", "b.hip", "b.txt")]
+        (self.root / "link").symlink_to("b.cu")
+        for arguments in ("b.cu -o b.cu", "b.cu -o b.h", "b.cu -o link", "b.txt -o b.txt", "report -o b.cu",
+                          "findings -o b.cpp", "why b.cu:1 -o b.hip", "b.cu --job-summary b.h"):
+            self.assert_refused(arguments.split(), "is a source file")
+        self.assertEqual({source.read_text() for source in sources}, {kernel("k")})
+        for _ in range(2):
+            self.check("bad.cu", "-o", "report.inc", status=1)
+
     def test_color_is_used_only_when_asked_for(self):
         self.environment["NO_COLOR"] = "1"
         for arguments, is_colored in [("", False), ("--color", True), ("--color always", True),

@@ -3,6 +3,7 @@
 #include "analyzer/base/file.h"
 #include "analyzer/base/path.h"
 #include "analyzer/base/process.h"
+#include "analyzer/cli/gate/gate_includes.h"
 #include "analyzer/cli/options/option_table.h"
 
 #include <regex.h>
@@ -68,6 +69,20 @@ static bool is_report(Arena *arena, const char *path) {
     return is_ours;
 }
 
+// A file that is named for checking is a source whatever its suffix.
+static const char *refuse_source(Arena *arena, const Options *options, const char *path) {
+    const char *real = path && file_is_regular(path) ? path_real(arena, path) : NULL;
+    if (!real)
+        return NULL;
+    bool is_source = *path_suffix(real) && has_source_suffix(real);
+    FOR_EACH (argument, options->arguments)
+        is_source |= options->command == COMMAND_CHECK && string_equals(path_real(arena, *argument), real);
+    return is_source && !is_report(arena, real)
+               ? arena_format(arena, "%s is a source file, and is left as it is; name another file to write to",
+                              path_inside(options->working_directory, path))
+               : NULL;
+}
+
 // The database and the baseline refuse a file that is not of their kind themselves.
 static const char *refuse_configured(Arena *arena, const Options *options, const char *key, const char *path) {
     const char *real = path_resolve(arena, options->project_root, path), *fault = NULL;
@@ -127,6 +142,8 @@ const char *destinations_check(Arena *arena, const Options *configured, Options 
                  {"write-baseline", is_checking ? options->write_baseline : NULL, configured->write_baseline},
                  {"db", database, configured->database},
                  {"job-summary", options->job_summary}};
+    error = error ? error : refuse_source(arena, options, options->output);
+    error = error ? error : refuse_source(arena, options, options->job_summary);
     for (size_t i = 0; !error && i < COUNT_OF(files); i++) {
         error = refuse_link(arena, options, files[i].path);
         if (!error && files[i].path && files[i].path == files[i].configured_path)
