@@ -34,7 +34,7 @@ static int64_t header_field(const unsigned char *field) {
 
 static void refuse_unless_ours(Store *store, int64_t application, int64_t version) {
     if (application != APPLICATION_ID || version < 1)
-        store_fail(store, "belongs to another program and was left untouched; name another with --db");
+        store_refuse(store, "belongs to another program", "name another with --db");
     else if (version > SCHEMA_VERSION)
         store_fail(store, arena_format(store->arena,
                                        "was written by a newer cusynccheck (schema %lld; this one reads up to %d) "
@@ -57,7 +57,7 @@ static bool inspect_file(Store *store) {
         store_fail(store, "is not a regular file");
     else if (status.st_size > 0 &&
              (read(descriptor, header, sizeof header) != HEADER_SIZE || memcmp(header, "SQLite format 3", 16) != 0))
-        store_fail(store, "is corrupt or no SQLite file and was left untouched; move it away to start afresh");
+        store_refuse(store, "is corrupt or no SQLite file", START_AFRESH);
     else if (status.st_size > 0)
         refuse_unless_ours(store, header_field(header + APPLICATION_ID_OFFSET),
                            header_field(header + USER_VERSION_OFFSET));
@@ -116,12 +116,14 @@ void store_verify(Store *store) {
         return;
     store->is_verified = true;
     if (!sql_number(store, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1", NULL))
-        store_fail(store, "is corrupt and was left untouched; move it away to start afresh");
+        store_refuse(store, "is corrupt", START_AFRESH);
 }
 
 Store *store_open(Arena *arena, const char *path, const char *root, StoreMode mode) {
     Store *store = NEW(arena, Store);
-    *store = (Store){.arena = arena, .row_arena = arena, .path = path, .root = root};
+    *store =
+        (Store){.arena = arena, .row_arena = arena, .path = path, .root = root, .is_imported = mode == STORE_IMPORT};
+    mode = store->is_imported ? STORE_READ : mode;
     // An older library would take our SQL for damage to the file.
     if (sqlite3_libversion_number() < OLDEST_SQLITE)
         store_fail(store, arena_format(arena, "needs SQLite 3.31 or later, and this is %s", sqlite3_libversion()));

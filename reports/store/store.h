@@ -13,6 +13,7 @@ typedef enum StoreMode {
     STORE_READ,   // a missing file reads as an empty database; in a large one, only damage that is met is noticed
     STORE_WRITE,  // a missing file is created
     STORE_RECORD, // as STORE_WRITE, but a large file is searched for damage only once a run has news for it
+    STORE_IMPORT, // as STORE_READ, for a file that is merged into another
 } StoreMode;
 
 // Waits for other writers. A corrupt, foreign or newer file is refused and left as it is.

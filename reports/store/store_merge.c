@@ -84,7 +84,7 @@ static bool is_same_file(const char *left, const char *right) {
 }
 
 static void merge_database(Merge *merge, const char *path) {
-    Store *into = merge->into, *from = store_open(into->arena, path, into->root, STORE_READ);
+    Store *into = merge->into, *from = store_open(into->arena, path, into->root, STORE_IMPORT);
     store_verify(from);
     copy_descriptions(merge, from);
     for (size_t i = 0; i < COUNT_OF(UNITED_TABLES); i++)

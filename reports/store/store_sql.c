@@ -32,6 +32,14 @@ static int system_error_of(sqlite3 *connection) {
     return number;
 }
 
+static const char *refusal(const Store *store, const char *fault, const char *advice) {
+    return store->is_imported ? fault : arena_format(store->arena, "%s and was left untouched; %s", fault, advice);
+}
+
+void store_refuse(Store *store, const char *fault, const char *advice) {
+    store_fail(store, refusal(store, fault, advice));
+}
+
 static const char *cause_of(Store *store, int result) {
     const char *message = store->connection ? sqlite3_errmsg(store->connection) : sqlite3_errstr(result);
     int system_error = store->connection ? system_error_of(store->connection) : 0;
@@ -46,8 +54,7 @@ static const char *cause_of(Store *store, int result) {
     case SQLITE_NOTADB:
     case SQLITE_CONSTRAINT:
     case SQLITE_ERROR: // our own SQL is valid, so a table is missing or was altered
-        return arena_format(store->arena, "is corrupt (%s) and was left untouched; move it away to start afresh",
-                            message);
+        return refusal(store, arena_format(store->arena, "is corrupt (%s)", message), START_AFRESH);
     default:
         return arena_format(store->arena, "cannot be used: %s", system_error ? strerror(system_error) : message);
     }

@@ -13,7 +13,7 @@ struct Store {
     const char *path, *root;
     sqlite3 *connection;
     Map statements; // by the address of their SQL
-    bool is_verified;
+    bool is_verified, is_imported;
     const char *error;
 };
 
@@ -57,6 +57,9 @@ void store_end_scratch(Store *store);
 
 // Fails the store, unless it has failed already. The cause follows the database's name: "is corrupt".
 void store_fail(Store *store, const char *cause);
+// The same for a file that cannot be used. The advice is for the user's own database, so an imported one gets none.
+void store_refuse(Store *store, const char *fault, const char *advice);
+#define START_AFRESH "move it away to start afresh"
 // Fails the store with SQLite's last error, unless `result` is a success. Returns whether the store is still good.
 bool store_check(Store *store, int result);
 // Searches the whole file for damage, once.

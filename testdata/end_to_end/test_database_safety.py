@@ -103,6 +103,17 @@ class SafetyTest(DatabaseTest):
         self.assertIn("bad.db", self.run_checker("merge", "good.db", self.write("bad.db", "bad"), status=2).stderr)
         self.assertEqual(self.database.read_bytes(), before)
 
+    def test_only_the_target_of_a_merge_is_to_be_moved_away(self):
+        self.run_checker("a.cu", "--db", "good.db", status=1)
+        good = (self.root / "good.db").read_bytes()
+        self.write("cut.db", good[:len(good) // 2])
+        self.write("foreign.db", good[:68] + b"else" + good[72:])
+        for name, advice in (("a.cu", "move it away"), ("cut.db", "move it away"), ("foreign.db", "--db")):
+            said = self.run_checker("merge", name, status=2).stderr
+            self.assertIn(name, said)
+            self.assertNotIn(advice, said)
+            self.assertIn(advice, self.run_checker("merge", "good.db", "--db", name, status=2).stderr)
+
     def assert_printed_but_not_stored(self, cause, **keywords):
         before = self.database.read_bytes()
         run = self.start("--no-cache", "a.cu", "b.cu", **keywords)
