@@ -18,6 +18,8 @@ class UsageTest(CommandLineTest):
             ("a.cu --stric", "did you mean '--strict'?"),
             ("a.cu -std=c++17", "did you mean '--std'?"),
             ("a.cu -O3", "compiler flags go after --"),
+            ("a.cu -include x.h", "compiler flags go after --"),
+            ("a.cu -g", "compiler flags go after --"),
             ("a.cu --strict=1", "--strict takes no value"),
             ("a.cu -I", "-I needs a value"),
             ("a.cu -- -isystem", "-isystem needs a value"),

@@ -73,9 +73,11 @@ static const char *describe_bad_option(Arena *arena, const char *word, int code)
         return arena_format(arena, "%s needs a value", written);
     if (string_starts_with(word, "--") && name[0] && name[1] && option_find(name))
         return arena_format(arena, "%s takes no value", written);
-    const char *suggestion = option_suggestion(arena, "--", name);
+    bool is_long = string_starts_with(word, "--");
+    // With one dash, a word that only resembles an option is more likely a compiler's flag, as -include and -g are.
+    const char *suggestion = is_long || option_find(name) ? option_suggestion(arena, "--", name) : "";
     if (!*suggestion)
-        suggestion = string_starts_with(word, "--") ? "; see --help" : "; compiler flags go after --";
+        suggestion = is_long ? "; see --help" : "; compiler flags go after --";
     return arena_format(arena, "unknown option '%s'%s", written, suggestion);
 }
 
