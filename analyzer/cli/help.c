@@ -37,7 +37,8 @@ ExitStatus command_help(Arena *arena) {
     for (const OptionSpec *spec = option_specs; spec->name; spec++)
         describe_option(&text, spec);
     text_append(&text,
-                "\n.cusynccheck.ini in the project root takes the same options, as `long-option = value` lines.\n"
+                "\n.cusynccheck.ini in the project root takes a check's options, as `long-option = value` lines:\n"
+                "not --config, --job-summary, --help, --version, or those of findings, triage or report alone.\n"
                 "To accept a finding, write on its line or above it:  // cusynccheck: ignore[RULE] the reason\n\n"
                 "Exit status: 0 nothing to fail on, 1 findings, 2 wrong usage or a file that could not be\n"
                 "checked, 3 incomplete analysis under --strict.\n");

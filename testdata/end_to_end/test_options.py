@@ -10,6 +10,13 @@ UNREADABLE = "__global__ void unread(int *out) { out[0] = 1 +; }\n"
 
 
 class UsageTest(CommandLineTest):
+    def test_help_says_which_options_are_no_keys(self):
+        said = self.run_checker("--help", status=0).stdout.split(".cusynccheck.ini in the project root")[1]
+        for key, words in (("config", "--config"), ("job-summary", "--job-summary"), ("rule", "findings, triage")):
+            self.assertIn(words, said)
+            self.write(".cusynccheck.ini", f"{key} = x\n")
+            self.assert_refused(["."], "only be given on the command line")
+
     def test_wrong_usage_is_named_in_one_line(self):
         self.write("a.cu", kernel("k"))
         for arguments, cause in [
