@@ -17,6 +17,11 @@ class UsageTest(CommandLineTest):
             self.write(".cusynccheck.ini", f"{key} = x\n")
             self.assert_refused(["."], "only be given on the command line")
 
+    def test_repro_refuses_the_built_in_declarations_only_on_its_command_line(self):
+        self.assert_refused(["repro", "--cuda-path", "builtin", "no-such-rule"], "builtin has no nvcc")
+        self.write(".cusynccheck.ini", "cuda-path = builtin\n")
+        self.assert_refused(["repro", "no-such-rule"], "unknown rule")
+
     def test_wrong_usage_is_named_in_one_line(self):
         self.write("a.cu", kernel("k"))
         for arguments, cause in [

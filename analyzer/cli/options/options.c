@@ -289,6 +289,9 @@ const char *options_read(Arena *arena, int argument_count, char **arguments, Opt
         error = prepare_for_checking(arena, options);
     if (!error && value_given(&line, "changed") && !options->base)
         error = "--changed needs --base, the revision to compare with";
+    // The configuration's `builtin` is meant for checks, and leaves repro to find nvcc.
+    if (!error && command == COMMAND_REPRO && string_equals(value_given(&line, "cuda-path"), "builtin"))
+        error = "--cuda-path builtin has no nvcc, which repro needs; name a toolkit's folder";
     if (!error)
         error = destinations_check(arena, &configured, options);
     if (!error && options->base && command == COMMAND_CHECK)
