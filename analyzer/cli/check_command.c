@@ -71,6 +71,7 @@ static bool keep_affected(CheckRun *run, Gate *gate) {
     size_t count = run->inputs.files.count;
     if (!gate_keep_affected(gate, &run->inputs.files))
         return false;
+    run->inputs.unaffected = count - run->inputs.files.count;
     if (!run->options->quiet)
         console_line(run->arena, "cusynccheck: the change can affect %zu of %zu files", run->inputs.files.count, count);
     return true;

@@ -33,6 +33,12 @@ class ChangedTest(GateTest):
         self.write("added.cu", racy("added"))
         self.assert_checks(["added", "edited"], ["added", "edited"])
 
+    def test_the_summary_says_that_no_file_is_affected(self):
+        self.write("docs/notes.md", "text")
+        self.commit()
+        for folder, reason in ((".", "no file is affected"), ("docs", "no CUDA files")):
+            self.assertIn(reason, self.run_checker("--base", "HEAD", "--changed", folder, status=0).stderr)
+
     def test_a_header_leads_to_all_that_reach_it(self):
         self.write("include/wait.tpp", WAITING)
         self.write("include/all.h", '#include "wait.tpp"\n')

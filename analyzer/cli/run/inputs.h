@@ -9,6 +9,7 @@ typedef struct Inputs {
     StringList files;   // with links resolved, sorted, each once
     StringList holders; // other files under those folders that hold kernels, such as headers and templates of code
     size_t excluded;
+    size_t unaffected;   // taken out of `files` by --changed
     StringList problems; // sorted lines of the form "path: cause"
 } Inputs;
 

@@ -206,8 +206,10 @@ void summary_print(Arena *arena, const Summary *summary) {
         console_line(arena, "no rule is on: --ignore leaves out all that are selected");
     if (!summary->outcome->files.count) {
         bool has_reason = summary->inputs->files.count || summary->inputs->problems.count || summary->inputs->excluded;
-        console_line(arena, "cusynccheck: checked %s%s", describe_files(arena, summary),
-                     has_reason ? "" : ": no CUDA files to check");
+        const char *reason = has_reason ? "" : ": no CUDA files to check";
+        if (summary->inputs->unaffected && !summary->inputs->files.count)
+            reason = ": no file is affected by the change";
+        console_line(arena, "cusynccheck: checked %s%s", describe_files(arena, summary), reason);
         return;
     }
     size_t kernels[COVERAGE_SKIPPED + 1] = {0};
