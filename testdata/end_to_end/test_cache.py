@@ -77,6 +77,7 @@ class CacheTest(CommandLineTest):
         def check(padding, step, *options):
             self.write("two.cu", padding + "".join(
                 f"__global__ void {name}(int *out, int n) {{ __shared__ int s[1024];\n"
+                f"int line = __LINE__; out[n + threadIdx.x] = clock(); "
                 f"for (int i = 0; i < n; i++) {{ s[threadIdx.x] = i; __syncthreads(); "
                 f"out[i] += s[threadIdx.x ^ {by}]; }} }}\n"
                 for name, by in (("kept", 64), ("edited", step))))

@@ -23,6 +23,19 @@ class LibrariesTest(ProjectTest):
     def test_with_the_toolkit(self):
         self.check(FILES)
 
+    def test_macros_of_one_letter_do_not_break_the_headers(self):
+        self.write("a.cu", """#include <cooperative_groups.h>
+#include <cuda_fp16.h>
+#include <mma.h>
+__global__ void k(int *count) {
+    nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> sums;
+    cooperative_groups::this_thread_block().sync();
+    __atomic_fetch_add(count, M + N + K, 0);
+}
+""")
+        macros = [f"-D{name}=16" for name in "ABCDKMNUVW"]
+        self.assertEqual([kernel["coverage"] for kernel in self.report(*macros, "a.cu")["kernels"]], ["full"])
+
     def test_with_the_oldest_standard(self):
         files = [path for path in FILES if path.name not in NEEDS_CXX17]
         self.check(files, "--cuda-path", "builtin", "--std", "c++11")

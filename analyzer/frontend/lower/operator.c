@@ -120,11 +120,19 @@ static Operand comma(Lowerer *lw, Operand first, Operand second, IrPosition posi
     return cxx_place(ir_sequence(lw, NULL, EXPRS(effect, cxx_address(lw, second)), position), position);
 }
 
+// `&tile[0][0]` is the usual way to the whole of an array of rows, so a cast takes the first row's bound from it.
+static const IrExpr *address_taken(Lowerer *lw, Operand operand) {
+    const IrExpr *address = cxx_address(lw, operand);
+    bool is_in_row = address->kind == IR_INDEX && address->operands[0]->kind == IR_INDEX &&
+                     address->operands[1]->kind == IR_INTEGER_CONSTANT && !address->operands[1]->integer;
+    return is_in_row ? IR_NODE(lw, IR_CAST, address->type, address->position, address) : address;
+}
+
 static Operand unary_operator(Lowerer *lw, char sign, Operand operand, IrPosition position) {
     if (sign == '*')
         return cxx_dereference(lw, operand, position);
     if (sign == '&')
-        return cxx_rvalue(cxx_address(lw, operand));
+        return cxx_rvalue(address_taken(lw, operand));
     if (sign == '!')
         return cxx_rvalue(ir_unary(lw, IR_LOGICAL_NOT, cxx_condition(lw, operand), position));
     if (sign != '+' && sign != '-' && sign != '~')

@@ -99,11 +99,23 @@ static bool is_new_vector(const HostCall *call) {
            !(value_of(call->run, call->event->expected)->depends_on & (ON_EVENT | ON_INPUT | ON_GUESS));
 }
 
+// As `vector(first, first + count)` and `insert(end, first, first + count)` do.
+static void read_given_range(const HostCall *call) {
+    int count = (int)call->event->arguments.count;
+    for (int place = 2; place < count; place++) {
+        const Term *first = argument_at(call->event, place), *end = argument_at(call->event, place + 1);
+        if (first->base && first != end && first->base == end->base)
+            use_on_host(&(HostCall){call->run, call->event, &(Api){EFFECT_HOST_USE, .source = (ArgumentPlace)place},
+                                    call->outcome});
+    }
+}
+
 void call_container(const HostCall *call) {
     HostRun *run = call->run;
     const IrFunction *method = call->event->function;
     Container *container = container_at(run, given(call, 1));
     Term *zero = term_constant(&run->terms, SHAPE_LONG, 0);
+    read_given_range(call);
     if (is_new_vector(call))
         *container = (Container){.is_listed = true};
     if (IS_NAMED(method, "operator[]", "at"))

@@ -77,6 +77,7 @@ typedef struct Survey {
     const Api **apis;    // by event index; NULL unless it is a call
     Tally *tally_before; // by node id
     uint32_t *visits;    // by node id
+    int *ring_sizes;     // by a loop's node id: the largest n of a `counter % n` in it, or 0
     Map is_trace_term;
     Map address_of; // a variable to the trace's term for its address
     const Event *first_from_caller;

@@ -129,15 +129,27 @@ static Survey *begin_survey(Arena *arena, Program *program, Trace *trace) {
     return survey;
 }
 
+static void note_ring(Survey *survey, const Term *term) {
+    enum { LARGEST_RING = 16 };
+    if ((!term_is(term, OP_REMAINDER) && !term_is(term, OP_AND)) || !term_is_constant(term->operands[1]) ||
+        !term->latest || term->latest->kind != TERM_CARRIED)
+        return;
+    uint64_t size = (uint64_t)term->operands[1]->value + term_is(term, OP_AND);
+    int *known = &survey->ring_sizes[term->latest->carried->loop->node->id];
+    *known = size <= LARGEST_RING && (int)size > *known ? (int)size : *known;
+}
+
 static void prepare_runs(Arena *arena, Survey *survey) {
     const Trace *trace = survey->trace;
     if (survey->visits)
         return;
     survey->tally_before = NEW_ARRAY(arena, Tally, trace->nodes.count + 1);
     survey->visits = NEW_ARRAY(arena, uint32_t, trace->nodes.count + 1);
+    survey->ring_sizes = NEW_ARRAY(arena, int, trace->nodes.count + 1);
     tally_nodes(survey);
     FOR_EACH (at, trace->terms.all) {
         const Term *term = *at;
+        note_ring(survey, term);
         map_put_pointer(arena, &survey->is_trace_term, term, term);
         if (term->kind == TERM_OBJECT)
             map_put_pointer(arena, &survey->address_of, term->object->variable, term);

@@ -4,7 +4,7 @@
 
 enum {
     MOST_STEPS = 1000000,
-    OPEN_ROUNDS = 3,    // of a loop whose count is unknown: enough for double buffering to come round
+    OPEN_ROUNDS = 3,    // of a loop whose count is unknown, and more until its ring of buffers has come round
     MOST_ROUNDS = 64,   // of one that works with the device
     PLAIN_ROUNDS = 16,  // of one that does not
     HURRIED_ROUNDS = 3, // of a nested one of those, and of any once half the steps are spent
@@ -65,7 +65,8 @@ static int64_t appeal_of(const HostRun *run, const Node *branch, NodeList side) 
     const Round *round = run->round;
     Tally tally = tally_of(run->survey, side.first, side.last);
     if (ends_loop(round, side)) {
-        bool is_due = round->number >= OPEN_ROUNDS && !round->is_counted && target_of(side) == round->loop->node;
+        bool is_due = round->number >= OPEN_ROUNDS && round->number > run->survey->ring_sizes[round->loop->node->id] &&
+                      !round->is_counted && target_of(side) == round->loop->node;
         return is_due ? DECISIVE : -DECISIVE;
     }
     if (stops(side) && !tally.work)
@@ -129,6 +130,18 @@ static bool waits_by_round(const HostRun *run, const Loop *loop) {
     return false;
 }
 
+// Under no condition but the loop's own test.
+static bool waits_in_every_round(const HostRun *run, const Loop *loop) {
+    int depth = loop->guard ? loop->guard->depth + 1 : 1;
+    for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
+        const Event *event = run->survey->trace->events.items[i];
+        if (tally_of(run->survey, event->node, event->node).waits &&
+            (event->loop != loop || (event->guard && event->guard->depth > depth)))
+            return false;
+    }
+    return true;
+}
+
 static bool makes_only_streams_wait(const HostRun *run, const Loop *loop, Tally tally) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++)
         tally.waits -= run->survey->apis[i] && run->survey->apis[i]->effect == EFFECT_STREAM_WAIT;
@@ -155,8 +168,9 @@ static const Node *run_loop(HostRun *run, const Node *node) {
         target = run_nodes(run, node->body.first);
     }
     run->round = round.outer;
-    // The rounds that were left out may have held the wait that matters.
-    if (tally.waits && (round.is_cut || (!round.is_counted && waits_by_round(run, node->loop)))) {
+    // The rounds that were left out may have held the wait that matters, unless they wait just as those that ran.
+    bool is_left_unlike = round.is_cut && (round.number <= OPEN_ROUNDS || !waits_in_every_round(run, node->loop));
+    if (tally.waits && (is_left_unlike || ((round.is_cut || !round.is_counted) && waits_by_round(run, node->loop)))) {
         if (makes_only_streams_wait(run, node->loop, tally))
             run->serialized = all_work(run);
         else

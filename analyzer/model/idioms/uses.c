@@ -99,7 +99,8 @@ bool awaits_loads_of_warp(const Trace *trace, const Event *store, const Event *l
         if (meeting->kind == EVENT_COLLECTIVE && meeting->value && gathers &&
             guard_implies(load->guard, meeting->loop == load->loop ? meeting->guard : NULL) &&
             term_depends_on_event(trace->arena, meeting->value, load) &&
-            term_depends_on_event(trace->arena, store->value, meeting))
+            (term_depends_on_event(trace->arena, store->value, meeting) ||
+             term_depends_on_event(trace->arena, store->address, meeting)))
             return true;
     }
     return false;

@@ -202,7 +202,10 @@ const ApiRow host_api_rows[] = {
     {"basic_ostream::write", EFFECT_HOST_USE, "- source"},
     {"fill fill_n iota generate sort tie", EFFECT_HOST_USE, "target"},
     {"copy copy_n", EFFECT_HOST_USE, "source - target"},
-    {"accumulate equal min_element max_element", EFFECT_HOST_USE, "source"},
+    {"accumulate reduce inner_product partial_sum equal mismatch min_element max_element minmax_element transform "
+     "copy_if "
+     "find find_if count count_if all_of any_of none_of is_sorted for_each",
+     EFFECT_HOST_USE, "source"},
     {"atomic::load __atomic_base::load", EFFECT_POLL, "source"},
     {0},
 };

@@ -199,7 +199,7 @@ void record_collision(Machine *machine, const Touch *earlier, const Touch *later
     Witness witness = witness_of(machine, earlier, later, address);
     if (!is_exact && !is_data_indexed && !has_one_large_size) {
         witness.doubts |= doubts_of_sizes(machine, earlier, later);
-        collision->needs_round_sizes = true;
+        collision->needs_equal_sizes = true;
     }
     keep_stronger(known, &witness);
     if (!is_exact && is_data_indexed) {

@@ -30,7 +30,7 @@ int64_t make_up_data(const Machine *machine, Shape shape, int64_t address) {
     if (!shape_is_integer(shape))
         return arbitrary_value(shape, seed);
     if (machine->scenario->style == STYLE_ROUND)
-        return (int64_t)(seed % 4);
+        return (int64_t)(seed % SMALL_DATA);
     int64_t element = (int64_t)((uint64_t)offset_in_window(address) / (uint64_t)shape.size % (1 << 20));
     // Some warps find nothing but zeros, so that a vote on data comes out both ways.
     if (machine->scenario->style == STYLE_MIXED && element / WARP % 4 == 1)
@@ -59,8 +59,12 @@ static int64_t number_of_input(Machine *machine, const Term *input) {
 static int64_t plausible_size(const Machine *machine, const Term *input, int64_t number) {
     Style style = machine->scenario->style;
     int64_t unit = machine->magnitude;
+    // Sizes that were made to fit an array are all the same, and no larger in any style.
     if (machine->scenario->shrinks)
-        return unit;
+        return input->is_compile_time || unit < WARP ? unit
+                                                     : unit - (style == STYLE_RAGGED  ? 3
+                                                               : style == STYLE_MIXED ? 4
+                                                                                      : 0);
     if (input->is_compile_time)
         return style == STYLE_ROUND ? unit : 2 * unit;
     if (style == STYLE_RAGGED)

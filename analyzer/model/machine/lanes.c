@@ -160,6 +160,11 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
     else if (needs_shadow)
         calculate_lanes(term, lanes->shadow, range, (Operand){left->shadow, left->spread},
                         (Operand){right->shadow, right->spread});
+    // The bin that a real number falls into is as small as the whole numbers in memory are. Tested by
+    // shared-race/bins.cu.
+    if (is_from_real_data && shape_is_integer(term->shape) && machine->scenario->style == STYLE_ROUND)
+        FOR_RANGE (i, range)
+            lanes->value[i] &= SMALL_DATA - 1;
     // Data that is scaled by one unknown for the whole block is still data.
     const Lanes *factor = left->taint & TAINT_DATA ? right : left, *data = factor == left ? right : left;
     if (term->shape.form == FORM_FLOAT && !factor->spread && !(factor->taint & TAINT_DATA) &&

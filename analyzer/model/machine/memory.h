@@ -49,7 +49,7 @@ struct Touch {
 typedef struct Collision {
     Conflict conflict;
     Witness weak[DISTANCE_COUNT]; // where the addresses agreed only under the plausible inputs
-    bool needs_round_sizes;       // which proves little unless they also agree when all sizes are equal
+    bool needs_equal_sizes;       // which proves little unless they also agree when all sizes are equal
     bool is_data_indexed;         // or where one of them was indexed by a value from memory
     const Event *direct;          // the other, if it was not
     VECTOR(Witness) across;       // one for each pair of blocks, in a kernel with flags

@@ -86,6 +86,7 @@ void record_reach(Machine *machine, const Event *event) {
         reach->first_block = machine->block->number;
     }
     reach->is_in_many_blocks |= reach->first_block != machine->block->number;
+    reach->is_in_later_round |= round_of(machine, event) > 0;
     reach->is_unforced |= !(strand->control & TAINT_FORCED);
     reach->precedes_dependency_wait = reach->precedes_dependency_wait || precedes_dependency_wait(machine);
     int in_block = 0;

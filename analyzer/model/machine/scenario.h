@@ -11,6 +11,8 @@ typedef enum Style {
     STYLE_COUNT,
 } Style;
 
+enum { SMALL_DATA = 4 }; // the numbers in memory stay below this in STYLE_ROUND
+
 // A value that a scenario fixes for an input, a load or a comparison of real numbers.
 typedef struct Setting {
     const Term *term;

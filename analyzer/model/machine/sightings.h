@@ -96,6 +96,7 @@ typedef struct Fault {
 typedef struct Reach {
     int most_in_block, most_in_warp;
     int first_thread;
+    bool is_in_later_round; // than the first of its loop
     bool is_in_many_blocks;
     bool is_in_many_blocks_of_one_run; // the last block of each grid is not
     int64_t first_block;

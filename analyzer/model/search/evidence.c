@@ -9,7 +9,7 @@ struct Evidence {
     Conflict conflict;
     Witness loose[DISTANCE_COUNT];
     unsigned loose_styles;
-    bool needs_round_sizes;
+    bool needs_equal_sizes, has_equal_sizes;
     bool is_in_small_block;
 };
 
@@ -40,16 +40,20 @@ static bool covers_array(const Machine *machine, const Collision *collision, Dis
     // What is looked up in a table lies among the entries that it was given. Tested by shared-race/reaching.cu.
     if (scattered->kind == EVENT_LOAD && (fills_to_a_count(direct) || sweeps_to_a_count(machine, direct)))
         return true;
+    // However few of the bins are in use, those are the ones that are cleared and read out.
+    if (scattered->kind == EVENT_ATOMIC && fills_to_a_count(direct))
+        return true;
     const EventPlan *plan = &machine->plan.events[direct->index];
     int64_t span = plan->highest - plan->lowest + direct->size, size = object->variable->type->size;
     TermList bounds = term_collect(machine->run.arena, direct->address, TERM_BOUNDED);
+    // A member, or one row, is an array of its own.
     if (bounds.count == 1 && term_is_constant(bounds.items[0]->operands[1]) &&
-        object->variable->type->kind == IR_RECORD)
+        (object->variable->type->kind == IR_RECORD || scattered->kind == EVENT_ATOMIC))
         size = bounds.items[0]->operands[1]->value * direct->size;
     bool is_size_unknown = object->variable->storage == IR_DYNAMIC_SHARED || object->variable->type->count_expr;
-    // Of dynamic shared memory, a slot for each thread is all that can be told.
+    // Of dynamic shared memory, a slot for each thread is all that can be told. Bins may be padded by one.
     return is_size_unknown ? span > direct->size && (direct->loop || span >= machine->thread_count * direct->size)
-                           : span >= size;
+                           : span >= size - (scattered->kind == EVENT_ATOMIC) * direct->size;
 }
 
 static void keep_collision(Explorer *explorer, const Collision *collision, bool is_small_block) {
@@ -72,7 +76,8 @@ static void keep_collision(Explorer *explorer, const Collision *collision, bool 
         if (weak.is_seen && !collision->is_data_indexed) {
             keep_stronger(&evidence->loose[distance], &weak);
             evidence->loose_styles |= 1U << machine->scenario->style;
-            evidence->needs_round_sizes |= collision->needs_round_sizes;
+            evidence->needs_equal_sizes |= collision->needs_equal_sizes;
+            evidence->has_equal_sizes |= machine->scenario->style == STYLE_ROUND || machine->scenario->shrinks;
         } else if (weak.is_seen) {
             weak.doubts |= doubt_if(!covers_array(machine, collision, (Distance)distance), DOUBT_INDEX_FROM_MEMORY);
             keep_stronger(&evidence->conflict.at[distance], &weak);
@@ -96,6 +101,7 @@ static void keep_reach(Reach *known, const Reach *seen) {
         known->first_block = seen->first_block;
     }
     known->is_unforced = true;
+    known->is_in_later_round |= seen->is_in_later_round;
     known->precedes_dependency_wait |= seen->precedes_dependency_wait;
     known->most_in_block = seen->most_in_block > known->most_in_block ? seen->most_in_block : known->most_in_block;
     known->most_in_warp = seen->most_in_warp > known->most_in_warp ? seen->most_in_warp : known->most_in_warp;
@@ -159,9 +165,7 @@ void keep_run(Explorer *explorer, bool is_small_block) {
             PUSH(machine->arena, explorer->faults, **fault);
     }
     for (size_t i = 0; is_small_block && i < machine->trace->events.count; i++)
-        if (run->reach[i].most_in_warp > 1)
-            map_put_pointer(machine->arena, &explorer->events_in_small_block, machine->trace->events.items[i],
-                            explorer);
+        keep_reach(&explorer->in_small_block[i], &run->reach[i]);
     if (is_small_block)
         return;
     const Scenario *scenario = arena_copy(machine->arena, machine->scenario, sizeof *scenario);
@@ -179,12 +183,17 @@ void keep_run(Explorer *explorer, bool is_small_block) {
     sightings->most_blocks = blocks > sightings->most_blocks ? blocks : sightings->most_blocks;
 }
 
-// A small block still has whole warps, so it speaks against a conflict between lanes only if it got to both accesses.
+// A small block speaks against a conflict only if it got as far as the two accesses, as it does not in
+// `for (int half = blockDim.x / 2; half > 32; half /= 2)`. Tested by shared-race/fold_of_unknown_block.cu.
 static bool is_spared_in_small_block(const Explorer *explorer, const Evidence *evidence, Distance distance) {
-    return !evidence->is_in_small_block &&
-           (distance != SAME_WARP || explorer->machine->plan.reads_thread_axis[1] ||
-            (map_get_pointer(&explorer->events_in_small_block, evidence->conflict.first) &&
-             map_get_pointer(&explorer->events_in_small_block, evidence->conflict.second)));
+    const Event *events[] = {evidence->conflict.first, evidence->conflict.second};
+    bool is_spared = !evidence->is_in_small_block;
+    for (int side = 0; side < 2; side++) {
+        const Reach *reach = &explorer->in_small_block[events[side]->index];
+        is_spared &= reach->most_in_warp > (distance == SAME_WARP && !explorer->machine->plan.reads_thread_axis[1]) &&
+                     (reach->is_in_later_round || !evidence->conflict.at[distance].threads[side].round);
+    }
+    return is_spared;
 }
 
 void publish_evidence(Explorer *explorer, bool needs_small_block) {
@@ -194,7 +203,7 @@ void publish_evidence(Explorer *explorer, bool needs_small_block) {
         bool is_seen = false;
         for (int distance = 0; distance < DISTANCE_COUNT; distance++) {
             if (__builtin_popcount(evidence->loose_styles) > 1 &&
-                (!evidence->needs_round_sizes || evidence->loose_styles & 1U << STYLE_ROUND))
+                (!evidence->needs_equal_sizes || evidence->has_equal_sizes))
                 keep_stronger(&evidence->conflict.at[distance], &evidence->loose[distance]);
             evidence->conflict.at[distance].doubts |=
                 doubt_if(explorer->launch->is_launcher_unseen, DOUBT_CALLER_UNSEEN) |

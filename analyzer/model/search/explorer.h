@@ -48,7 +48,8 @@ typedef struct Explorer {
     Map evidence_of;
     VECTOR(Evidence *) evidence;
     VECTOR(Fault) faults;
-    Map faulty_events, faults_in_small_block, events_in_small_block;
+    Map faulty_events, faults_in_small_block;
+    Reach *in_small_block; // by event index
     Frontier frontier;
     VECTOR(Scenario) fruitful;   // the detours that showed something new
     BranchRecord *branches;      // by node id

@@ -69,6 +69,7 @@ static void explore_launch(Explorer *explorer) {
     explorer->generous_until = machine->work + GENEROUS_WORK;
     explorer->branches = NEW_ARRAY(machine->arena, BranchRecord, machine->trace->nodes.count);
     explorer->reached_in = (const Scenario **)NEW_ARRAY(machine->arena, const Scenario *, machine->trace->events.count);
+    explorer->in_small_block = NEW_ARRAY(machine->arena, Reach, machine->trace->events.count);
     take_up_launch(explorer);
     Scenario scenario = {explorer->launch, STYLE_ROUND};
     if (explorer->launch->conditions.count)

@@ -12,12 +12,17 @@ static const Term *stream_of(const Launch *launch) {
     return launch->event ? term_without_conversions(launch->event->arguments.items[IR_LAUNCH_STREAM]) : NULL;
 }
 
+// Constants of two host functions, or of two types, are different terms.
+static bool are_same(const Term *first, const Term *second) {
+    return first == second || (term_is_constant(first) && term_is_constant(second) && first->value == second->value);
+}
+
 // Kernels in one stream run one after the other, and need no flag between them. Each device has its own stream 0.
 static bool run_in_turn(const Kernel *first, const Kernel *second) {
     FOR_EACH (a, first->launches)
         FOR_EACH (b, second->launches)
-            if (!stream_of(a) || stream_of(a) != stream_of(b) || stream_of(a)->depends_on & ON_LOOP ||
-                (term_is_constant(stream_of(a)) && a->event->device != b->event->device))
+            if (!stream_of(a) || !are_same(stream_of(a), stream_of(b)) || stream_of(a)->depends_on & ON_LOOP ||
+                (term_is_constant(stream_of(a)) && !are_same(a->event->device, b->event->device)))
                 return false;
     return true;
 }
@@ -110,12 +115,22 @@ static bool is_consumed(const Kernel *kernel, const Event *write, const Handoff 
             continue;
         }
         bool is_own = access->place == write->place && (write->address->depends_on & ON_BLOCK) &&
-                      (write->address->depends_on & ON_THREAD);
+                      (write->address->depends_on & ON_THREAD) && !reach_of(kernel, write)->shares_word_across_blocks;
         if (touches_published(kernel, handoff, write, access) && !is_own &&
             (event_reads(access) || access->place == write->place))
             return true;
     }
     return false;
+}
+
+// Blocks that each wait for their own number leave the counter at 0 for the next launch, and that hands nothing over.
+// Tested by missing-release-fence/turns.cu.
+static bool only_resets_turns(const Handoff *handoff) {
+    const Event *signal = handoff->signal;
+    const Wait *wait = handoff->observation ? handoff->observation->wait : NULL;
+    return wait && wait->exit->guard && wait->exit->guard->condition->depends_on & (ON_BLOCK | ON_INPUT | ON_LOOP) &&
+           signal->kind == EVENT_STORE && signal->access < ACCESS_VOLATILE && term_is_constant(signal->value) &&
+           !signal->value->value;
 }
 
 static void add_handoff(Kernel *kernel, Handoff handoff) {
@@ -125,7 +140,7 @@ static void add_handoff(Kernel *kernel, Handoff handoff) {
     bool comes_round = loop && handoff.observation && handoff.observation->kind == OBSERVED_BY_TICKET &&
                        !loop_is_invariant(loop, handoff.signal->address) &&
                        reach_of(kernel, handoff.signal)->most_in_warp > 1;
-    uint32_t end = comes_round ? loop->end_event : handoff.signal->index;
+    uint32_t end = comes_round ? loop->end_event : only_resets_turns(&handoff) ? 0 : handoff.signal->index;
     for (uint32_t i = handoff.lock ? handoff.lock->acquire->index : 0; i < end; i++) {
         Event *write = trace->events.items[i];
         if (is_data_write(kernel, write, handoff.signal) &&

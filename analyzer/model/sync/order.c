@@ -207,6 +207,28 @@ bool is_validated(const Kernel *kernel, const Event *load) {
     return false;
 }
 
+// Two accesses that touch the same word in every round need a grid barrier on the way from each to the other. Tested by
+// global-race/steps_with_own_barrier.cu.
+static bool lacks_grid_barrier_one_way(const Kernel *kernel, const Event *first, const Event *second) {
+    const Loop *loop = events_common_loop(first, second);
+    if (!loop || !loop_is_invariant(loop, first->address) || !loop_is_invariant(loop, second->address))
+        return false;
+    const Event *earlier = first->index < second->index ? first : second, *later = earlier == first ? second : first;
+    bool has_any = false, is_parted[2] = {false}; // within a round, and from one round to the next
+    FOR_EACH (wait, kernel->sync.waits) {
+        const Event *read = wait->read;
+        if (!loop_contains(loop, read) || read->access < ACCESS_VOLATILE)
+            continue;
+        if (!arrival_of_grid_barrier(kernel, wait))
+            return false;
+        bool is_between = earlier->index < read->index && read->index < later->index;
+        is_parted[!is_between] |= !is_between || !overtakes_leader(kernel, read, later);
+        has_any = true;
+    }
+    return has_any && !(is_parted[0] && is_parted[1]) &&
+           !first_in_loop(kernel->trace, loop, EVENT_BARRIER, SCOPE_DEVICE);
+}
+
 Doubts protection_of(const Kernel *kernel, const Conflict *conflict, Distance distance) {
     const Event *first = conflict->first, *second = conflict->second;
     const Witness *witness = &conflict->at[distance];
@@ -216,6 +238,8 @@ Doubts protection_of(const Kernel *kernel, const Conflict *conflict, Distance di
         return doubt_if(!are_atomics, EXEMPT_SYNC_WORD);
     if (!witness->shares_no_lock && share_lock(kernel, first, second, distance))
         return doubts_of(EXEMPT_LOCKED);
+    if (distance == OTHER_BLOCK && lacks_grid_barrier_one_way(kernel, first, second))
+        return 0;
     return doubt_if(!witness->lacks_signal && (is_handed_over(kernel, first, second, distance, hops) ||
                                                is_handed_over(kernel, second, first, distance, hops)),
                     EXEMPT_HANDED_OVER);

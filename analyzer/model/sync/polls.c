@@ -108,6 +108,10 @@ static bool may_differ_between_blocks(const Trace *trace, Term *address) {
             load->address->depends_on & ON_LOOP || may_differ_between_blocks(trace, load->address))
             return true;
     }
+    TermList counters = term_collect(trace->arena, address, TERM_CARRIED);
+    FOR_EACH (counter, counters)
+        if (may_differ_between_blocks(trace, (*counter)->carried->initial))
+            return true;
     return address->depends_on & ON_BLOCK;
 }
 

@@ -132,7 +132,7 @@ static const Row rows[DOUBT_COUNT] = {
     //     int v = s[t];
     //     for (int d = 16; d; d /= 2) v += __shfl_xor_sync(~0u, v, d);
     //     if (t % 32 == 0) s[t + 1] = v;
-    [EXEMPT_STORE_AWAITS_LOADS] = {VERDICT_SILENT, "the stored value depends on the very loads that it could disturb"},
+    [EXEMPT_STORE_AWAITS_LOADS] = {VERDICT_SILENT, "the store depends on the very loads that it could disturb"},
     //     if (t % 2) { out[t] = 1; __syncwarp(); }
     //     else { out[t] = 2; __syncwarp(); }
     [EXEMPT_MEETS_IN_OTHER_ARM] = {VERDICT_SILENT, "the other lanes make the same call in the other arm"},

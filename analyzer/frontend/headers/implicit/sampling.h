@@ -31,14 +31,14 @@ template <Key Length> constexpr Keys keys_of(const char (&name)[Length], Key pla
 }
 
 // Instantiating Claim<K> defines a friend of Slot<K>, which is a state that later instantiations can see.
-template <Key K> struct Slot {
+template <Key Id> struct Slot {
     friend constexpr auto is_claimed(Slot);
 };
-template <Key K> struct Claim {
-    friend constexpr auto is_claimed(Slot<K>) { return true; }
+template <Key Id> struct Claim {
+    friend constexpr auto is_claimed(Slot<Id>) { return true; }
 };
-template <Key K, Key Instance, bool = is_claimed(Slot<K>())> constexpr bool claims(int) { return false; }
-template <Key K, Key Instance> constexpr bool claims(long) { return sizeof(Claim<K>); }
+template <Key Id, Key Instance, bool = is_claimed(Slot<Id>())> constexpr bool claims(int) { return false; }
+template <Key Id, Key Instance> constexpr bool claims(long) { return sizeof(Claim<Id>); }
 
 template <Key Kernel, Key Instance, int Turn = 0> constexpr bool is_early() {
     if constexpr (Turn == ALWAYS_TAKEN)

@@ -193,7 +193,8 @@ struct coalesced_group : thread_group {
 template <unsigned MaxBlockSize = 1024, unsigned = 0> struct block_tile_memory { char __bytes[8]; };
 
 inline __device__ thread_block this_thread_block() { return thread_block(); }
-template <unsigned A, unsigned B> __device__ thread_block this_thread_block(block_tile_memory<A, B> &) {
+template <unsigned Bytes, unsigned Threads>
+__device__ thread_block this_thread_block(block_tile_memory<Bytes, Threads> &) {
     // Before sm_80 this clears the memory and waits for that; from then on the hardware reserves its own.
     if (__CUDA_ARCH__ < 800)
         __syncthreads();

@@ -6,8 +6,8 @@
 template <class T> __CSC_ANY auto __csc_equal(T a, T b, int) -> decltype(bool(a == b)) { return a == b; }
 template <class T> __CSC_ANY bool __csc_equal(T, T, long) { return __csc_unknown<bool>(); }
 
-template <class T, class V>
-__CSC_ANY bool __csc_compare_exchange(volatile T *word, V *expected, T desired, int order, int scope) {
+template <class T, class Arg>
+__CSC_ANY bool __csc_compare_exchange(volatile T *word, Arg *expected, T desired, int order, int scope) {
     T wanted = *expected;
     T found = __csc_atomic_cas(word, wanted, desired, order, scope);
     if (__csc_equal(found, wanted, 0))
@@ -21,28 +21,30 @@ __CSC_ANY bool __csc_compare_exchange(volatile T *word, V *expected, T desired, 
     template <class T> __CSC_ANY T prefix##load_n(const volatile T *word, int order SCOPE) {                           \
         return __csc_atomic_load(word, order, scope);                                                                  \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY void prefix##load(const volatile T *word, V *result, int order SCOPE) {      \
+    template <class T, class Arg> __CSC_ANY void prefix##load(const volatile T *word, Arg *result, int order SCOPE) {  \
         *result = __csc_atomic_load(word, order, scope);                                                               \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY void prefix##store_n(volatile T *word, V value, int order SCOPE) {           \
+    template <class T, class Arg> __CSC_ANY void prefix##store_n(volatile T *word, Arg value, int order SCOPE) {       \
         __csc_atomic_store(word, value, order, scope);                                                                 \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY void prefix##store(volatile T *word, V *value, int order SCOPE) {            \
+    template <class T, class Arg> __CSC_ANY void prefix##store(volatile T *word, Arg *value, int order SCOPE) {        \
         __csc_atomic_store(word, *value, order, scope);                                                                \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY T prefix##exchange_n(volatile T *word, V value, int order SCOPE) {           \
+    template <class T, class Arg> __CSC_ANY T prefix##exchange_n(volatile T *word, Arg value, int order SCOPE) {       \
         return __csc_atomic_exchange(word, value, order, scope);                                                       \
     }                                                                                                                  \
-    template <class T, class V, class W>                                                                               \
-    __CSC_ANY void prefix##exchange(volatile T *word, V *value, W *result, int order SCOPE) {                          \
+    template <class T, class Arg, class Arg2>                                                                          \
+    __CSC_ANY void prefix##exchange(volatile T *word, Arg *value, Arg2 *result, int order SCOPE) {                     \
         *result = __csc_atomic_exchange(word, *value, order, scope);                                                   \
     }                                                                                                                  \
-    template <class T, class V, class W>                                                                               \
-    __CSC_ANY bool prefix##compare_exchange_n(volatile T *word, V *expected, W desired, bool, int order, int SCOPE) {  \
+    template <class T, class Arg, class Arg2>                                                                          \
+    __CSC_ANY bool prefix##compare_exchange_n(volatile T *word, Arg *expected, Arg2 desired, bool,                     \
+        int order, int SCOPE) {                                                                                        \
         return __csc_compare_exchange(word, expected, (T)desired, order, scope);                                       \
     }                                                                                                                  \
-    template <class T, class V, class W>                                                                               \
-    __CSC_ANY bool prefix##compare_exchange(volatile T *word, V *expected, W *desired, bool, int order, int SCOPE) {   \
+    template <class T, class Arg, class Arg2>                                                                          \
+    __CSC_ANY bool prefix##compare_exchange(volatile T *word, Arg *expected, Arg2 *desired, bool,                      \
+        int order, int SCOPE) {                                                                                        \
         return __csc_compare_exchange(word, expected, (T)*desired, order, scope);                                      \
     }                                                                                                                  \
     inline __CSC_ANY void prefix##thread_fence(int order SCOPE) { __csc_fence(order, scope); }
@@ -83,19 +85,19 @@ __CSC_NV_UPDATE(_max, __csc_atomic_update)
 
 __CSC_BUILTIN_ATOMICS(__csc_builtin__atomic_, , __csc_scope_system)
 #define __CSC_GCC_UPDATE(name, primitive, after)                                                                       \
-    template <class T, class V>                                                                                        \
-    __CSC_ANY T __csc_builtin__atomic_fetch_##name(volatile T *word, V value, int order) {                             \
+    template <class T, class Arg>                                                                                      \
+    __CSC_ANY T __csc_builtin__atomic_fetch_##name(volatile T *word, Arg value, int order) {                           \
         return primitive(word, value, order, __csc_scope_system);                                                      \
     }                                                                                                                  \
-    template <class T, class V>                                                                                        \
-    __CSC_ANY T __csc_builtin__atomic_##name##_fetch(volatile T *word, V value, int order) {                           \
+    template <class T, class Arg>                                                                                      \
+    __CSC_ANY T __csc_builtin__atomic_##name##_fetch(volatile T *word, Arg value, int order) {                         \
         T old = primitive(word, value, order, __csc_scope_system);                                                     \
         return after;                                                                                                  \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY T __csc_builtin__sync_fetch_and_##name(volatile T *word, V value) {          \
+    template <class T, class Arg> __CSC_ANY T __csc_builtin__sync_fetch_and_##name(volatile T *word, Arg value) {      \
         return primitive(word, value, __ATOMIC_SEQ_CST, __csc_scope_system);                                           \
     }                                                                                                                  \
-    template <class T, class V> __CSC_ANY T __csc_builtin__sync_##name##_and_fetch(volatile T *word, V value) {        \
+    template <class T, class Arg> __CSC_ANY T __csc_builtin__sync_##name##_and_fetch(volatile T *word, Arg value) {    \
         return __csc_builtin__atomic_##name##_fetch(word, value, __ATOMIC_SEQ_CST);                                    \
     }
 __CSC_GCC_UPDATE(add, __csc_atomic_add, old + value) __CSC_GCC_UPDATE(sub, __csc_atomic_sub, old - value)
@@ -108,15 +110,15 @@ inline __CSC_ANY bool __csc_builtin__atomic_test_and_set(volatile void *flag, in
 inline __CSC_ANY void __csc_builtin__atomic_clear(volatile void *flag, int order) {
     __csc_atomic_store((volatile char *)flag, 0, order, __csc_scope_system);
 }
-template <class T, class V, class W>
-__CSC_ANY T __csc_builtin__sync_val_compare_and_swap(volatile T *word, V expected, W desired) {
+template <class T, class Arg, class Arg2>
+__CSC_ANY T __csc_builtin__sync_val_compare_and_swap(volatile T *word, Arg expected, Arg2 desired) {
     return __csc_atomic_cas(word, (T)expected, (T)desired, __ATOMIC_SEQ_CST, __csc_scope_system);
 }
-template <class T, class V, class W>
-__CSC_ANY bool __csc_builtin__sync_bool_compare_and_swap(volatile T *word, V expected, W desired) {
+template <class T, class Arg, class Arg2>
+__CSC_ANY bool __csc_builtin__sync_bool_compare_and_swap(volatile T *word, Arg expected, Arg2 desired) {
     return __csc_builtin__sync_val_compare_and_swap(word, expected, desired) == (T)expected;
 }
-template <class T, class V> __CSC_ANY T __csc_builtin__sync_lock_test_and_set(volatile T *word, V value) {
+template <class T, class Arg> __CSC_ANY T __csc_builtin__sync_lock_test_and_set(volatile T *word, Arg value) {
     return __csc_atomic_exchange(word, value, __ATOMIC_ACQUIRE, __csc_scope_system);
 }
 template <class T> __CSC_ANY void __csc_builtin__sync_lock_release(volatile T *word) {

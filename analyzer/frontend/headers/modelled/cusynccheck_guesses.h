@@ -28,9 +28,9 @@ struct __csc_made_up {
 struct __csc_any;
 
 #define __CSC_OPERATOR(sign, Result)                                                                                   \
-    template <class L, class R>                                                                                        \
-    __CSC_ANY typename __csc_if_made_up<Result, L, R>::type operator sign(const L &, const R &) {                      \
-        return __csc_unknown<typename __csc_if_made_up<Result, L, R>::type>();                                         \
+    template <class Lhs, class Rhs>                                                                                    \
+    __CSC_ANY typename __csc_if_made_up<Result, Lhs, Rhs>::type operator sign(const Lhs &, const Rhs &) {              \
+        return __csc_unknown<typename __csc_if_made_up<Result, Lhs, Rhs>::type>();                                     \
     }
 __CSC_OPERATOR(+, __csc_any)
 __CSC_OPERATOR(-, __csc_any)
@@ -50,11 +50,12 @@ __CSC_OPERATOR(>, bool)
 __CSC_OPERATOR(>=, bool)
 #undef __CSC_OPERATOR
 
-template <class V, class R> __CSC_ANY V __csc_combine(V, R) { return __csc_unknown<V>(); }
+template <class Vec, class Rhs> __CSC_ANY Vec __csc_combine(Vec, Rhs) { return __csc_unknown<Vec>(); }
 
 #define __CSC_UPDATE(sign)                                                                                             \
-    template <class L, class R> __CSC_ANY typename __csc_if_made_up<L &, L, R>::type operator sign(L &left, const R &) { \
-        return left = __csc_combine(left, 0);                                                                                           \
+    template <class Lhs, class Rhs>                                                                                    \
+    __CSC_ANY typename __csc_if_made_up<Lhs &, Lhs, Rhs>::type operator sign(Lhs &left, const Rhs &) {                 \
+        return left = __csc_combine(left, 0);                                                                          \
     }
 __CSC_UPDATE(+=)
 __CSC_UPDATE(-=)
@@ -75,16 +76,16 @@ __CSC_EXTREME(max)
 // Arithmetic on CUDA's vector types, which projects define in a header of their own. As templates, these give way to
 // any that the project does define.
 #ifdef __CSC_VECTOR_OPERATORS
-template <class V, class R = V, class = decltype(V::x), class = decltype(V::y)>
-using __csc_vector = __csc_if_real<__csc_if_real<V, V>, R>;
+template <class Vec, class Rhs = Vec, class = decltype(Vec::x), class = decltype(Vec::y)>
+using __csc_vector = __csc_if_real<__csc_if_real<Vec, Vec>, Rhs>;
 #define __CSC_VECTOR_OPERATOR(sign)                                                                                    \
-    template <class V, class R> __CSC_ANY __csc_vector<V, R> operator sign(V left, const R &right) {                   \
+    template <class Vec, class Rhs> __CSC_ANY __csc_vector<Vec, Rhs> operator sign(Vec left, const Rhs &right) {       \
         return __csc_combine(left, right);                                                                             \
     }                                                                                                                  \
-    template <class V> __CSC_ANY __csc_vector<V> operator sign(double left, V right) {                                 \
+    template <class Vec> __CSC_ANY __csc_vector<Vec> operator sign(double left, Vec right) {                           \
         return __csc_combine(right, left);                                                                             \
     }                                                                                                                  \
-    template <class V, class R> __CSC_ANY __csc_vector<V, R> &operator sign##=(V &left, const R &right) {              \
+    template <class Vec, class Rhs> __CSC_ANY __csc_vector<Vec, Rhs> &operator sign##=(Vec &left, const Rhs &right) {  \
         return left = __csc_combine(left, right);                                                                      \
     }
 __CSC_VECTOR_OPERATOR(+)
@@ -92,7 +93,7 @@ __CSC_VECTOR_OPERATOR(-)
 __CSC_VECTOR_OPERATOR(*)
 __CSC_VECTOR_OPERATOR(/)
 #undef __CSC_VECTOR_OPERATOR
-template <class V> __CSC_ANY __csc_vector<V> operator-(V vector) { return __csc_combine(vector, -1.0); }
+template <class Vec> __CSC_ANY __csc_vector<Vec> operator-(Vec vector) { return __csc_combine(vector, -1.0); }
 #endif
 
 // Code that needs guesses mostly lacks a header, and that may have included cuda.h. With the macro undefined,

@@ -9,15 +9,16 @@ enum __csc_scope { __csc_scope_system, __csc_scope_device, __csc_scope_block, __
 
 // The operand converts to the type of the word.
 template <class T> __CSC_ANY T __csc_atomic_load(const volatile T *word, int order, int scope);
-template <class T, class V> __CSC_ANY void __csc_atomic_store(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_exchange(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_add(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_sub(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_and(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_or(volatile T *word, V value, int order, int scope);
-template <class T, class V> __CSC_ANY T __csc_atomic_update(volatile T *word, V value, int order, int scope);
+template <class T, class Arg> __CSC_ANY void __csc_atomic_store(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_exchange(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_add(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_sub(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_and(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_or(volatile T *word, Arg value, int order, int scope);
+template <class T, class Arg> __CSC_ANY T __csc_atomic_update(volatile T *word, Arg value, int order, int scope);
 // Returns the old value, as atomicCAS does.
-template <class T, class V> __CSC_ANY T __csc_atomic_cas(volatile T *word, V expected, V desired, int order, int scope);
+template <class T, class Arg>
+__CSC_ANY T __csc_atomic_cas(volatile T *word, Arg expected, Arg desired, int order, int scope);
 __CSC_ANY void __csc_fence(int order, int scope);
 
 // The thread's number in its block, and the block's in the grid. Unlike a sum over the axes, they do not suggest that a

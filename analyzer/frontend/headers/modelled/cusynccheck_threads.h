@@ -31,7 +31,7 @@ template <unsigned Size, class T> __device__ T __csc_tile_exchange(T value) {
         __CSC_ANY constexpr Result operator()(const T &a, const T &b) const { return expression; }                     \
     };                                                                                                                 \
     template <> struct name<void> {                                                                                    \
-        template <class T, class U> __CSC_ANY constexpr Result operator()(const T &a, const U &b) const {              \
+        template <class T, class Other> __CSC_ANY constexpr Result operator()(const T &a, const Other &b) const {      \
             return expression;                                                                                         \
         }                                                                                                              \
     };

@@ -25,9 +25,9 @@ template <> struct __stored<experimental::precision::s4> { typedef int type; };
 template <> struct __stored<experimental::precision::b1> { typedef unsigned type; };
 
 // A lane's share of the tile.
-template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
+template <class Use, int m, int n, int k, class T, class Layout = void> struct fragment {
     typedef typename __stored<T>::type element_type, storage_element_type;
-    enum { __share = (__is_same(Use, matrix_a) ? M * K : __is_same(Use, matrix_b) ? K * N : M * N) / 32 };
+    enum { __share = (__is_same(Use, matrix_a) ? m * k : __is_same(Use, matrix_b) ? k * n : m * n) / 32 };
     enum { num_elements = __is_same(T, __half) && !__is_same(Use, accumulator) ? 16 : __share };
     enum { num_storage_elements = num_elements };
     element_type x[num_elements];
@@ -45,10 +45,10 @@ __device__ void __touch_tile(const Element *tile, unsigned stride, int rows, int
     if (!is_store)
         __csc_tile_sync(32);
 }
-template <class Use, int M, int N, int K, class T, class Layout, class Element>
-__device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part, const Element *tile, unsigned stride,
+template <class Use, int m, int n, int k, class T, class Layout, class Element>
+__device__ void load_matrix_sync(fragment<Use, m, n, k, T, Layout> &part, const Element *tile, unsigned stride,
                                  layout_t layout = mem_row_major) {
-    const int height = __is_same(Use, matrix_b) ? K : M, width = __is_same(Use, matrix_a) ? K : N;
+    const int height = __is_same(Use, matrix_b) ? k : m, width = __is_same(Use, matrix_a) ? k : n;
     // Types of less than a byte are packed, and not followed.
     if (sizeof(Element) != sizeof(T) && !__is_same(T, precision::tf32))
         __csc_tile_sync(32);
@@ -60,18 +60,18 @@ __device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part, const 
 }
 template <class Fragment>
 __device__ void load_matrix_sync(Fragment &, const void *, unsigned, layout_t = mem_row_major);
-template <class Use, int M, int N, int K, class T, class Layout, class Element>
-__device__ void store_matrix_sync(Element *tile, const fragment<Use, M, N, K, T, Layout> &, unsigned stride,
+template <class Use, int m, int n, int k, class T, class Layout, class Element>
+__device__ void store_matrix_sync(Element *tile, const fragment<Use, m, n, k, T, Layout> &, unsigned stride,
                                   layout_t layout) {
     if (layout == mem_col_major)
-        __touch_tile(tile, stride, N, M, true);
+        __touch_tile(tile, stride, n, m, true);
     else
-        __touch_tile(tile, stride, M, N, true);
+        __touch_tile(tile, stride, m, n, true);
 }
-template <class D, class A, class B, class C>
-__device__ void mma_sync(D &, const A &, const B &, const C &, bool = false);
-template <class D, class A, class B, class C, class... Operations>
-__device__ void bmma_sync(D &, const A &, const B &, const C &, Operations...);
+template <class Sum, class Left, class Right, class Addend>
+__device__ void mma_sync(Sum &, const Left &, const Right &, const Addend &, bool = false);
+template <class Sum, class Left, class Right, class Addend, class... Operations>
+__device__ void bmma_sync(Sum &, const Left &, const Right &, const Addend &, Operations...);
 __device__ float __float_to_tf32(float);
 
 } // namespace wmma
