@@ -92,10 +92,11 @@ typedef struct KindSearch {
 static enum CXChildVisitResult find_kind(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     KindSearch *search = data;
-    // Attributes come first. Going on would load the body from a precompiled header.
+    // A function's attributes come before its parameters. Going on would load its body from a precompiled header.
+    if (cursor.kind == CXCursor_ParmDecl && clang_isAttribute(search->kind))
+        return CXChildVisit_Break;
     if (cursor.kind != search->kind)
-        return clang_isAttribute(search->kind) && !clang_isAttribute(cursor.kind) ? CXChildVisit_Break
-                                                                                  : CXChildVisit_Continue;
+        return CXChildVisit_Continue;
     search->found = cursor;
     return CXChildVisit_Break;
 }
