@@ -36,6 +36,12 @@ static bool is_datum(const Term *term) {
     return term->depends_on & ON_EVENT || term->kind == TERM_OPAQUE;
 }
 
+static bool are_same_value(const Term *first, const Term *second) {
+    return first == second ||
+           (first->kind == TERM_RESULT && second->kind == TERM_RESULT && first->event->kind == EVENT_LOAD &&
+            second->event->kind == EVENT_LOAD && first->event->place == second->event->place);
+}
+
 // `sums[i - 1] <= rank && rank < sums[i]` holds at one place of a rising sequence.
 static bool brackets_a_value(const Guard *guard) {
     enum { MOST_LEVELS = 2 };
@@ -45,7 +51,7 @@ static bool brackets_a_value(const Guard *guard) {
     for (int below = 0; below < bounds.count; below++)
         for (int above = 0; above < bounds.count; above++) {
             const Term *low = bounds.low[below], *value = bounds.high[below], *high = bounds.high[above];
-            if (value == bounds.low[above] && low != high && is_datum(low) && is_datum(high) &&
+            if (are_same_value(value, bounds.low[above]) && low != high && is_datum(low) && is_datum(high) &&
                 !(value->depends_on & ON_THREAD))
                 return true;
         }

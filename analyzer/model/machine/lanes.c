@@ -205,6 +205,10 @@ static void evaluate_select(Machine *machine, const Term *term, Lanes *lanes) {
         lanes->shadow[i] = lane_shadow(chosen, i);
         lanes->value[i] = lane_value(chosen, i);
     }
+    // A count of the data that meets a test, such as a rank, is an index that the data decides.
+    if (condition->taint & TAINT_DATA && term_is(term->operands[1], OP_ADD) &&
+        term->operands[2]->kind == TERM_CARRIED && term->operands[1]->operands[0] == term->operands[2])
+        lanes->taint |= TAINT_RELAYED;
     inherit_undefined(machine, lanes, first, condition, true);
     inherit_undefined(machine, lanes, second, condition, false);
 }

@@ -182,8 +182,9 @@ static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_ri
         Lanes *lanes = carried_lanes(rounds, i);
         has_ring |= plan->is_ring[i];
         // The skipped rounds leave the value stale. Made-up data stays data, though perhaps impossible; the rest is a
-        // guess.
-        lanes->taint |= plan->is_ring[i] ? 0 : lanes->taint & TAINT_DATA ? TAINT_RELAYED : TAINT_GUESS;
+        // guess, unless other data would have ended the loop here.
+        bool is_data = lanes->taint & TAINT_DATA || (plan->has_data_exit && !counters_are_right);
+        lanes->taint |= plan->is_ring[i] ? 0 : is_data ? TAINT_DATA | TAINT_RELAYED : TAINT_GUESS;
     }
     start_round(rounds);
     if (has_ring && counters_are_right)

@@ -108,11 +108,16 @@ static bool may_differ_between_blocks(const Trace *trace, Term *address) {
             load->address->depends_on & ON_LOOP || may_differ_between_blocks(trace, load->address))
             return true;
     }
-    TermList counters = term_collect(trace->arena, address, TERM_CARRIED);
+    return address->depends_on & ON_BLOCK;
+}
+
+// A look-back walks from the block's own flag over the earlier ones only. Tested by grid-barrier/look_back_good.cu.
+static bool walks_from_own_flag(const Trace *trace, const Event *read) {
+    TermList counters = term_collect(trace->arena, read->address, TERM_CARRIED);
     FOR_EACH (counter, counters)
         if (may_differ_between_blocks(trace, (*counter)->carried->initial))
             return true;
-    return address->depends_on & ON_BLOCK;
+    return false;
 }
 
 // A single block that waits leaves room for all the others to run.
@@ -147,7 +152,9 @@ const Event *arrival_of_grid_barrier(const Kernel *kernel, const Wait *wait) {
         const Event *arrival = ticket_that_opens(kernel, handoff, wait), *signal = handoff->signal;
         bool counts = signal->kind == EVENT_ATOMIC && signal->action != ATOMIC_EXCHANGE &&
                       signal->action != ATOMIC_COMPARE_EXCHANGE;
-        bool has_own_flag = signal->address->depends_on & ON_BLOCK && read->address->depends_on & (ON_THREAD | ON_LOOP);
+        bool has_own_flag = signal->address->depends_on & ON_BLOCK &&
+                            read->address->depends_on & (ON_THREAD | ON_LOOP) &&
+                            !walks_from_own_flag(kernel->trace, read);
         if (!arrival && (counts || has_own_flag) && signal->index < read->index)
             arrival = signal;
         const Reach *arriving = arrival ? reach_of(kernel, arrival) : NULL;
