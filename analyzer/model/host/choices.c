@@ -109,6 +109,11 @@ bool decide(HostRun *run, Term *condition, bool wanted) {
         return decide_below(run, left, right->value, wanted);
     if (term_is(condition, OP_LESS) && is_small_constant(left))
         return !decide_below(run, right, left->value + 1, !wanted);
+    // So that `done < count` agrees with `count - done > 0`.
+    if (term_is(condition, OP_LESS) && left->shape.form == FORM_SIGNED) {
+        Term *excess = term_binary(&run->terms, OP_SUBTRACT, left->shape, right, left);
+        return term_is_constant(excess) ? excess->value > 0 : !decide_below(run, excess, 1, !wanted);
+    }
     bool holds = decide_outright(run, condition, wanted);
     if (holds && term_is(condition, OP_EQUAL))
         note_equal(run, left, right);

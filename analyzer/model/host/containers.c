@@ -115,7 +115,8 @@ void call_container(const HostCall *call) {
     const IrFunction *method = call->event->function;
     Container *container = container_at(run, given(call, 1));
     Term *zero = term_constant(&run->terms, SHAPE_LONG, 0);
-    read_given_range(call);
+    if (method->role == IR_CONSTRUCTOR || IS_NAMED(method, "assign", "insert"))
+        read_given_range(call);
     if (is_new_vector(call))
         *container = (Container){.is_listed = true};
     if (IS_NAMED(method, "operator[]", "at"))

@@ -130,13 +130,11 @@ static bool waits_by_round(const HostRun *run, const Loop *loop) {
     return false;
 }
 
-// Under no condition but the loop's own test.
-static bool waits_in_every_round(const HostRun *run, const Loop *loop) {
-    int depth = loop->guard ? loop->guard->depth + 1 : 1;
+static bool are_rounds_alike(const HostRun *run, const Loop *loop) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++) {
         const Event *event = run->survey->trace->events.items[i];
-        if (tally_of(run->survey, event->node, event->node).waits &&
-            (event->loop != loop || (event->guard && event->guard->depth > depth)))
+        Tally tally = tally_of(run->survey, event->node, event->node);
+        if ((tally.waits || tally.work) && !happens_in_every_round(loop, event))
             return false;
     }
     return true;
@@ -168,8 +166,8 @@ static const Node *run_loop(HostRun *run, const Node *node) {
         target = run_nodes(run, node->body.first);
     }
     run->round = round.outer;
-    // The rounds that were left out may have held the wait that matters, unless they wait just as those that ran.
-    bool is_left_unlike = round.is_cut && (round.number <= OPEN_ROUNDS || !waits_in_every_round(run, node->loop));
+    // The rounds that were left out may have held the wait that matters, unless they are just like those that ran.
+    bool is_left_unlike = round.is_cut && (round.number <= OPEN_ROUNDS || !are_rounds_alike(run, node->loop));
     if (tally.waits && (is_left_unlike || ((round.is_cut || !round.is_counted) && waits_by_round(run, node->loop)))) {
         if (makes_only_streams_wait(run, node->loop, tally))
             run->serialized = all_work(run);

@@ -97,12 +97,13 @@ static Api read_row(Arena *arena, const ApiRow *row) {
     return api;
 }
 
-// Libraries that may wait for the device, or for another thread or process that does.
+// Libraries that may wait for the device, or for another thread or process that does, or call a lambda that does.
 static bool may_wait(const IrFunction *function) {
     return (function->position.file->origin == IR_SYSTEM || is_gpu_api(function)) &&
            MATCHES_ANY(function->qualified_name, string_starts_with, "cu", "nccl", "npp", "nvshmem", "MPI_", "pthread_",
                        "sem_", "std::thread", "std::function", "std::future", "std::condition_variable", "std::atomic",
-                       "std::__atomic", "at::", "c10::cuda::", "torch::", "rmm::", "raft::");
+                       "std::__atomic", "std::for_each", "std::all_of", "std::any_of",
+                       "at::", "c10::cuda::", "torch::", "rmm::", "raft::");
 }
 
 static Api describe(TraceContext *context, IrFunction *function) {

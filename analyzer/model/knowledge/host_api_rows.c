@@ -204,7 +204,7 @@ const ApiRow host_api_rows[] = {
     {"copy copy_n", EFFECT_HOST_USE, "source - target"},
     {"accumulate reduce inner_product partial_sum equal mismatch min_element max_element minmax_element transform "
      "copy_if "
-     "find find_if count count_if all_of any_of none_of is_sorted for_each",
+     "find find_if count count_if is_sorted",
      EFFECT_HOST_USE, "source"},
     {"atomic::load __atomic_base::load", EFFECT_POLL, "source"},
     {0},

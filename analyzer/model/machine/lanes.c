@@ -162,7 +162,8 @@ static void evaluate_operation(Machine *machine, const Term *term, Lanes *lanes)
                         (Operand){right->shadow, right->spread});
     // The bin that a real number falls into is as small as the whole numbers in memory are. Tested by
     // shared-race/bins.cu.
-    if (is_from_real_data && shape_is_integer(term->shape) && machine->scenario->style == STYLE_ROUND)
+    if (is_from_real_data && shape_is_integer(term->shape) && machine->scenario->style == STYLE_ROUND &&
+        !(term->depends_on & (ON_THREAD | ON_BLOCK | ON_LOOP)))
         FOR_RANGE (i, range)
             lanes->value[i] &= SMALL_DATA - 1;
     // Data that is scaled by one unknown for the whole block is still data.

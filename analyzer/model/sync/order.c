@@ -211,7 +211,8 @@ bool is_validated(const Kernel *kernel, const Event *load) {
 // global-race/steps_with_own_barrier.cu.
 static bool lacks_grid_barrier_one_way(const Kernel *kernel, const Event *first, const Event *second) {
     const Loop *loop = events_common_loop(first, second);
-    if (!loop || !loop_is_invariant(loop, first->address) || !loop_is_invariant(loop, second->address))
+    if (!loop || !loop_is_invariant(loop, first->address) || !loop_is_invariant(loop, second->address) ||
+        !happens_in_every_round(loop, first) || !happens_in_every_round(loop, second))
         return false;
     const Event *earlier = first->index < second->index ? first : second, *later = earlier == first ? second : first;
     bool has_any = false, is_parted[2] = {false}; // within a round, and from one round to the next

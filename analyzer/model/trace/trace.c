@@ -114,6 +114,18 @@ bool guard_implies(const Guard *given, const Guard *wanted) {
     return true;
 }
 
+bool happens_in_every_round(const Loop *loop, const Event *event) {
+    for (const Guard *guard = event->guard; guard && guard != loop->guard; guard = guard->outer) {
+        bool is_steady = loop_is_invariant(loop, guard->condition);
+        FOR_EACH (exit, loop->exits)
+            is_steady |= (*exit)->guard && (*exit)->guard->outer == guard->outer &&
+                         term_is_opposite((*exit)->guard->condition, guard->condition);
+        if (!is_steady)
+            return false;
+    }
+    return true;
+}
+
 Loop *events_common_loop(const Event *first, const Event *second) {
     Loop *loop = first->loop;
     while (loop && !loop_contains(loop, second))

@@ -84,6 +84,8 @@ static inline bool loop_is_invariant(const Loop *loop, const Term *term) {
     return !term || !term->latest || term->latest->id < loop->first_term;
 }
 
+// Is the event under no condition that changes from round to round, other than those that end the loop?
+bool happens_in_every_round(const Loop *loop, const Event *event);
 // What a carried value grows by in each round, or NULL if that is not the same every time.
 Term *carried_step(Terms *terms, const Carried *carried);
 // Can no thread pass both guards in the same round?

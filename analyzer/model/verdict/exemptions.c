@@ -20,11 +20,18 @@ static bool restores_value(const Trace *trace, const Event *store, const Event *
     return !read_of_update(trace, store);
 }
 
+static bool guards_store_to_own_word(const Trace *trace, const Event *load) {
+    FOR_EACH (store, trace->events)
+        if ((*store)->kind == EVENT_STORE && (*store)->place == load->place && is_guarded_by(trace, *store, load))
+            return true;
+    return false;
+}
+
 // A barrier after the store shows that the reader counts on seeing it.
 static bool is_same_value_flag(const Kernel *kernel, const Event *store, const Event *other) {
     return store->kind == EVENT_STORE && store->space == SPACE_GLOBAL && other->kind == EVENT_LOAD &&
            term_is_constant(store->value) && reach_of(kernel, store)->repeats_value &&
-           !barrier_between(kernel->trace, store, other);
+           (!barrier_between(kernel->trace, store, other) || guards_store_to_own_word(kernel->trace, other));
 }
 
 static bool sets_constant(const Event *event) {

@@ -8,7 +8,12 @@ __global__ void clear_if_any_negative(const int *in, int *out, int *has_negative
 }
 
 __global__ void find_negative(const int *in, int *has_negative) {
-    if (!*has_negative && in[blockIdx.x * blockDim.x + threadIdx.x] < 0)
+    __shared__ int tile[256];
+    tile[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
+    if (tile[threadIdx.x] < 0)
+        *has_negative = 1;
+    __syncthreads();
+    if (!*has_negative && tile[threadIdx.x] < tile[255 - threadIdx.x])
         *has_negative = 1;
 }
 

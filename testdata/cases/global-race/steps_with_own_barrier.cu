@@ -52,8 +52,20 @@ __global__ void rotate_with_only_the_leader_held(float *staged, float *values, i
     }
 }
 
+__global__ void write_and_read_in_turns(float *staged, float *values, int steps) {
+    unsigned goal = 0, i = blockIdx.x * 128 + threadIdx.x;
+    for (int step = 0; step < steps; step++) {
+        if (step % 2 == 0)
+            staged[i] = values[i];
+        else
+            values[i] = staged[(i + 128) % 4096];
+        meet(goal);
+    }
+}
+
 void launch(float *staged, float *values, int steps) {
     void *arguments[] = {&staged, &values, &steps};
+    cudaLaunchCooperativeKernel((void *)write_and_read_in_turns, 32, 128, arguments);
     cudaLaunchCooperativeKernel((void *)rotate, 32, 128, arguments);
     cudaLaunchCooperativeKernel((void *)rotate_with_one_barrier, 32, 128, arguments);
     cudaLaunchCooperativeKernel((void *)rotate_through_two_buffers, 32, 128, arguments);

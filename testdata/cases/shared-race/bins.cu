@@ -26,8 +26,16 @@ __global__ void of_real_numbers(const float *values, int *counts, float low, flo
     counts[threadIdx.x] = bins[threadIdx.x];
 }
 
+// This index is the thread's own, whatever the data adds to it.
+__global__ void jittered(const float *jitters, int *counts) {
+    __shared__ int cells[256];
+    cells[threadIdx.x] = counts[threadIdx.x];
+    counts[threadIdx.x] = cells[(int)(threadIdx.x + 0.5f * fminf(fabsf(jitters[threadIdx.x]), 1.0f))];
+}
+
 void launch(const int *keys, const float *values, int *counts, int used, float low, float high) {
     in_part_of_the_array<<<1, 256>>>(keys, counts, used);
+    jittered<<<1, 256>>>(values, counts);
     in_a_padded_row<<<1, 256>>>(keys, counts);
     of_real_numbers<<<1, 256>>>(values, counts, low, high);
 }

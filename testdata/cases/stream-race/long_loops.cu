@@ -45,3 +45,14 @@ int only_the_last_round_waits(const int *device, cudaStream_t stream) {
     }
     return *result;
 }
+
+int the_last_round_starts_no_copy(const int *device, cudaStream_t stream) {
+    int *result;
+    cudaMallocHost(&result, sizeof(int));
+    for (int step = 0; step < 1000; step++) {
+        cudaStreamSynchronize(stream);
+        if (step + 1 < 1000)
+            cudaMemcpyAsync(result, device, sizeof(int), cudaMemcpyDeviceToHost, stream);
+    }
+    return *result;
+}

@@ -195,3 +195,13 @@ void only_an_allocation_in_between(int *values) {
     managed();
     weigh<<<1, 256, 0, independent_stream()>>>(values); // expect-note: stream-race
 }
+
+int one_condition_spelled_in_two_ways(const int *device, int count, int done, cudaStream_t stream) {
+    int *result, rest = count - done;
+    cudaMallocHost(&result, count * sizeof(int));
+    if (rest > 0)
+        cudaMemcpyAsync(result, device, rest * sizeof(int), cudaMemcpyDeviceToHost, stream);
+    if (done < count)
+        cudaStreamSynchronize(stream);
+    return *result;
+}

@@ -24,3 +24,14 @@ long zeros_counted_too_soon(const float *device, int count, cudaStream_t stream)
     float *pinned = start_download(device, count, stream);
     return std::count(pinned, pinned + count, 0.0f); // expect: stream-race
 }
+
+void only_remembered(const float *device, int count, cudaStream_t stream, std::vector<std::pair<float *, float *>> &all) {
+    float *pinned = start_download(device, count, stream);
+    all.emplace_back(pinned, pinned + count);
+}
+
+float awaited_in_a_callback(const float *device, int count, std::vector<cudaStream_t> &streams) {
+    float *pinned = start_download(device, count, streams[0]);
+    std::for_each(streams.begin(), streams.end(), [](cudaStream_t stream) { cudaStreamSynchronize(stream); });
+    return *pinned; // allow-note: stream-race
+}
