@@ -140,6 +140,12 @@ static bool are_rounds_alike(const HostRun *run, const Loop *loop) {
     return true;
 }
 
+static bool left_out_other_rounds(const HostRun *run, const Round *last) {
+    if (!last->is_cut)
+        return !last->is_counted && waits_by_round(run, last->loop);
+    return last->number <= OPEN_ROUNDS || !are_rounds_alike(run, last->loop) || waits_by_round(run, last->loop);
+}
+
 static bool makes_only_streams_wait(const HostRun *run, const Loop *loop, Tally tally) {
     for (uint32_t i = loop->first_event; i < loop->end_event; i++)
         tally.waits -= run->survey->apis[i] && run->survey->apis[i]->effect == EFFECT_STREAM_WAIT;
@@ -167,8 +173,7 @@ static const Node *run_loop(HostRun *run, const Node *node) {
     }
     run->round = round.outer;
     // The rounds that were left out may have held the wait that matters, unless they are just like those that ran.
-    bool is_left_unlike = round.is_cut && (round.number <= OPEN_ROUNDS || !are_rounds_alike(run, node->loop));
-    if (tally.waits && (is_left_unlike || ((round.is_cut || !round.is_counted) && waits_by_round(run, node->loop)))) {
+    if (tally.waits && left_out_other_rounds(run, &round)) {
         if (makes_only_streams_wait(run, node->loop, tally))
             run->serialized = all_work(run);
         else

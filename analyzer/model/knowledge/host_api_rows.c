@@ -203,8 +203,7 @@ const ApiRow host_api_rows[] = {
     {"fill fill_n iota generate sort tie", EFFECT_HOST_USE, "target"},
     {"copy copy_n", EFFECT_HOST_USE, "source - target"},
     {"accumulate reduce inner_product partial_sum equal mismatch min_element max_element minmax_element transform "
-     "copy_if "
-     "find find_if count count_if is_sorted",
+     "copy_if find find_if count count_if is_sorted",
      EFFECT_HOST_USE, "source"},
     {"atomic::load __atomic_base::load", EFFECT_POLL, "source"},
     {0},

@@ -60,11 +60,9 @@ static int64_t plausible_size(const Machine *machine, const Term *input, int64_t
     Style style = machine->scenario->style;
     int64_t unit = machine->magnitude;
     // Sizes that were made to fit an array are all the same, and no larger in any style.
+    static const int64_t shortfall[STYLE_COUNT] = {[STYLE_RAGGED] = 3, [STYLE_MIXED] = 4};
     if (machine->scenario->shrinks)
-        return input->is_compile_time || unit < WARP ? unit
-                                                     : unit - (style == STYLE_RAGGED  ? 3
-                                                               : style == STYLE_MIXED ? 4
-                                                                                      : 0);
+        return input->is_compile_time || unit < WARP ? unit : unit - shortfall[style];
     if (input->is_compile_time)
         return style == STYLE_ROUND ? unit : 2 * unit;
     if (style == STYLE_RAGGED)

@@ -49,7 +49,7 @@ typedef struct Explorer {
     VECTOR(Evidence *) evidence;
     VECTOR(Fault) faults;
     Map faulty_events, faults_in_small_block;
-    Reach *in_small_block; // by event index
+    Reach *in_small_block; // by event index; NULL unless a small block is run
     Frontier frontier;
     VECTOR(Scenario) fruitful;   // the detours that showed something new
     BranchRecord *branches;      // by node id

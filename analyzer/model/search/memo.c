@@ -105,11 +105,13 @@ Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *lau
         memo->recalled++;
     } else {
         seen = search_kernel(trace, launches, sync);
-        packer.codec = codec_writer(scratch);
-        pack_number(&packer, key);
-        pack_sightings(&packer, &seen);
-        if (seen.work >= LEAST_KEPT_WORK && !packer.is_unfit)
-            memo->remember(memo, key, codec_seal(&packer.codec));
+        if (seen.work >= LEAST_KEPT_WORK) {
+            packer.codec = codec_writer(scratch);
+            pack_number(&packer, key);
+            pack_sightings(&packer, &seen);
+            if (!packer.is_unfit)
+                memo->remember(memo, key, codec_seal(&packer.codec));
+        }
     }
     arena_destroy(scratch);
     return seen;

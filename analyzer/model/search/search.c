@@ -69,7 +69,6 @@ static void explore_launch(Explorer *explorer) {
     explorer->generous_until = machine->work + GENEROUS_WORK;
     explorer->branches = NEW_ARRAY(machine->arena, BranchRecord, machine->trace->nodes.count);
     explorer->reached_in = (const Scenario **)NEW_ARRAY(machine->arena, const Scenario *, machine->trace->events.count);
-    explorer->in_small_block = NEW_ARRAY(machine->arena, Reach, machine->trace->events.count);
     take_up_launch(explorer);
     Scenario scenario = {explorer->launch, STYLE_ROUND};
     if (explorer->launch->conditions.count)
@@ -88,6 +87,8 @@ static void explore_launch(Explorer *explorer) {
     pursue_goals(explorer);
     pursue_dropped_coordinates(explorer);
     bool needs_small_block = is_size_arbitrary && (explorer->evidence.count || explorer->faults.count);
+    if (needs_small_block)
+        explorer->in_small_block = NEW_ARRAY(machine->arena, Reach, machine->trace->events.count);
     for (first.style = 0; needs_small_block && first.style < STYLE_COUNT; first.style++)
         repeat_in_small_block(explorer, first);
     for (size_t i = 0; needs_small_block && i < explorer->fruitful.count; i++)
