@@ -205,11 +205,13 @@ static double mebibytes_of_heavy_headers(const Sources *sources) {
 }
 
 // One kernel over CUTLASS can take clang alone longer than all of an ordinary file may.
-static void allow_time_for_headers(double mebibytes) {
+static int allow_time_for_headers(double mebibytes) {
     enum { SECONDS_PER_MEBIBYTE = 25, MOST_SECONDS = 275 };
-    double seconds = mebibytes * SECONDS_PER_MEBIBYTE, left = process_time_left();
-    if (seconds > 0 && left > 0)
-        process_set_time_left(left + (seconds < MOST_SECONDS ? seconds : MOST_SECONDS));
+    double wanted = mebibytes * SECONDS_PER_MEBIBYTE, left = process_time_left();
+    int seconds = wanted < 0 ? 0 : wanted < MOST_SECONDS ? (int)wanted : MOST_SECONDS;
+    if (seconds && left > 0)
+        process_set_time_left(left + seconds);
+    return seconds;
 }
 
 static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, bool is_checked, ParseReport *report,
@@ -229,7 +231,7 @@ static ParsedUnit *parse_and_lower(Arena *arena, const ParseRequest *request, bo
                            .neighbours = {arena, request->project_root},
                            .instantiations = {sources, &parsed->neighbours}};
     if (is_checked && request->may_take_longer)
-        allow_time_for_headers(heavy_mebibytes);
+        report->extra_seconds = allow_time_for_headers(heavy_mebibytes);
     if (is_checked)
         instantiations_add(&parsed->instantiations, &request->instantiations, report);
     bool is_parsed = parse_with_recovery(parsed, request->recovery_bytes);

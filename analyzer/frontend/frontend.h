@@ -47,6 +47,7 @@ typedef struct ParseReport {
     StringList searched_words;  // names that were looked for in nearby files
     uint64_t neighbours_stamp, neighbours_digest; // of those files, as neighbours.h gives them
     size_t trouble;                  // grows with each error that is left, and each declaration that had to be made up
+    int extra_seconds;               // that its heavy headers have added to the time limit; not cached
     VECTOR(RefusedInstance) refused; // not cached, since the kernels' coverage holds them
 } ParseReport;
 

@@ -45,6 +45,24 @@ template <class T> __global__ void fill(T *out, int *done) { put<T>(out + thread
         for files, coverage in ((["includes.cu"], "partial"), (["includes.cu", "uses.cu"], "full")):
             self.assertEqual([kernel["coverage"] for kernel in self.report(*files)["kernels"]], [coverage])
 
+    def test_only_what_a_file_instantiates_is_owed_a_run(self):
+        cases = "".join(f"if (n == {n}) typed<T, {n}><<<1, {n}>>>(out);\n" for n in range(100, 200))
+        self.write("k.cuh", """template <class T, int Size> __global__ void typed(T *out) {
+    __shared__ T tile[Size];
+    for (int i = 0; i < 16; i++) {
+        tile[threadIdx.x] = out[threadIdx.x];
+        __syncthreads();
+        out[threadIdx.x] = tile[Size - 1 - threadIdx.x];
+        __syncthreads();
+    }
+}
+template <class T> void run(T *out, int n) {
+""" + cases + "}\n")
+        source = '#include "k.cuh"\n'
+        self.assert_outcome(self.check(source, "--time-limit=4"), [])
+        source += "void use(int *out, int n) { run(out, n); }\n"
+        self.assert_outcome(self.check(source, "--time-limit=4"), [], "partial")
+
     def test_a_template_as_written_gets_no_block_beyond_its_launch_bounds(self):
         self.write("k.cuh", """template <int Warps> __launch_bounds__(32 * Warps) __global__ void sums(float *out) {
     extern __shared__ float parts[];

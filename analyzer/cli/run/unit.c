@@ -104,6 +104,7 @@ ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit,
     const char *error = NULL;
     ParsedUnit *parsed = frontend_parse(arena, &unit->request, &result->report, &error);
     result->parse_microseconds = processor_microseconds() - started;
+    settings.selection.spare_steps += (int64_t)result->report.extra_seconds * SPARE_STEPS_PER_SECOND;
     if (!parsed)
         result->failure = error;
     else if (options->dump_ir)

@@ -133,9 +133,18 @@ static void become_worker(Assignment *assignment) {
     carry_out(assignment);
 }
 
+// A unit that this one adds is for another target, whose headers have yet to be precompiled, so it goes next.
 static void deliver(Pool *pool, Unit *unit) {
+    const UnitQueue *queue = pool->order->units;
+    size_t known = queue->count;
     pool->finished++;
     pool->order->finished(pool->order->context, unit);
+    for (; known < queue->count; known++) {
+        Unit *added = queue->items[known];
+        for (size_t i = known; i > pool->started; i--)
+            queue->items[i] = queue->items[i - 1];
+        queue->items[pool->started] = added;
+    }
 }
 
 // Returns false, with errno set, if the system has no process or pipe to give.
@@ -159,8 +168,8 @@ static bool start_worker(Pool *pool, Worker *worker, Unit *unit, size_t stop_at)
     return process > 0;
 }
 
-static Unit *next_unit(const Pool *pool) {
-    Unit *unit = pool->order->units->items[pool->started];
+static Unit *take_next_unit(Pool *pool) {
+    Unit *unit = pool->order->units->items[pool->started++];
     unit->request.cache_directory = pool->order->cache_directory;
     unit->tools = pool->order->tools;
     return unit;
@@ -170,14 +179,16 @@ static void fill_free_slots(Pool *pool) {
     for (size_t i = 0; i < pool->size && pool->started < pool->order->units->count; i++) {
         if (pool->workers[i].unit)
             continue;
-        Unit *unit = next_unit(pool);
-        if (!start_worker(pool, &pool->workers[i], unit, 0)) {
-            if (pool->started > pool->finished)
-                return;
-            unit->result.failure = arena_format(pool->arena, "cannot start a worker: %s", strerror(errno));
-            deliver(pool, unit);
+        Unit *unit = take_next_unit(pool);
+        if (start_worker(pool, &pool->workers[i], unit, 0))
+            continue;
+        // It can wait for one that is running to end.
+        if (pool->started - 1 > pool->finished) {
+            pool->started--;
+            return;
         }
-        pool->started++;
+        unit->result.failure = arena_format(pool->arena, "cannot start a worker: %s", strerror(errno));
+        deliver(pool, unit);
     }
 }
 
@@ -314,8 +325,8 @@ static void run_in_process(Pool *pool) {
     sigset_t none;
     sigemptyset(&none);
     signals_release(&none);
-    for (; pool->started < pool->order->units->count; pool->started++) {
-        Unit *unit = next_unit(pool);
+    while (pool->started < pool->order->units->count) {
+        Unit *unit = take_next_unit(pool);
         ParsedUnit *parsed = unit_analyse(pool->arena, pool->order->options, unit, NULL, &unit->result);
         if (parsed)
             frontend_close(parsed);

@@ -13,12 +13,23 @@
 // A template that recurs on a symbolic argument never ends. Past these it is read with its parameters unknown.
 enum { MAX_GENERATION = 16, MAX_BINDINGS = 20000 };
 
-void lower_append_key(Text *key, const IrExpr *expr) {
-    text_format(key, "(%d %d %lld %a %s %p", expr->kind, expr->op, (long long)expr->integer, expr->real,
-                expr->name ? expr->name : "", (const void *)expr->function);
+static uint64_t hash_name(const char *name) {
+    return name ? hash_bytes(name, strlen(name)) : 0;
+}
+
+uint64_t lower_hash_value(const IrExpr *expr) {
+    if (!expr)
+        return 0;
+    uint64_t facts[] = {expr->kind,
+                        expr->op,
+                        (uint64_t)expr->integer,
+                        hash_bytes(&expr->real, sizeof expr->real),
+                        hash_name(expr->name),
+                        (uintptr_t)expr->function};
+    uint64_t hash = hash_bytes(facts, sizeof facts);
     for (size_t i = 0; i < expr->operand_count; i++)
-        lower_append_key(key, expr->operands[i]);
-    text_append_char(key, ')');
+        hash = hash_pair(hash, lower_hash_value(expr->operands[i]));
+    return hash;
 }
 
 const TemplateArgument *lower_argument_named(TemplateArguments arguments, const char *name) {
@@ -59,25 +70,27 @@ static TemplateArguments telling_arguments(Arena *arena, TemplateArguments all) 
 }
 
 static const Binding *intern(Lowerer *lw, Binding wanted) {
-    Text key = {.arena = lw->unit->scratch};
-    text_format(&key, "%p %p %p", (const void *)wanted.parent, wanted.owner, (const void *)wanted.instance);
-    TemplateArguments telling = telling_arguments(lw->unit->scratch, wanted.arguments);
-    FOR_EACH (argument, telling) {
-        text_format(&key, " %s=%p", argument->name, (const void *)argument->type);
-        if (argument->value)
-            lower_append_key(&key, argument->value);
+    uint64_t key[] = {(uintptr_t)wanted.parent, (uintptr_t)wanted.owner, (uintptr_t)wanted.instance, 0};
+    bool says_anything = wanted.instance;
+    FOR_EACH (argument, wanted.arguments) {
+        if (says_nothing(argument))
+            continue;
+        const uint64_t facts[] = {key[3], hash_name(argument->name), (uintptr_t)argument->type,
+                                  lower_hash_value(argument->value)};
+        key[3] = hash_bytes(facts, sizeof facts);
+        says_anything = true;
     }
-    if (!telling.count && !wanted.instance)
+    if (!says_anything)
         return wanted.parent;
-    Binding *binding = map_get_string(&lw->unit->bindings, text_string(&key));
+    Binding *binding = map_get(&lw->unit->bindings, key, sizeof key);
     if (binding)
         return binding;
     wanted.generation = wanted.instance || !lw->binding ? 0 : lw->binding->generation + 1;
     if (!wanted.instance && (wanted.generation > MAX_GENERATION || lw->unit->bindings.count > MAX_BINDINGS))
         return NULL;
     binding = arena_copy(lw->arena, &wanted, sizeof wanted);
-    binding->arguments = telling_arguments(lw->arena, telling);
-    map_put_string(lw->arena, &lw->unit->bindings, text_string(&key), binding);
+    binding->arguments = telling_arguments(lw->arena, wanted.arguments);
+    *map_slot(lw->arena, &lw->unit->bindings, key, sizeof key) = binding;
     return binding;
 }
 

@@ -21,7 +21,8 @@ const TemplateArgument *lower_bound(const Binding *binding, const char *name);
 const char *lower_pack_element_name(Lowerer *lw, const char *pack, size_t index);
 void lower_default_template_arguments(Lowerer *lw, CXCursor owner, const Binding *parent, TemplateArguments *arguments);
 TemplateArgument lower_instance_argument(Lowerer *lw, CXCursor instance, unsigned index, const char *name);
-void lower_append_key(Text *key, const IrExpr *expr);
+// The same for two constant expressions that are written alike; 0 for NULL.
+uint64_t lower_hash_value(const IrExpr *expr);
 
 // specialization.c
 CXCursor lower_specialization(Lowerer *lw, CXCursor owner, TemplateArguments *arguments); // or the template itself

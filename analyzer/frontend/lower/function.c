@@ -217,12 +217,10 @@ static void borrow_template(Lowerer *lw, FunctionInfo *info, CXCursor pattern) {
     info->declaration = pattern;
 }
 
-static uint64_t identity_of(Lowerer *lw, const TemplateArgument *argument) {
+static uint64_t identity_of(const TemplateArgument *argument) {
     if (!argument || !argument->value)
         return argument ? (uintptr_t)argument->type : 0;
-    Text key = {.arena = lw->unit->scratch};
-    lower_append_key(&key, argument->value);
-    return hash_bytes(key.bytes, key.length);
+    return lower_hash_value(argument->value);
 }
 
 static bool has_unknown_value(const Binding *binding) {
@@ -254,7 +252,7 @@ static void list_template_arguments(Lowerer *lw, FunctionInfo *info) {
         const TemplateArgument *argument = lower_bound(info->binding, ast_name(lw, *parameter));
         bool is_known = true;
         uint64_t identity =
-            info->binding ? identity_of(lw, argument)
+            info->binding ? identity_of(argument)
                           : identity_in_instance(info->signature, (unsigned)(parameter - parameters.items), &is_known);
         if (!is_known && *ast_name(lw, *parameter)) {
             function->template_arguments.count = 0;

@@ -57,14 +57,12 @@ const IrType *lower_array_type(Lowerer *lw, const IrType *element, int64_t count
         count_expr = NULL;
     }
     lower_finish_record(lw, element);
-    Text key = {.arena = lw->unit->scratch};
-    text_format(&key, "#%p[%lld]", (const void *)element, (long long)count);
-    if (count_expr)
-        lower_append_key(&key, count_expr);
+    const char *key = arena_format(lw->unit->scratch, "#%p[%lld %llx]", (const void *)element, (long long)count,
+                                   (unsigned long long)lower_hash_value(count_expr));
     int64_t room = count < 0 ? LOWER_NOMINAL_COUNT : count;
     int64_t size = room && element->size > largest / room ? largest : element->size * room;
     TypeInfo *info = interned(
-        lw, text_string(&key),
+        lw, key,
         (IrType){.kind = IR_ARRAY, .size = size, .element = element, .count = count, .count_expr = count_expr});
     info->alignment = type_info(element)->alignment;
     info->is_nominal = count_expr || type_info(element)->is_nominal;

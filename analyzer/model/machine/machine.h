@@ -102,7 +102,7 @@ struct Machine {
     // The run.
     VECTOR(Strand *) spare_strands; // all that were ever made; the running ones come first
     uint64_t clock, run_started_at; // tell when a term's value is out of date
-    int64_t work;
+    int64_t work, budget;           // in units of about ten nanoseconds
     Run run;
     Cluster cluster;
     Block *block;
@@ -133,8 +133,9 @@ static inline bool is_ordered(const Machine *machine, const Block *block, int th
            (time >= machine->cluster.started_at && time < clock_time(machine->block->known[later], block, thread));
 }
 
-// run.c
-bool is_over_budget(const Machine *machine);
+static inline bool is_over_budget(const Machine *machine) {
+    return machine->work > machine->budget;
+}
 
 // record.c
 uint32_t advance_time(Machine *machine);

@@ -13,7 +13,8 @@ enum {
 };
 
 // For loops with phases. They must wrap a ring of stages twice.
-enum { PHASE_ROUNDS = 40, PHASE_ROUNDS_ON_DATA = 20, PHASE_ROUNDS_UNCOUNTED = 5, PHASE_WORK = 20000000 };
+enum { PHASE_ROUNDS = 40, PHASE_ROUNDS_ON_DATA = 20, PHASE_ROUNDS_UNCOUNTED = 5 };
+enum { PHASE_WORK = 20000000, BRIEF_PHASE_WORK = 3000000 };
 
 typedef struct Rounds {
     Machine *machine;
@@ -271,8 +272,9 @@ static bool may_go_on_counting(const Rounds *rounds) {
     int64_t most = !(taint & (TAINT_DATA | TAINT_GUESS)) ? (taint & TAINT_INPUTS ? PHASE_ROUNDS : INT64_MAX)
                    : rounds->plan->counted_exits.count   ? PHASE_ROUNDS_ON_DATA
                                                          : PHASE_ROUNDS_UNCOUNTED;
+    int64_t most_work = machine->scenario->is_brief ? BRIEF_PHASE_WORK : PHASE_WORK;
     if (rounds->state->round < 2 ||
-        (rounds->state->round <= most && machine->work - machine->run.started_at_work < PHASE_WORK) ||
+        (rounds->state->round <= most && machine->work - machine->run.started_at_work < most_work) ||
         does_any_thread_exit(rounds))
         return rounds->state->round - SPARE_ROUNDS <= most;
     machine->run.long_loop_taint |= taint & TAINT_DATA ? 0 : taint & TAINT_INPUTS;

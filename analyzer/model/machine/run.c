@@ -2,14 +2,6 @@
 // stop at a wait, and be split in two.
 #include "analyzer/model/machine/machine.h"
 
-// In units of about ten nanoseconds. The limit grows with the kernel, so that length alone never exhausts it.
-enum { BUDGET = 150000000, BUDGET_PER_NODE = 20000, MOST_BUDGET = 500000000 };
-
-bool is_over_budget(const Machine *machine) {
-    return machine->work > MOST_BUDGET ||
-           machine->work > BUDGET + (int64_t)BUDGET_PER_NODE * (int64_t)machine->trace->nodes.count;
-}
-
 static void stop_threads(Machine *machine, const Event *stop) {
     Strand *strand = machine->strand;
     Block *block = machine->block;

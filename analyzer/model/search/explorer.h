@@ -106,8 +106,9 @@ bool frontier_plan_tour(Machine *machine, const Frontier *frontier, Scenario *to
 void pursue_goals(Explorer *explorer);
 bool is_goal(const Explorer *explorer, const Event *event);
 bool may_take_arm(const Explorer *explorer, const Node *branch, int arm);
-// The answer stays close to a run that got as near to the question's guard as any. ANSWER_NONE once the budget for
-// goals is spent.
+// Of a run that got as near to the guard as any.
+const Scenario *nearest_scenario(const Explorer *explorer, const Guard *guard);
+// The answer stays close to the nearest scenario. ANSWER_NONE once the budget for goals is spent.
 Answer ask_and_run(Explorer *explorer, Question *question);
 
 // combinations.c
@@ -116,6 +117,9 @@ const Loop *loop_around(const Node *node);
 
 // coordinates.c: one more run, for the stores whose address leaves out a part of the index.
 void pursue_dropped_coordinates(Explorer *explorer);
+
+// variations.c
+void vary_nearest_runs(Explorer *explorer);
 
 // forcing.c: enters the arms that no answer has reached. What rests on that is only a note.
 void force_remaining_arms(Explorer *explorer);

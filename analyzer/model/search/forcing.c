@@ -2,7 +2,7 @@
 // conditions.
 #include "analyzer/model/search/explorer.h"
 
-enum { MOST_FORCED_RUNS = 6 };
+enum { MOST_FORCED_RUNS = 6, MOST_SINGLE_RUNS = 16 };
 
 typedef struct Route {
     bool *arms;      // as in Scenario.forced_arms
@@ -69,12 +69,41 @@ static bool plan_forced_run(Explorer *explorer, bool *is_tried, Scenario *scenar
     return arms;
 }
 
+// Where warps wait for each other, one that is forced far from its partners' way hangs before it gets to most goals.
+// So each that is left is forced on its own, in the run that came nearest to it.
+static void force_one_by_one(Explorer *explorer) {
+    Machine *machine = explorer->machine;
+    const Event *last = NULL;
+    int runs = 0;
+    FOR_EACH (at, machine->trace->events) {
+        const Event *goal = *at;
+        if (!is_goal(explorer, goal) || (last && last->guard == goal->guard))
+            continue;
+        if (runs++ == MOST_SINGLE_RUNS || is_over_budget(machine))
+            return;
+        last = goal;
+        Route route = {NEW_ARRAY(machine->arena, bool, 2 * machine->trace->nodes.count), .takes_arms = true};
+        follow_route(machine, &route, goal->node);
+        Scenario scenario = *nearest_scenario(explorer, goal->guard);
+        scenario.forced_arms = route.arms;
+        scenario.is_brief = true;
+        explore(explorer, &scenario, EFFORT_FIRST_BLOCK);
+    }
+}
+
 void force_remaining_arms(Explorer *explorer) {
     bool *is_tried = NEW_ARRAY(explorer->machine->arena, bool, explorer->machine->trace->events.count);
+    bool has_hung = false;
     for (int run = 0; run < MOST_FORCED_RUNS && !is_over_budget(explorer->machine); run++) {
         Scenario scenario = explorer->first;
         if (!plan_forced_run(explorer, is_tried, &scenario))
             break;
         explore(explorer, &scenario, EFFORT_FIRST_BLOCK);
+        has_hung |= explorer->machine->cluster.is_stuck;
+    }
+    if (has_hung) {
+        force_one_by_one(explorer);
+        vary_nearest_runs(explorer);
+        force_one_by_one(explorer);
     }
 }

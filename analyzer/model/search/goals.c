@@ -45,7 +45,7 @@ static bool lies_under(const Guard *guard, const Guard *outer) {
     return guards_common(guard, outer) == outer;
 }
 
-static const Scenario *nearest_scenario(const Explorer *explorer, const Guard *guard) {
+const Scenario *nearest_scenario(const Explorer *explorer, const Guard *guard) {
     const Scenario *nearest = &explorer->first;
     int depth = 0;
     FOR_EACH (event, explorer->machine->trace->events) {

@@ -98,6 +98,7 @@ void begin_run(Machine *machine, const Scenario *scenario) {
     const Trace *trace = machine->trace;
     arena_destroy(machine->run.arena);
     machine->run = (Run){arena_create()};
+    machine->cluster = (Cluster){0};
     machine->run.reach = NEW_ARRAY(machine->run.arena, Reach, trace->events.count);
     machine->scenario = scenario;
     machine->run_started_at = ++machine->clock;

@@ -103,11 +103,18 @@ static bool has_goal(const Explorer *explorer) {
     return false;
 }
 
+// It grows with the kernel and with its launches, so that neither length nor number alone exhausts it.
+static int64_t budget_for(const Trace *trace, const LaunchList *launches) {
+    enum { PER_LAUNCH = 150000000, PER_NODE = 20000, MOST = 500000000 };
+    int64_t budget = (int64_t)PER_LAUNCH * (int64_t)launches->count + (int64_t)PER_NODE * (int64_t)trace->nodes.count;
+    return budget < MOST ? budget : MOST;
+}
+
 Sightings search_kernel(Trace *trace, const LaunchList *launches, const Sync *sync) {
     Sightings sightings = {.reach = NEW_ARRAY(trace->arena, Reach, trace->events.count)};
     Arena *arena = arena_create();
     Machine *machine = NEW(arena, Machine);
-    *machine = (Machine){trace, arena, sync, .watcher = note_arms};
+    *machine = (Machine){trace, arena, sync, .watcher = note_arms, .budget = budget_for(trace, launches)};
     Solver *solver = solver_create(machine);
     Explorer *explorers = NEW_ARRAY(arena, Explorer, launches->count), *end = explorers + launches->count;
     plan_kernel(machine);

@@ -21,7 +21,6 @@ enum {
     MOST_TRIES = 4,
     MOST_RELAXATIONS = 16,
     WISH_LEVELS = 3,
-    ORDINARY_LEAST = 128,
     ORDINARY_MOST = 1 << 14
 };
 

@@ -4,6 +4,9 @@
 
 #include "analyzer/model/machine/machine.h"
 
+// A size below this is unlucky.
+enum { ORDINARY_LEAST = 128 };
+
 typedef struct Solver Solver;
 
 typedef enum Answer {

@@ -22,9 +22,10 @@ typedef struct Study {
     Survey *survey;
     Family *family;
     int64_t spare_steps;
-    Map events_seen, runs_seen;
+    Map events_seen, runs_seen, early_runs_seen;
     IrFunctionList idle_code;                     // what the instantiations inline, while none has done anything
     VECTOR(Job) jobs;                             // beyond the sample
+    int64_t runs_waiting;                         // in those jobs
     int64_t traces, trace_steps, runs, run_steps; // so far, to judge the rest by
     int instances_run, instances_left, launches_left;
     bool is_defined, does_work;
@@ -54,23 +55,45 @@ static bool has_new_event(Study *study, const Trace *trace) {
     return has_new;
 }
 
-// Those under which no trace like this one has been run, or is waiting to be.
+// Those under which no trace like this one has been run, or is waiting to be. A launch that lets the kernel start early
+// stands for the same launch without that too.
 static LaunchList new_launches(Study *study, Trace *trace) {
     Survey *survey = study->survey;
     const EventList *events = map_get_pointer(&survey->program->launches_of, trace->function);
     LaunchList all = launches_of_kernel(trace, events, survey->selection->block, survey->selection->grid), unseen = {0};
     Fingerprint fingerprint = fingerprint_of_trace(trace, &all);
-    FOR_EACH (launch, all) {
-        uint64_t run = fingerprint_of_run(trace, &fingerprint, launch);
-        launch->is_launcher_unseen = study->family->is_launcher_unseen;
-        if (is_first_sight(survey->program->arena, &study->runs_seen, &run, sizeof run))
-            PUSH(trace->arena, unseen, *launch);
+    Arena *arena = survey->program->arena;
+    for (int takes_early = 1; takes_early >= 0; takes_early--) {
+        FOR_EACH (launch, all) {
+            if (takes_early != (launch->event && launch->event->may_start_early))
+                continue;
+            uint64_t run = fingerprint_of_run(trace, &fingerprint, launch);
+            launch->is_launcher_unseen = study->family->is_launcher_unseen;
+            bool is_new = is_first_sight(arena, &study->runs_seen, &run, sizeof run);
+            if (takes_early ? is_first_sight(arena, &study->early_runs_seen, &run, sizeof run) : is_new)
+                PUSH(trace->arena, unseen, *launch);
+        }
     }
     return unseen;
 }
 
 static bool can_afford(const Study *study, int64_t count, int64_t steps_so_far, int64_t count_so_far) {
     return count * (count_so_far ? steps_so_far / count_so_far : 0) <= study->spare_steps;
+}
+
+static bool can_afford_waiting_runs(const Study *study) {
+    return can_afford(study, study->runs_waiting, study->run_steps, study->runs);
+}
+
+// A launcher that is itself an unused template names kernels that the compiler never makes. Like any template that is
+// read as written, those are covered once each of their events has been run, which the sample sees to.
+static bool is_owed(const Study *study, const Job *job) {
+    return !study->family->definition.is_unused || !job->trace->function->is_dependent;
+}
+
+static void put_off(Study *study, Job job) {
+    PUSH(study->survey->program->arena, study->jobs, job);
+    study->runs_waiting += (int64_t)job.launches.count;
 }
 
 // Returns the steps that it took.
@@ -92,26 +115,21 @@ static void run_sample(Study *study, Job job) {
         EventList events = {0};
         for (size_t i = SAMPLED_LAUNCHES; i < job.launches.count; i++)
             PUSH(trace->arena, events, (Event *)job.launches.items[i].event);
-        PUSH(study->survey->program->arena, study->jobs,
-             (Job){trace, launches_of_kernel(trace, &events, selection->block, selection->grid)});
+        put_off(study, (Job){trace, launches_of_kernel(trace, &events, selection->block, selection->grid)});
         job.launches.count = SAMPLED_LAUNCHES;
     }
     run_job(study, job);
 }
 
 static void run_the_rest(Study *study) {
-    int64_t waiting = 0;
-    FOR_EACH (job, study->jobs)
-        waiting += (int64_t)job->launches.count;
     bool is_worth_it = !study->is_deferred && !study->instances_left;
     FOR_EACH (job, study->jobs) {
-        is_worth_it =
-            is_worth_it && can_afford(study, waiting, study->run_steps, study->runs) && survey_may_go_on(study->survey);
-        waiting -= (int64_t)job->launches.count;
+        is_worth_it = is_worth_it && can_afford_waiting_runs(study) && survey_may_go_on(study->survey);
+        study->runs_waiting -= (int64_t)job->launches.count;
         if (is_worth_it) {
             study->spare_steps -= run_job(study, *job);
         } else {
-            study->launches_left += (int)job->launches.count;
+            study->launches_left += is_owed(study, job) ? (int)job->launches.count : 0;
             trace_destroy(job->trace);
         }
     }
@@ -202,7 +220,7 @@ static void analyse_instance(Study *study, IrFunction *instance, bool is_sampled
     else if (has_new_event(study, trace) || study->instances_run < SAMPLED_INSTANCES)
         run_sample(study, (Job){trace, launches});
     else
-        PUSH(program->arena, study->jobs, (Job){trace, launches});
+        put_off(study, (Job){trace, launches});
 }
 
 // The sample goes first, so that the spare steps are not spent on what it covers.
@@ -227,7 +245,9 @@ static void analyse_instances(Study *study) {
             analyse_instance(study, instance, true);
     }
     for (size_t i = 0; i < rest.count && !study->is_deferred && !study->instances_left; i++) {
-        if (can_afford(study, (int64_t)(rest.count - i), study->trace_steps, study->traces) && survey_may_go_on(survey))
+        bool is_lost_cause = study->jobs.count && is_owed(study, study->jobs.items) && !can_afford_waiting_runs(study);
+        if (!is_lost_cause && can_afford(study, (int64_t)(rest.count - i), study->trace_steps, study->traces) &&
+            survey_may_go_on(survey))
             analyse_instance(study, rest.items[i], false);
         else
             study->instances_left = (int)(rest.count - i);
@@ -273,8 +293,9 @@ static void analyse_as_written(Study *study, IrFunction *pattern) {
 
 void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
-    // No kernel takes more than half of what is left, so that later ones have some too.
-    int64_t allowed = survey->spare_steps > 0 ? survey->spare_steps / 2 : 0;
+    // Half of what is left is kept for later kernels, if there are any.
+    bool is_last = family == survey->families.items[survey->families.count - 1];
+    int64_t allowed = survey->spare_steps > 0 ? survey->spare_steps / (is_last ? 1 : 2) : 0;
     Study study = {survey, family, allowed};
     if (!survey->is_stopped)
         analyse_instances(&study);

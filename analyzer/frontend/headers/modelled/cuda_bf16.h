@@ -5,6 +5,8 @@
 
 #include "cuda_fp16.h"
 
+// As one declaration, which a walk over the unit can pass without loading its parts.
+extern "C++" {
 #ifdef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define __CSC_HALF_CONVERSIONS(T) __CSC_ANY explicit T(__half);
 #else
@@ -24,6 +26,7 @@ __CSC_HALF_OPERATORS(__nv_bfloat16)
 #ifndef __CUDA_NO_BFLOAT162_OPERATORS__
 __CSC_HALF_OPERATORS(__nv_bfloat162)
 #endif
+}
 
 #define __CUDA_BF16_TYPES_EXIST__
 typedef __nv_bfloat16 nv_bfloat16;

@@ -5,6 +5,8 @@
 
 #include "cusynccheck_half.h"
 
+// As one declaration, which a walk over the unit can pass without loading its parts.
+extern "C++" {
 #ifdef __CUDA_NO_HALF_CONVERSIONS__
 #define __CSC_HALF_CONVERSIONS(T)
 #else
@@ -24,6 +26,7 @@ __CSC_HALF_OPERATORS(__half)
 #ifndef __CUDA_NO_HALF2_OPERATORS__
 __CSC_HALF_OPERATORS(__half2)
 #endif
+}
 
 #define __CUDA_FP16_TYPES_EXIST__
 typedef __half half, nv_half, __nv_half;
