@@ -46,7 +46,7 @@ template <class T> __global__ void fill(T *out, int *done) { put<T>(out + thread
             self.assertEqual([kernel["coverage"] for kernel in self.report(*files)["kernels"]], [coverage])
 
     def test_only_what_a_file_instantiates_is_owed_a_run(self):
-        cases = "".join(f"if (n == {n}) typed<T, {n}><<<1, {n}>>>(out);\n" for n in range(100, 200))
+        cases = "".join(f"if (n == {n}) typed<T, {n}><<<1, {n}>>>(out);\n" for n in range(800, 1000))
         self.write("k.cuh", """template <class T, int Size> __global__ void typed(T *out) {
     __shared__ T tile[Size];
     for (int i = 0; i < 16; i++) {

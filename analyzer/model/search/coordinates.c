@@ -26,11 +26,13 @@ static bool has_offset(Term *index) {
            has_offset(term_is(left, OP_ADD) ? left : right);
 }
 
-// A remainder alone may never wrap. If the quotient is worked out too, the index is expected to pass the size, unless
-// it starts from somewhere, as in a ring buffer.
-static bool may_repeat(const Trace *trace, const Term *coordinate) {
+// A remainder alone may never wrap. If the quotient is worked out too, or the store adds to what is there, the index is
+// expected to pass the size, unless it starts from somewhere, as in a ring buffer.
+static bool may_repeat(const Trace *trace, const Event *store, const Term *coordinate) {
     if (has_offset(coordinate->operands[0]))
         return false;
+    if (read_of_update(trace, store))
+        return true;
     FOR_EACH (term, trace->terms.all)
         if (term_is(*term, OP_DIVIDE) && (*term)->operands[0] == coordinate->operands[0] &&
             (*term)->operands[1] == coordinate->operands[1])
@@ -42,14 +44,15 @@ static bool passes_by(TermWalk *walk, Term *term) {
     return term != walk->context;
 }
 
-static bool drops_coordinate(const Trace *trace, Arena *arena, Term *address) {
+static bool drops_coordinate(const Trace *trace, Arena *arena, const Event *store) {
+    Term *address = store->address;
     TermList operations = term_collect(arena, address, TERM_OPERATION);
     FOR_EACH (part, operations) {
         if (!is_coordinate(*part))
             continue;
         TermWalk rest = {arena, passes_by, *part};
         term_walk(&rest, address);
-        if (!map_get_pointer(&rest.seen, term_without_conversions((*part)->operands[0])) && may_repeat(trace, *part))
+        if (!map_get_pointer(&rest.seen, term_without_conversions((*part)->operands[0])) && may_repeat(trace, store, *part))
             return true;
     }
     return false;
@@ -87,7 +90,7 @@ void pursue_dropped_coordinates(Explorer *explorer) {
         const Event *store = *at;
         focus[store->index] = store->kind == EVENT_STORE && store->space == SPACE_GLOBAL &&
                               explorer->reached_in[store->index] &&
-                              drops_coordinate(trace, fixing.arena, store->address);
+                              drops_coordinate(trace, fixing.arena, store);
         if (!focus[store->index])
             continue;
         fix_divisors(&fixing, store->address);

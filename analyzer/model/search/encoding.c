@@ -162,13 +162,29 @@ static Z3_ast round_of_loop(Encoding *encoding, const Loop *loop) {
     return unknown(encoding, (Unknown){UNKNOWN_ROUND, fresh(encoding, 20, false), .loop = loop}, loop, SHAPE_INT);
 }
 
+// Of a value with no fixed step, such as a stride that is halved, nothing is known in later rounds. But there are none
+// unless the first round got past the loop's test. Tested by shared-race/fold_of_rows.cu.
+static void require_first_round(Encoding *encoding, const Loop *loop, Z3_ast is_later) {
+    const Node *exit = loop->exits.count ? loop->exits.items[0] : NULL;
+    if (encoding->fixed_loop || !exit || exit->parent != loop->node->body.first || !exit->guard ||
+        exit->guard->outer != loop->guard || exit->guard->condition->depends_on & (ON_EVENT | ON_GUESS))
+        return;
+    encoding->fixed_loop = loop;
+    encoding->fixed_round = 0;
+    Z3_ast stays = Z3_mk_not(encoding->context, encode_truth(encoding, exit->guard->condition));
+    encoding->fixed_loop = NULL;
+    add_fact(encoding, Z3_mk_implies(encoding->context, is_later, stays));
+}
+
 static Z3_ast encode_carried(Encoding *encoding, const Term *term) {
     Z3_context z = encoding->context;
     const Carried *carried = term->carried;
     Z3_ast round = round_of_loop(encoding, carried->loop), initial = encode(encoding, carried->initial);
     const Term *step = carried_step(&encoding->machine->trace->terms, carried);
-    if (!step)
+    if (!step) {
+        require_first_round(encoding, carried->loop, is_nonzero(encoding, round));
         return Z3_mk_ite(z, is_nonzero(encoding, round), anything(encoding, term->shape), initial);
+    }
     unsigned width = width_of(term->shape) <= 32 ? 32 : 64;
     Z3_ast advance =
         Z3_mk_bvmul(z, narrowed(encoding, round, width), narrowed(encoding, encode(encoding, step), width));

@@ -79,6 +79,9 @@ static void explore_launch(Explorer *explorer) {
     FOR_EACH (condition, explorer->launch->conditions)
         if (lanes_of(machine, *condition)->value[0] && !(lanes_of(machine, *condition)->taint & TAINT_GUESS))
             PUSH(machine->arena, explorer->met_conditions, *condition);
+    // Ragged sizes fall just short of the block, and may fit where `tile[t + 1]` overran with round ones. Tested by
+    // shared-race/one_past_the_end.cu.
+    scenario.shrinks = scenario.shrinks > 0;
     for (scenario.style++; scenario.style < STYLE_COUNT; scenario.style++)
         if (scenario.style == STYLE_RAGGED || machine->work < explorer->generous_until)
             explore(explorer, &scenario,

@@ -52,3 +52,9 @@ __global__ void first_image_stores(float *first, int *images, const float *in, i
     if (i / volume == 0 && i % area == 0)
         first[i / area % channels] = in[i];
 }
+
+__global__ void sums_of_columns(const float *matrix, float *sums, int count, int columns) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < count)
+        sums[index % columns] += matrix[index]; // expect: non-atomic-update
+}
