@@ -28,13 +28,6 @@ typedef struct ParseRequest {
     OverlayList overlays;
 } ParseRequest;
 
-// One of the request's instantiations that clang did not accept.
-typedef struct RefusedInstance {
-    const char *name, *path; // of the kernel template
-    int line;
-    const char *reason;
-} RefusedInstance;
-
 // What a unit's meaning depends on, and what the user should hear about it. It lives in the caller's arena.
 typedef struct ParseReport {
     StringList files_read;      // every file on disk, those behind a precompiled header too
@@ -46,9 +39,8 @@ typedef struct ParseReport {
     StringList instantiated;    // those of the request's instantiations that name a kernel template
     StringList searched_words;  // names that were looked for in nearby files
     uint64_t neighbours_stamp, neighbours_digest; // of those files, as neighbours.h gives them
-    size_t trouble;                  // grows with each error that is left, and each declaration that had to be made up
-    int extra_seconds;               // that its heavy headers have added to the time limit; not cached
-    VECTOR(RefusedInstance) refused; // not cached, since the kernels' coverage holds them
+    size_t trouble;    // grows with each error that is left, and each declaration that had to be made up
+    int extra_seconds; // that its heavy headers have added to the time limit; not cached
 } ParseReport;
 
 typedef struct ParsedUnit ParsedUnit;

@@ -280,6 +280,7 @@ struct IrFunction {
     const IrExpr *cluster_dims[3]; // the arguments of __cluster_dims__; NULL where absent
     IrFunctionList referenced;     // what the body calls, launches or takes the address of, each once
     Gap incomplete;                // why some of the body is missing, unless its cause is CAUSE_NONE
+    const char *refused_instance;  // of a template: why an instantiation that the user asked for is missing, if one is
     IrFunction *definition;        // in another module, if the body is borrowed from there
     void *frontend_declaration;    // the front end's own
 };

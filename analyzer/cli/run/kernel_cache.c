@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 static const char *entry_path(Arena *arena, const KernelCache *cache, uint64_t key) {
-    return arena_format(arena, "%s/%016" PRIx64 "%016" PRIx64, cache->folder, cache->tools, key);
+    return arena_format(arena, "%s/%016" PRIx64, cache->folder, key);
 }
 
 static Text recall(const SearchMemo *memo, Arena *arena, uint64_t key) {
@@ -27,5 +27,5 @@ static void remember(const SearchMemo *memo, uint64_t key, Text bytes) {
 }
 
 KernelCache kernel_cache_open(Arena *arena, const char *cache_folder, uint64_t tools) {
-    return (KernelCache){{recall, remember}, path_join(arena, cache_folder, "kernels"), tools};
+    return (KernelCache){{recall, remember, tools}, path_join(arena, cache_folder, "kernels")};
 }

@@ -6,7 +6,6 @@
 typedef struct KernelCache {
     SearchMemo memo;
     const char *folder;
-    uint64_t tools; // stands for the builds of the checker and of the solver
 } KernelCache;
 
 KernelCache kernel_cache_open(Arena *arena, const char *cache_folder, uint64_t tools);

@@ -2,7 +2,7 @@
 
 // A field that is added to one of these records needs a line below, or it is lost on its way from the worker.
 _Static_assert(sizeof(void *) != 8 ||
-                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 656,
+                   sizeof(Finding) + sizeof(Step) + sizeof(KernelCoverage) + sizeof(ParseReport) == 632,
                "a record has changed: update its function in this file, then this sum");
 
 static void codec_place(Codec *codec, Place *place) {

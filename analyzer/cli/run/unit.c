@@ -80,18 +80,6 @@ static Selection selection_for(const Options *options, Watch *watch) {
     return selection;
 }
 
-// Whatever else of the template was checked, the instantiation that the user asked for was not.
-static void count_refused_instances(UnitResult *result) {
-    FOR_EACH (refused, result->report.refused)
-        FOR_EACH (kernel, result->results.kernels)
-            if (kernel->coverage == COVERAGE_FULL && kernel->line == refused->line &&
-                string_equals(kernel->name, refused->name) && string_equals(kernel->path, refused->path)) {
-                kernel->coverage = COVERAGE_PARTIAL;
-                kernel->cause = CAUSE_PARSE_ERROR;
-                kernel->reason = refused->reason;
-            }
-}
-
 ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit, const Limits *limits,
                          UnitResult *result) {
     CheckSettings settings = {options->rules, selection_for(options, &(Watch){arena, unit, limits, result})};
@@ -111,7 +99,6 @@ ParsedUnit *unit_analyse(Arena *arena, const Options *options, const Unit *unit,
         result->ir = printed_module(arena, options, &settings.selection, frontend_module(parsed));
     else
         rules_check_module(arena, frontend_module(parsed), &settings, &result->results);
-    count_refused_instances(result);
     if (parsed)
         frontend_finish_report(parsed);
     result->analysis_microseconds = processor_microseconds() - started - result->parse_microseconds;

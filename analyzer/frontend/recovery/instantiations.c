@@ -213,19 +213,19 @@ bool instantiations_retry(Instantiations *instantiations) {
 
 static bool is_template_of(const Template *kernel, const IrFunction *function) {
     const IrFunction *pattern = function->pattern ? function->pattern : function;
-    return function->is_kernel && !pattern->position.file->distance && pattern->position.line == kernel->name->line &&
-           token_is(kernel->name, pattern->name);
+    return function->is_kernel && string_equals(pattern->position.file->path, kernel->path) &&
+           pattern->position.line == kernel->name->line && token_is(kernel->name, pattern->name);
 }
 
-static void report_refusal(Arena *arena, const Instantiation *item, ParseReport *report) {
+static void report_refusal(Arena *arena, const Instantiation *item, IrModule *module, ParseReport *report) {
     // Where the arguments pick no function, clang speaks only of the variable that was to hold its address.
     const char *error =
         strstr(item->error, INSTANTIATION_PREFIX) ? "the arguments do not fit the template" : item->error;
     const char *reason = arena_format(arena, "--instantiate '%s': %s", item->text, error);
-    const Token *name = item->kernel.name;
     PUSH(arena, report->remarks, reason);
-    PUSH(arena, report->refused,
-         (RefusedInstance){token_string(arena, name), item->kernel.path, (int)name->line, reason});
+    FOR_EACH (function, module->functions)
+        if (is_template_of(&item->kernel, *function))
+            ((*function)->pattern ? (*function)->pattern : *function)->refused_instance = reason;
 }
 
 void instantiations_conclude(const Instantiations *instantiations, IrModule *module, ParseReport *report) {
@@ -235,7 +235,7 @@ void instantiations_conclude(const Instantiations *instantiations, IrModule *mod
         if (item->is_named) {
             PUSH(arena, report->instantiated, item->text);
             if (item->error)
-                report_refusal(arena, item, report);
+                report_refusal(arena, item, module, report);
             continue;
         }
         bool has_failed = has_guess(instantiations, item->kernel.name, true), is_used = false;

@@ -203,14 +203,6 @@ static const Setting *setting_of_load(const Machine *machine, const Event *load)
     return NULL;
 }
 
-static bool is_also_read_elsewhere(const Trace *trace, const Event *load) {
-    FOR_EACH (other, trace->events)
-        if ((*other)->kind == EVENT_LOAD && (*other)->place != load->place &&
-            (*other)->place->base == load->place->base)
-            return true;
-    return false;
-}
-
 static void run_load(Accessor *access) {
     Machine *machine = access->machine;
     const Event *event = access->event;
@@ -218,7 +210,7 @@ static void run_load(Accessor *access) {
     bool may_be_stored = machine->plan.events[event->index].is_watched;
     Lanes *result = access->result;
     int first = mask_next(&machine->strand->active, 0);
-    if (setting && access->address->spread && is_also_read_elsewhere(machine->trace, event))
+    if (setting && access->address->spread && machine->plan.events[event->index].is_also_read_elsewhere)
         result->taint |= TAINT_OVERRULED;
     FOR_THREADS (thread, &machine->strand->active) {
         if (thread != first && !access->address->spread && !result->undefined) {

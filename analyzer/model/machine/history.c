@@ -90,7 +90,7 @@ static Witness witness_of(const Machine *machine, const Touch *earlier, const To
     witness.offset = offset_in_window(address);
     witness.shares_no_lock = shares_no_lock(machine, earlier, later);
     witness.doubts =
-        earlier->path_doubts | later->path_doubts | doubts_since(machine, earlier->block, earlier->time) |
+        doubts_of_touch(earlier) | doubts_of_touch(later) | doubts_since(machine, earlier->block, earlier->time) |
         doubt_if((earlier->taint | later->taint) & (is_shared_address(address) ? TAINT_ODD : TAINT_UNLUCKY),
                  DOUBT_UNLUCKY_INPUT) |
         doubt_if(overruns_row(machine, earlier, later), DOUBT_LONG_ROWS) |
@@ -269,7 +269,7 @@ static void compare_touches(Machine *machine, const Touch *earlier, const Touch 
     if (event_is_async(first) && is_same_cluster && !event_is_async(second) && first->space == SPACE_SHARED) {
         if (earlier->skew == later->skew && is_in_flight(machine, earlier, later))
             record_busy(machine, (Agent[]){agent_of(earlier)}, earlier->round, earlier->time, second, later->thread,
-                        address, 0, earlier->path_doubts);
+                        address, 0, doubts_of_touch(earlier));
         return;
     }
     if (is_ordered(machine, earlier->block, earlier->thread, earlier->time, later->thread) ||
@@ -316,9 +316,11 @@ Touch begin_touch(const Machine *machine, const Event *event, Taint taint) {
                    .taint = taint,
                    .control = machine->strand->control,
                    .time = current_time(machine),
-                   .grid_phase = machine->block->grid_phase,
-                   .path_doubts =
-                       doubts_of_path((machine->strand->control & ~(Taint)TAINT_BLURRED) | (taint & TAINT_FORCED))};
+                   .grid_phase = machine->block->grid_phase};
+}
+
+Doubts doubts_of_touch(const Touch *touch) {
+    return doubts_of_path((touch->control & ~(Taint)TAINT_BLURRED) | (touch->taint & TAINT_FORCED));
 }
 
 static void touch_word(Machine *machine, int64_t address, const Touch *touch) {

@@ -36,7 +36,6 @@ struct Touch {
     uint32_t sequence; // of an asynchronous copy
     uint32_t skew;     // the shadow address less the address
     uint32_t locks;
-    Doubts path_doubts; // about whether the thread gets here
     int16_t thread;
     uint8_t bytes;
     bool is_unused;       // a load, whose value this thread drops
@@ -64,6 +63,8 @@ int64_t size_of_object(const Machine *machine, const Object *object);
 Word *find_word(Machine *machine, int64_t address, bool creates);
 // A touch by the running strand, with no thread yet.
 Touch begin_touch(const Machine *machine, const Event *event, Taint taint);
+// About whether the thread gets there.
+Doubts doubts_of_touch(const Touch *touch);
 // In bytes. What an ordinary access touches beyond this is not compared.
 enum { LARGEST_ACCESS = 48 << 10 };
 void history_add(Machine *machine, int64_t address, int64_t size, Touch touch);

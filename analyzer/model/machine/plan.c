@@ -213,6 +213,20 @@ static void describe_event(Machine *machine, const Event *event) {
         need_node(machine, event->node);
 }
 
+static void find_arrays_read_in_several_places(Machine *machine) {
+    const EventList *events = &machine->trace->events;
+    Map first_place = {0}, has_several = {0};
+    FOR_EACH (event, *events) {
+        const Term *place = (*event)->kind == EVENT_LOAD ? (*event)->place : NULL;
+        const Term *first = place ? map_get_pointer(&first_place, place->base) : NULL;
+        if (place != first)
+            map_put_pointer(machine->arena, first ? &has_several : &first_place, place->base, place);
+    }
+    FOR_EACH (event, *events)
+        machine->plan.events[(*event)->index].is_also_read_elsewhere =
+            (*event)->kind == EVENT_LOAD && map_get_pointer(&has_several, (*event)->place->base);
+}
+
 static bool is_delicate(const Term *term) {
     if (term->kind != TERM_BOUNDED && term->kind != TERM_OPERATION)
         return false;
@@ -261,6 +275,7 @@ void plan_kernel(Machine *machine) {
         }
     }
     describe_nodes(machine);
+    find_arrays_read_in_several_places(machine);
     FOR_EACH (event, trace->events)
         describe_event(machine, *event);
     for (size_t i = 0; i < trace->loops.count; i++)

@@ -32,7 +32,8 @@ typedef struct NodePlan {
 
 typedef struct EventPlan {
     bool tracks_value, wants_value;
-    bool is_watched; // its address may conflict with another's
+    bool is_watched;             // its address may conflict with another's
+    bool is_also_read_elsewhere; // a load, from an array that another load reads at another place
 
     bool is_scattered, has_met_small_indices; // its index is data; and the data was such that indices collide
     bool is_polled;                           // a test of an mbarrier that its loop repeats until it succeeds

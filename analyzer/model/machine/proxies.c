@@ -60,7 +60,7 @@ void check_proxies(Machine *machine, const Touch *touch, const Event *event, int
     fault.witness.threads[1].block = touch->block->number;
     fault.witness.threads[1].round = touch->round;
     fault.witness.offset = offset_in_window(address);
-    fault.witness.doubts |= touch->path_doubts | doubts_since(machine, touch->block, touch->time) |
+    fault.witness.doubts |= doubts_of_touch(touch) | doubts_since(machine, touch->block, touch->time) |
                             doubt_if(touch->taint & TAINT_DATA, DOUBT_INDEX_FROM_MEMORY) |
                             doubt_if(event_is_async(touch->event), DOUBT_ONLY_FORMAL);
     uint32_t known = clock_time(clock, touch->block, touch->thread);

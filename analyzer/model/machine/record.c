@@ -15,7 +15,9 @@ Doubts doubts_of_path(Taint control) {
 Doubts doubts_since(const Machine *machine, const Block *block, uint32_t time) {
     if (time < machine->cluster.started_at)
         return 0;
-    return (time < block->doubt_time ? block->doubts : 0) |
+    // Once an arrival or a wait has been forced, every later phase may be another than it would be.
+    return (machine->cluster.sync_doubts & doubts_of(DOUBT_FORCED_PATH)) |
+           (time < block->doubt_time ? block->doubts : 0) |
            (time < machine->block->doubt_time ? machine->block->doubts : 0);
 }
 

@@ -164,7 +164,7 @@ static void record_early_read(Machine *machine, const Span *span, const Touch *r
     witness.threads[0].block = read->block->number;
     witness.threads[0].round = read->round;
     witness.offset = offset_in_window(address);
-    witness.doubts |= read->path_doubts | doubts_since(machine, read->block, read->time) |
+    witness.doubts |= doubts_of_touch(read) | doubts_since(machine, read->block, read->time) |
                       doubt_if((read->taint | span->taint) & TAINT_DATA, DOUBT_INDEX_FROM_MEMORY);
     record_fault(machine, (Fault){FAULT_COPY_PENDING, read->event, span->agent.event, .witness = witness});
 }

@@ -95,7 +95,7 @@ static void pack_sightings(Packer *packer, Sightings *seen) {
 Sightings search_or_recall(SearchMemo *memo, Trace *trace, const LaunchList *launches, const Sync *sync) {
     if (!memo)
         return search_kernel(trace, launches, sync);
-    uint64_t key = key_of_search(trace, launches, sync);
+    uint64_t key = hash_pair(memo->tools, key_of_search(trace, launches, sync));
     Arena *scratch = arena_create();
     Text bytes = memo->recall(memo, scratch, key);
     Packer packer = {codec_reader(trace->arena, &bytes), trace, launches, trace->terms.all.count};

@@ -6,10 +6,11 @@
 #include "analyzer/model/machine/sightings.h"
 #include "analyzer/model/select/launch.h"
 
-// Where the bytes are kept. It must not give those of another build, but may give damaged ones, or none.
+// Where the bytes are kept. It may give damaged ones, or none.
 typedef struct SearchMemo {
     Text (*recall)(const struct SearchMemo *self, Arena *arena, uint64_t key);
     void (*remember)(const struct SearchMemo *self, uint64_t key, Text bytes);
+    uint64_t tools;  // stands for the builds of the checker and of the solver
     size_t recalled; // searches that it has spared
 } SearchMemo;
 

@@ -270,6 +270,8 @@ static void enter_what_is_left(Study *study) {
         enter(study, (Gap){CAUSE_INSTANCES_LEFT, home,
                            arena_format(arena, "%d of its %d distinct instantiations and launches were not run",
                                         study->launches_left, study->launches_left + (int)study->runs)});
+    if (family->definition.function->refused_instance)
+        enter(study, (Gap){CAUSE_PARSE_ERROR, home, family->definition.function->refused_instance});
     if (family->passed_over.cause)
         enter(study, family->passed_over);
 }

@@ -47,7 +47,8 @@ typedef struct Locals {
 typedef struct Builder {
     TraceContext *context;
     Trace *trace;
-    Arena *arena;
+    Arena *arena;   // the trace's
+    Arena *scratch; // for what the finished trace has no use for
     Terms *terms;
     State state;
     uint32_t epoch; // nodes of `contents` made in this epoch are in no snapshot, and may be changed in place

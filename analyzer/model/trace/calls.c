@@ -50,7 +50,7 @@ static Term *cut_recursion(Builder *builder, Call call, Frame *outermost) {
 // Frames are shared between the passes over a loop, so that a callee's locals are the same objects each time.
 static Frame *enter_frame(Builder *builder, const Call *call) {
     const void *key[] = {builder->frame, call->key, call->function};
-    void **slot = map_slot(builder->arena, &builder->frame_of, (const void *)key, sizeof key);
+    void **slot = map_slot(builder->scratch, &builder->frame_of, (const void *)key, sizeof key);
     if (!*slot) {
         Frame frame = {builder->frame, call->function, builder->position,
                        builder->frame ? builder->frame->depth + 1 : 0};
@@ -58,7 +58,7 @@ static Frame *enter_frame(Builder *builder, const Call *call) {
     }
     Frame *frame = *slot;
     if (!map_get_pointer(&builder->is_inlined, call->function)) {
-        map_put_pointer(builder->arena, &builder->is_inlined, call->function, frame);
+        map_put_pointer(builder->scratch, &builder->is_inlined, call->function, frame);
         PUSH(builder->arena, builder->trace->inlined, call->function);
     }
     return frame;
@@ -66,7 +66,7 @@ static Frame *enter_frame(Builder *builder, const Call *call) {
 
 static void **locals_slot(Builder *builder, const Frame *frame) {
     const void *key = builder->trace->is_host ? (const void *)frame : frame->function;
-    return map_slot(builder->arena, &builder->locals_of, (const void *)&key, sizeof key);
+    return map_slot(builder->scratch, &builder->locals_of, (const void *)&key, sizeof key);
 }
 
 // A recursive call cannot share the locals of the one that is still running.
@@ -165,7 +165,7 @@ Term *perform_call(Builder *builder, const Call *call) {
 static TermList evaluate_operands(Builder *builder, const IrExpr *expr, size_t first) {
     TermList values = {0};
     for (size_t i = first; i < expr->operand_count; i++)
-        PUSH(builder->arena, values, evaluate(builder, expr->operands[i]));
+        PUSH(builder->scratch, values, evaluate(builder, expr->operands[i]));
     builder->position = expr->position;
     return values;
 }

@@ -66,6 +66,9 @@ Event *emit(Builder *builder, Event event) {
     if (event.kind == EVENT_ASYNC_COPY && !event.value)
         event.value = term_unknown(builder->terms, TERM_OPAQUE, (Shape){FORM_BYTES, 16}, "copy", &event.address, 1);
     Event *emitted = arena_copy(builder->arena, &event, sizeof event);
+    emitted->arguments = (TermList){0};
+    FOR_EACH (argument, event.arguments)
+        PUSH(builder->arena, emitted->arguments, *argument);
     emitted->index = (uint32_t)builder->trace->events.count;
     emitted->first_term = (uint32_t)builder->terms->all.count;
     emitted->site = current_site(builder);
@@ -172,7 +175,7 @@ void region_leave(Builder *builder, Region *target) {
         PUSH(builder->arena, target->node->leaves, leave);
     } else if (!ends_loop)
         recycle(builder, leave);
-    PUSH(builder->arena, target->exits, builder->state);
+    PUSH(builder->scratch, target->exits, builder->state);
     builder->state.is_dead = true;
 }
 

@@ -8,13 +8,13 @@ enum { ALL_MEMORY = 1 << 30 };
 
 static Object *find_object(Builder *builder, const void *scope, const void *name, bool *is_new) {
     const void *key[] = {scope, name};
-    void **slot = map_slot(builder->arena, &builder->object_of, (const void *)key, sizeof key);
+    void **slot = map_slot(builder->scratch, &builder->object_of, (const void *)key, sizeof key);
     *is_new = !*slot;
     if (*is_new) {
         Object *object = *slot = NEW(builder->arena, Object);
         object->id = (uint32_t)builder->objects.count;
         object->space = SPACE_LOCAL;
-        PUSH(builder->arena, builder->objects, object);
+        PUSH(builder->scratch, builder->objects, object);
     }
     return *slot;
 }
@@ -33,7 +33,7 @@ Object *object_of_variable(Builder *builder, const IrVariable *variable) {
     object->space = spaces[variable->storage];
     if (variable->storage == IR_AUTOMATIC && builder->frame && builder->frame->caller) {
         object->is_alive = &builder->locals->is_alive;
-        PUSH(builder->arena, builder->locals->objects, object);
+        PUSH(builder->scratch, builder->locals->objects, object);
     }
     if (variable->constant_value) {
         object->space = SPACE_CONSTANT;

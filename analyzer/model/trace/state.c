@@ -26,9 +26,7 @@ Term *state_read(const State *state, const Object *object) {
 static Contents *writable(Builder *builder, Contents *node) {
     if (node && node->epoch == builder->epoch)
         return node;
-    // The finished trace has no use for these, so they go with the hints.
-    Arena *arena = builder->hints->arena;
-    node = node ? arena_copy(arena, node, sizeof *node) : NEW(arena, Contents);
+    node = node ? arena_copy(builder->scratch, node, sizeof *node) : NEW(builder->scratch, Contents);
     node->epoch = builder->epoch;
     return node;
 }

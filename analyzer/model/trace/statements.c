@@ -155,8 +155,9 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, H
     *trace = (Trace){arena, function, is_host, .terms = {.arena = arena}};
     NodeList top = {0};
     int64_t most_steps = steps_allowed(context, function, is_host);
-    Builder builder = {
-        context, trace, arena, &trace->terms, .epoch = 1, .list = &top, .position = function->position, .hints = hints};
+    Builder builder = {context,       trace,      arena,        arena_create(),
+                       &trace->terms, .epoch = 1, .list = &top, .position = function->position,
+                       .hints = hints};
     builder.most_steps = most_steps > LEAST_STEPS ? most_steps : LEAST_STEPS;
 
     Call call = {function, .result = shape_of_type(function->result)};
@@ -172,6 +173,7 @@ static Trace *build(TraceContext *context, IrFunction *function, bool is_host, H
     link_nodes(trace, trace->root, NULL, NULL);
     if (!is_host)
         tables_find_needed(&builder);
+    arena_destroy(builder.scratch);
     return trace;
 }
 
