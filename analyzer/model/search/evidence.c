@@ -152,8 +152,13 @@ void keep_run(Explorer *explorer, bool is_small_block) {
             (first->place == second->place && (is_in_focus[first->index] || is_in_focus[second->index])))
             keep_collision(explorer, *collision, is_small_block);
     }
-    if (is_in_focus)
+    if (is_in_focus) {
+        // The blocks that meet at a store may meet at its lock too.
+        for (size_t i = 0; i < machine->trace->events.count; i++)
+            sightings->reach[i].shares_word_across_blocks |=
+                machine->trace->events.items[i]->kind == EVENT_ATOMIC && run->reach[i].shares_word_across_blocks;
         return;
+    }
     FOR_EACH (fault, run->faults) {
         // The counts of arrivals are meant for one size of block, and nothing says that this is the one.
         (*fault)->witness.doubts |= doubt_if(((*fault)->kind >= FAULT_DEADLOCK && machine->is_size_arbitrary) ||

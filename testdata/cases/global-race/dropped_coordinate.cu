@@ -58,3 +58,16 @@ __global__ void sums_of_columns(const float *matrix, float *sums, int count, int
     if (index < count)
         sums[index % columns] += matrix[index]; // expect: non-atomic-update
 }
+
+__global__ void locked_sums_of_columns(const float *matrix, float *sums, int *locks, int columns) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x, column = index % columns;
+    for (bool is_done = false; !is_done;) {
+        if (atomicCAS(&locks[column], 0, 1) == 0) {
+            __threadfence();
+            sums[column] += matrix[index];
+            __threadfence();
+            atomicExch(&locks[column], 0);
+            is_done = true;
+        }
+    }
+}
