@@ -69,3 +69,29 @@ class BudgetTest(ProjectTest):
         _, one = self.check(source + levels + callers[0])
         _, twenty = self.check(source + levels + "".join(callers))
         self.assertLess(twenty, 10 * one)
+
+    def test_drawn_sizes_that_put_two_roles_out_of_step_show_nothing(self):
+        # Only the caller knows that both roles are given the same sizes, and the solver cannot work out a count.
+        report, _ = self.check("""struct Sizes { long rows, skipped_rows, columns, skipped_columns, group; };
+__device__ int count_tiles(Sizes s) {
+    long rows = max(0L, s.rows - s.skipped_rows), columns = max(0L, s.columns - s.skipped_columns);
+    return min(3L, rows / (s.group + 1) * (columns / (s.group + 2)) / (s.group + 3));
+}
+__global__ void relay(Sizes of_producer, Sizes of_consumer, int *out) {
+    __shared__ int tile[32];
+    if (threadIdx.x < 32) {
+        for (int i = 0, count = count_tiles(of_producer); i < count; i++) {
+            tile[threadIdx.x] = i;
+            asm volatile("bar.arrive 1, 64; bar.sync 2, 64;");
+        }
+    } else {
+        for (int i = 0, count = count_tiles(of_consumer); i < count; i++) {
+            asm volatile("bar.sync 1, 64;");
+            out[threadIdx.x] += tile[threadIdx.x - 32];
+            asm volatile("bar.arrive 2, 64;");
+        }
+    }
+}
+void run(Sizes of_producer, Sizes of_consumer, int *out) { relay<<<1, 64>>>(of_producer, of_consumer, out); }
+""")
+        self.assertEqual(report["findings"], [])

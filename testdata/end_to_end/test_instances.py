@@ -60,8 +60,11 @@ template <class T> void run(T *out, int n) {
 """ + cases + "}\n")
         source = '#include "k.cuh"\n'
         self.assert_outcome(self.check(source, "--time-limit=4"), [])
-        source += "void use(int *out, int n) { run(out, n); }\n"
-        self.assert_outcome(self.check(source, "--time-limit=4"), [], "partial")
+        use = "void use(int *out, int n) { run(out, n); }\n"
+        self.assert_outcome(self.check(source + use, "--time-limit=4"), [], "partial")
+        header = (self.root / "k.cuh").read_text()
+        self.write("k.cuh", header.replace("__syncthreads();", "if (Size != 901) __syncthreads();", 1))
+        self.assert_outcome(self.check(source, "--time-limit=4"), ["shared-race"])
 
     def test_a_template_as_written_gets_no_block_beyond_its_launch_bounds(self):
         self.write("k.cuh", """template <int Warps> __launch_bounds__(32 * Warps) __global__ void sums(float *out) {

@@ -272,7 +272,7 @@ static bool may_go_on_counting(const Rounds *rounds) {
     int64_t most = !(taint & (TAINT_DATA | TAINT_GUESS)) ? (taint & TAINT_INPUTS ? PHASE_ROUNDS : INT64_MAX)
                    : rounds->plan->counted_exits.count   ? PHASE_ROUNDS_ON_DATA
                                                          : PHASE_ROUNDS_UNCOUNTED;
-    int64_t most_work = machine->scenario->is_brief ? BRIEF_PHASE_WORK : PHASE_WORK;
+    int64_t most_work = machine->scenario->is_long_shot ? BRIEF_PHASE_WORK : PHASE_WORK;
     if (rounds->state->round < 2 ||
         (rounds->state->round <= most && machine->work - machine->run.started_at_work < most_work) ||
         does_any_thread_exit(rounds))

@@ -53,5 +53,7 @@ typedef struct Scenario {
     const bool *forced_arms; // by 2 * branch id + arm: entered once even if no thread would; NULL if none is
     const bool *focus; // by event index: only the conflicts of these stores with their own place count; NULL if all do
     bool ignores_assertions;
-    bool is_brief; // one of many tries to reach some code, so long loops with phases are cut off sooner
+    // One of many tries to reach some code. Long loops with phases are cut off sooner, and the values may not suit each
+    // other.
+    bool is_long_shot;
 } Scenario;

@@ -26,12 +26,32 @@ static bool has_offset(Term *index) {
            has_offset(term_is(left, OP_ADD) ? left : right);
 }
 
-// A remainder alone may never wrap. If the quotient is worked out too, or the store adds to what is there, the index is
-// expected to pass the size, unless it starts from somewhere, as in a ring buffer.
-static bool may_repeat(const Trace *trace, const Event *store, const Term *coordinate) {
+static bool passes_by(TermWalk *walk, Term *term) {
+    return term != walk->context;
+}
+
+// Is the address made of the coordinate's index, other than through the coordinate?
+static bool has_whole_index(Arena *arena, Term *address, Term *coordinate) {
+    TermWalk rest = {arena, passes_by, coordinate};
+    term_walk(&rest, address);
+    return map_get_pointer(&rest.seen, term_without_conversions(coordinate->operands[0]));
+}
+
+// `sums[i % columns] += matrix[i]`
+static bool gathers_from_whole_index(const Trace *trace, Arena *arena, const Event *store, Term *coordinate) {
+    TermList loads = read_of_update(trace, store) ? term_collect(arena, store->value, TERM_RESULT) : (TermList){0};
+    FOR_EACH (load, loads)
+        if (has_whole_index(arena, (*load)->event->address, coordinate))
+            return true;
+    return false;
+}
+
+// A remainder alone may never wrap. If the quotient is worked out too, or the store adds up what the whole index
+// picks, the index is expected to pass the size, unless it starts from somewhere, as in a ring buffer.
+static bool may_repeat(const Trace *trace, Arena *arena, const Event *store, Term *coordinate) {
     if (has_offset(coordinate->operands[0]))
         return false;
-    if (read_of_update(trace, store))
+    if (gathers_from_whole_index(trace, arena, store, coordinate))
         return true;
     FOR_EACH (term, trace->terms.all)
         if (term_is(*term, OP_DIVIDE) && (*term)->operands[0] == coordinate->operands[0] &&
@@ -40,21 +60,12 @@ static bool may_repeat(const Trace *trace, const Event *store, const Term *coord
     return false;
 }
 
-static bool passes_by(TermWalk *walk, Term *term) {
-    return term != walk->context;
-}
-
 static bool drops_coordinate(const Trace *trace, Arena *arena, const Event *store) {
-    Term *address = store->address;
-    TermList operations = term_collect(arena, address, TERM_OPERATION);
-    FOR_EACH (part, operations) {
-        if (!is_coordinate(*part))
-            continue;
-        TermWalk rest = {arena, passes_by, *part};
-        term_walk(&rest, address);
-        if (!map_get_pointer(&rest.seen, term_without_conversions((*part)->operands[0])) && may_repeat(trace, store, *part))
+    TermList operations = term_collect(arena, store->address, TERM_OPERATION);
+    FOR_EACH (part, operations)
+        if (is_coordinate(*part) && !has_whole_index(arena, store->address, *part) &&
+            may_repeat(trace, arena, store, *part))
             return true;
-    }
     return false;
 }
 
@@ -89,8 +100,7 @@ void pursue_dropped_coordinates(Explorer *explorer) {
     FOR_EACH (at, trace->events) {
         const Event *store = *at;
         focus[store->index] = store->kind == EVENT_STORE && store->space == SPACE_GLOBAL &&
-                              explorer->reached_in[store->index] &&
-                              drops_coordinate(trace, fixing.arena, store);
+                              explorer->reached_in[store->index] && drops_coordinate(trace, fixing.arena, store);
         if (!focus[store->index])
             continue;
         fix_divisors(&fixing, store->address);

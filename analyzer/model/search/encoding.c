@@ -162,16 +162,23 @@ static Z3_ast round_of_loop(Encoding *encoding, const Loop *loop) {
     return unknown(encoding, (Unknown){UNKNOWN_ROUND, fresh(encoding, 20, false), .loop = loop}, loop, SHAPE_INT);
 }
 
+// The condition under which the loop ends at its head; NULL if there is none, or it reads memory.
+static Term *first_exit_test(const Loop *loop) {
+    const Node *exit = loop->exits.count ? loop->exits.items[0] : NULL;
+    bool is_at_head =
+        exit && exit->parent == loop->node->body.first && exit->guard && exit->guard->outer == loop->guard;
+    return is_at_head && !(exit->guard->condition->depends_on & (ON_EVENT | ON_GUESS)) ? exit->guard->condition : NULL;
+}
+
 // Of a value with no fixed step, such as a stride that is halved, nothing is known in later rounds. But there are none
 // unless the first round got past the loop's test. Tested by shared-race/fold_of_rows.cu.
 static void require_first_round(Encoding *encoding, const Loop *loop, Z3_ast is_later) {
-    const Node *exit = loop->exits.count ? loop->exits.items[0] : NULL;
-    if (encoding->fixed_loop || !exit || exit->parent != loop->node->body.first || !exit->guard ||
-        exit->guard->outer != loop->guard || exit->guard->condition->depends_on & (ON_EVENT | ON_GUESS))
+    const Term *ends = first_exit_test(loop);
+    if (encoding->fixed_loop || !ends)
         return;
     encoding->fixed_loop = loop;
     encoding->fixed_round = 0;
-    Z3_ast stays = Z3_mk_not(encoding->context, encode_truth(encoding, exit->guard->condition));
+    Z3_ast stays = Z3_mk_not(encoding->context, encode_truth(encoding, ends));
     encoding->fixed_loop = NULL;
     add_fact(encoding, Z3_mk_implies(encoding->context, is_later, stays));
 }
@@ -395,7 +402,8 @@ static bool free_part(TermWalk *walk, Term *term) {
         map_put_pointer(walk->arena, &freedom->inputs, term, term);
     } else if (term->kind == TERM_CARRIED) {
         term_walk(walk, term->carried->initial);
-        term_walk(walk, carried_step(&machine->trace->terms, term->carried));
+        Term *step = carried_step(&machine->trace->terms, term->carried);
+        term_walk(walk, step ? step : first_exit_test(term->carried->loop));
     } else if (term->kind == TERM_BUILTIN && (term->depends_on & (ON_BLOCK | ON_GRID_SIZE)))
         free_shape(walk, &freedom->grid_dim, machine->scenario->launch->grid);
     else if (term->kind == TERM_BUILTIN)

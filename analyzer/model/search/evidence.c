@@ -146,6 +146,9 @@ void keep_run(Explorer *explorer, bool is_small_block) {
     Sightings *sightings = explorer->sightings;
     Run *run = &machine->run;
     const bool *is_in_focus = machine->scenario->focus;
+    // A long shot that has put two roles out of step shows nothing of the kernel. test_budgets.py has the test.
+    if (machine->scenario->is_long_shot && run->has_protocol_fault)
+        return;
     FOR_EACH (collision, run->collisions) {
         const Event *first = (*collision)->conflict.first, *second = (*collision)->conflict.second;
         if (!is_in_focus ||

@@ -150,11 +150,9 @@ bool make_more_plausible(Explorer *explorer, Scenario *scenario, Trials *trials)
         return true;
     if (run->zero_divisors.count && avoid_zero_divisor(machine, scenario))
         return true;
-    // Under a launch in sight that asks for no cluster, only an access to another block speaks for one.
-    const Event *launch = scenario->launch->event;
-    bool may_have_cluster =
-        !launch || launch->cluster_dims[0] || machine->trace->cluster_dims[0] || trials->cluster_sizes;
-    bool is_misfit = (run->has_protocol_fault && may_have_cluster) || run->reaches_beyond_cluster;
+    // Roles that each made up their own quotient disagree in a cluster of any size.
+    bool is_explained = run->zero_divisors.count && scenario->launch->event && !trials->cluster_sizes;
+    bool is_misfit = (run->has_protocol_fault && !is_explained) || run->reaches_beyond_cluster;
     return is_misfit && !explorer->first.launch && machine->is_cluster_assumed &&
            try_cluster_size(machine, scenario, trials);
 }

@@ -42,31 +42,23 @@ static void take_loop_hints(Machine *machine, Hint *hint, const Loop *loop, int 
     }
 }
 
-static bool limits_thread_index(Term *test, int axis, int depth) {
-    test = term_without_not(test);
-    if (test->shape.form == FORM_BOOL && (term_is(test, OP_AND) || term_is(test, OP_OR)))
-        return depth > 0 && (limits_thread_index(test->operands[0], axis, depth - 1) ||
-                             limits_thread_index(test->operands[1], axis, depth - 1));
-    for (int side = 0; side < 2 && (term_is(test, OP_LESS) || term_is(test, OP_EQUAL)); side++) {
-        Term *limit = term_without_conversions(test->operands[!side]),
-             *index = term_without_conversions(test->operands[side]);
-        // The number of the warp limits it too, and so does a stride that is halved.
-        if (term_is(index, OP_DIVIDE) || term_is(index, OP_SHIFT_RIGHT))
-            index = index->operands[0];
-        if (term_is_thread_index(index, axis) &&
-            (term_is_constant(limit) || limit->is_compile_time ||
-             (limit->kind == TERM_CARRIED && term_is_constant(limit->carried->initial))))
-            return true;
+// Under `if (threadIdx.x < 4)`, an array of four says nothing of the block.
+static bool limits_thread_index(const Guard *guard, int axis) {
+    for (; guard; guard = guard->outer) {
+        const Term *test = term_without_not(guard->condition);
+        while (test->shape.form == FORM_BOOL && (term_is(test, OP_AND) || term_is(test, OP_OR)))
+            test = test->operands[!(test->operands[0]->depends_on & ON_THREAD)];
+        for (int side = 0; side < 2 && (term_is(test, OP_LESS) || term_is(test, OP_EQUAL)); side++) {
+            Term *other = test->operands[!side], *index = term_without_conversions(test->operands[side]);
+            // The number of the warp limits it too.
+            if (term_is(index, OP_DIVIDE) || term_is(index, OP_SHIFT_RIGHT))
+                index = index->operands[0];
+            if (term_is_thread_index(index, axis) &&
+                (term_is_constant(other) || term_without_conversions(other)->is_compile_time))
+                return true;
+        }
     }
     return false;
-}
-
-// Under `if (threadIdx.x < 4)`, an array of four says nothing of the block. Tested by warp-mask/sums_of_rows_good.cu.
-static bool is_for_some_threads(const Guard *guard, int axis) {
-    enum { DEEPEST_LOGIC = 6 };
-    while (guard && !limits_thread_index(guard->condition, axis, DEEPEST_LOGIC))
-        guard = guard->outer;
-    return guard;
 }
 
 typedef struct ArrayHints {
@@ -103,7 +95,7 @@ static Hint hint_for_axis(Machine *machine, int axis) {
     Hint hint = {0};
     TermWalk walk = {machine->run.arena, take_array_hint, &(ArrayHints){machine, &hint, axis}};
     FOR_EACH (event, trace->events)
-        if (!is_for_some_threads((*event)->guard, axis))
+        if (!limits_thread_index((*event)->guard, axis))
             term_walk(&walk, (*event)->address);
     FOR_EACH (loop, trace->loops)
         take_loop_hints(machine, &hint, *loop, axis);

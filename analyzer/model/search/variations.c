@@ -77,7 +77,7 @@ static void vary(Explorer *explorer, const Event *goal, uint64_t turn) {
     }
     arena_destroy(walk.arena);
     scenario.settings = join_settings(machine->arena, &drawn, &scenario.settings);
-    scenario.is_brief = true;
+    scenario.is_long_shot = true;
     explore(explorer, &scenario, EFFORT_FIRST_BLOCK);
 }
 

@@ -22,7 +22,7 @@ typedef struct Study {
     Survey *survey;
     Family *family;
     int64_t spare_steps;
-    Map events_seen, runs_seen, early_runs_seen;
+    Map events_seen, runs_seen;
     IrFunctionList idle_code;                     // what the instantiations inline, while none has done anything
     VECTOR(Job) jobs;                             // beyond the sample
     int64_t runs_waiting;                         // in those jobs
@@ -55,24 +55,17 @@ static bool has_new_event(Study *study, const Trace *trace) {
     return has_new;
 }
 
-// Those under which no trace like this one has been run, or is waiting to be. A launch that lets the kernel start early
-// stands for the same launch without that too.
+// Those under which no trace like this one has been run, or is waiting to be.
 static LaunchList new_launches(Study *study, Trace *trace) {
     Survey *survey = study->survey;
     const EventList *events = map_get_pointer(&survey->program->launches_of, trace->function);
     LaunchList all = launches_of_kernel(trace, events, survey->selection->block, survey->selection->grid), unseen = {0};
     Fingerprint fingerprint = fingerprint_of_trace(trace, &all);
-    Arena *arena = survey->program->arena;
-    for (int takes_early = 1; takes_early >= 0; takes_early--) {
-        FOR_EACH (launch, all) {
-            if (takes_early != (launch->event && launch->event->may_start_early))
-                continue;
-            uint64_t run = fingerprint_of_run(trace, &fingerprint, launch);
-            launch->is_launcher_unseen = study->family->is_launcher_unseen;
-            bool is_new = is_first_sight(arena, &study->runs_seen, &run, sizeof run);
-            if (takes_early ? is_first_sight(arena, &study->early_runs_seen, &run, sizeof run) : is_new)
-                PUSH(trace->arena, unseen, *launch);
-        }
+    FOR_EACH (launch, all) {
+        uint64_t run = fingerprint_of_run(trace, &fingerprint, launch);
+        launch->is_launcher_unseen = study->family->is_launcher_unseen;
+        if (is_first_sight(survey->program->arena, &study->runs_seen, &run, sizeof run))
+            PUSH(trace->arena, unseen, *launch);
     }
     return unseen;
 }
@@ -83,12 +76,6 @@ static bool can_afford(const Study *study, int64_t count, int64_t steps_so_far, 
 
 static bool can_afford_waiting_runs(const Study *study) {
     return can_afford(study, study->runs_waiting, study->run_steps, study->runs);
-}
-
-// A launcher that is itself an unused template names kernels that the compiler never makes. Like any template that is
-// read as written, those are covered once each of their events has been run, which the sample sees to.
-static bool is_owed(const Study *study, const Job *job) {
-    return !study->family->definition.is_unused || !job->trace->function->is_dependent;
 }
 
 static void put_off(Study *study, Job job) {
@@ -129,7 +116,7 @@ static void run_the_rest(Study *study) {
         if (is_worth_it) {
             study->spare_steps -= run_job(study, *job);
         } else {
-            study->launches_left += is_owed(study, job) ? (int)job->launches.count : 0;
+            study->launches_left += (int)job->launches.count;
             trace_destroy(job->trace);
         }
     }
@@ -245,9 +232,8 @@ static void analyse_instances(Study *study) {
             analyse_instance(study, instance, true);
     }
     for (size_t i = 0; i < rest.count && !study->is_deferred && !study->instances_left; i++) {
-        bool is_lost_cause = study->jobs.count && is_owed(study, study->jobs.items) && !can_afford_waiting_runs(study);
-        if (!is_lost_cause && can_afford(study, (int64_t)(rest.count - i), study->trace_steps, study->traces) &&
-            survey_may_go_on(survey))
+        if (can_afford_waiting_runs(study) &&
+            can_afford(study, (int64_t)(rest.count - i), study->trace_steps, study->traces) && survey_may_go_on(survey))
             analyse_instance(study, rest.items[i], false);
         else
             study->instances_left = (int)(rest.count - i);
@@ -293,6 +279,17 @@ static void analyse_as_written(Study *study, IrFunction *pattern) {
                       arena_copy(program->arena, &(Definition){pattern}, sizeof(Definition)));
 }
 
+// Launchers that are themselves unused templates name instantiations that the compiler never makes. If those are too
+// many to run, the kernel gets what it would with no launcher in sight: it is read as written, with all its arms.
+static void fall_back_on_template(Study *study, IrFunction *pattern) {
+    if (!study->family->definition.is_unused || study->is_deferred ||
+        !(study->instances_left || study->launches_left) ||
+        !ir_function_body(study->survey->program->module, pattern) || !survey_may_go_on(study->survey))
+        return;
+    study->instances_left = study->launches_left = study->instances_run = 0;
+    analyse_instance(study, pattern, true);
+}
+
 void analyse_family(Survey *survey, Family *family) {
     Program *program = survey->program;
     // Half of what is left is kept for later kernels, if there are any.
@@ -309,6 +306,7 @@ void analyse_family(Survey *survey, Family *family) {
     if (family->instances.count && family->instances.items[0]->is_arbitrary && !study.is_deferred)
         analyse_as_written(&study, pattern);
     run_the_rest(&study);
+    fall_back_on_template(&study, pattern);
     survey->spare_steps -= allowed - study.spare_steps;
     if (study.is_defined && !study.does_work && !study.is_deferred)
         look_for_other_target(&study, &study.idle_code, true);

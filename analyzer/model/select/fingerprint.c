@@ -201,8 +201,10 @@ uint64_t fingerprint_of_run(Trace *trace, const Fingerprint *fingerprint, const 
     uint64_t hash = hash_pair(fingerprint->hash, launch->keeps_blocks_resident);
     hash = hash_terms(&hasher, hash_terms(&hasher, hash, launch->block, 3), launch->grid, 3);
     hash = hash_pair(hash, term_is_constant(launch->shared_bytes) ? (uint64_t)launch->shared_bytes->value : 0);
-    if (launch->event)
+    if (launch->event) {
+        hash = hash_pair(hash, launch->event->may_start_early);
         hash = hash_terms(&hasher, hash, launch->event->cluster_dims, 3);
+    }
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const Term *argument = launch->arguments.items[i];
         // Where a pointer points makes no difference unless another argument points near it.

@@ -41,10 +41,6 @@ bool host_function_uses_cuda(TraceContext *context, IrFunction *function) {
 
 bool host_follows(Builder *builder, IrFunction *function) {
     enum { DEEPEST_HELPER = 12, MOST_HELPER_STEPS = 300000 };
-    // Another file is read for the launches that it makes through this one, not for those of its headers' templates.
-    if (function->module != builder->context->module && function->pattern && function->position.file->distance &&
-        function->is_dependent && !builder->frame->function->is_dependent && function->result->kind == IR_VOID)
-        return false;
     bool builds_runtime_record = string_starts_with(function->name, "make_cuda") ||
                                  (function->role == IR_CONSTRUCTOR && (string_starts_with(function->name, "cuda") ||
                                                                        string_starts_with(function->name, "CU")));

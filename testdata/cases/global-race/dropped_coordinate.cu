@@ -71,3 +71,8 @@ __global__ void locked_sums_of_columns(const float *matrix, float *sums, int *lo
         }
     }
 }
+
+__global__ void adds_to_neighbour(const float *in, float *ring, int size) {
+    int index = blockIdx.x * blockDim.x + threadIdx.x;
+    ring[(index + 1) % size] += in[index];
+}

@@ -17,3 +17,14 @@ __global__ void fold(const float *in, float *out) {
     if (threadIdx.x == 0)
         out[blockIdx.x * blockDim.y + threadIdx.y] = parts[rank];
 }
+
+// Only the first loop's test says that another size gives it a round.
+__global__ void scaled_down(float *data, int count) {
+    __shared__ float parts[64];
+    int scale = 1;
+    for (; count > 1 << 20; count /= 2)
+        scale *= 2;
+    parts[threadIdx.x] = data[threadIdx.x];
+    if (scale > 1)
+        data[threadIdx.x] = parts[63 - threadIdx.x]; // expect: shared-race
+}
