@@ -15,7 +15,8 @@ Doubts doubts_of_path(Taint control) {
 Doubts doubts_since(const Machine *machine, const Block *block, uint32_t time) {
     if (time < machine->cluster.started_at)
         return 0;
-    // Once an arrival or a wait has been forced, every later phase may be another than it would be.
+    // Once an arrival or a wait has been forced, every later phase may be another than it would be. Tested by
+    // shared-race/after_forced_wait.cu.
     return (machine->cluster.sync_doubts & doubts_of(DOUBT_FORCED_PATH)) |
            (time < block->doubt_time ? block->doubts : 0) |
            (time < machine->block->doubt_time ? machine->block->doubts : 0);
