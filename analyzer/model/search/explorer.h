@@ -72,6 +72,8 @@ void explore(Explorer *explorer, Scenario *scenario, Effort effort);
 void begin_run(Machine *machine, const Scenario *scenario);
 // Explores one more scenario, which is remembered if it shows something new.
 void take_detour(Explorer *explorer, Scenario *detour);
+// Explores the first block under one of many scenarios that are each unlikely to get anywhere.
+void take_long_shot(Explorer *explorer, Scenario *scenario);
 // The first list, and those of the second that set another term.
 SettingList join_settings(Arena *arena, const SettingList *first, const SettingList *second);
 

@@ -86,8 +86,7 @@ static void force_one_by_one(Explorer *explorer) {
         follow_route(machine, &route, goal->node);
         Scenario scenario = *nearest_scenario(explorer, goal->guard);
         scenario.forced_arms = route.arms;
-        scenario.is_long_shot = true;
-        explore(explorer, &scenario, EFFORT_FIRST_BLOCK);
+        take_long_shot(explorer, &scenario);
     }
 }
 

@@ -143,6 +143,14 @@ void explore(Explorer *explorer, Scenario *scenario, Effort effort) {
     keep_run(explorer, effort == EFFORT_SMALL_BLOCK);
 }
 
+void take_long_shot(Explorer *explorer, Scenario *scenario) {
+    // Most end at once, and cost only the planning, which a run does not count.
+    enum { WORK_PER_NODE = 50 };
+    explorer->machine->work += WORK_PER_NODE * (int64_t)explorer->machine->trace->nodes.count;
+    scenario->is_long_shot = true;
+    explore(explorer, scenario, EFFORT_FIRST_BLOCK);
+}
+
 void take_detour(Explorer *explorer, Scenario *detour) {
     size_t known = explorer->evidence.count + explorer->faulty_events.count;
     explore(explorer, detour,

@@ -77,8 +77,7 @@ static void vary(Explorer *explorer, const Event *goal, uint64_t turn) {
     }
     arena_destroy(walk.arena);
     scenario.settings = join_settings(machine->arena, &drawn, &scenario.settings);
-    scenario.is_long_shot = true;
-    explore(explorer, &scenario, EFFORT_FIRST_BLOCK);
+    take_long_shot(explorer, &scenario);
 }
 
 static bool is_unchecked(const Explorer *explorer, const Event *event) {
