@@ -332,10 +332,10 @@ class SignalTest(EditTest):
         self.assert_fixes("""
              __global__ void k(int *out, int *flag, int n) {
                  int turn = atomicAdd(out, 1);
-            -    int seen = __ldcg(&flag[turn]);
+            -    int seen = __ldcg(&flag[turn + 2]);
             -    while (seen == 0) seen = __ldcg(&flag[turn]);
             -    __stcg(&flag[turn + 1], seen + 1);
-            +    int seen = *(volatile int *)&flag[turn];
+            +    int seen = *(volatile int *)&flag[turn + 2];
             +    while (seen == 0) seen = *(volatile int *)&flag[turn];
             +    *(volatile int *)&flag[turn + 1] = seen + 1;
              }
