@@ -15,6 +15,10 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
 
+uint64_t hash_of_string(const char *string) {
+    return string ? hash_bytes(string, strlen(string)) : 0;
+}
+
 // Most keys are pointers. Their hash can be undone, so it alone tells them apart, and they need no copy.
 static bool is_one_word(size_t key_size) {
     return key_size == sizeof(uint64_t);

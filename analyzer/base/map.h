@@ -24,6 +24,8 @@ void *map_get_pointer(const Map *map, const void *key);
 void map_put_pointer(Arena *arena, Map *map, const void *key, const void *value);
 
 uint64_t hash_bytes(const void *bytes, size_t size);
+// 0 for NULL.
+uint64_t hash_of_string(const char *string);
 
 // Scrambles two words into one, cheaply enough for inner loops.
 static inline uint64_t hash_pair(uint64_t first, uint64_t second) {

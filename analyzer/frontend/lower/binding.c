@@ -13,10 +13,6 @@
 // A template that recurs on a symbolic argument never ends. Past these it is read with its parameters unknown.
 enum { MAX_GENERATION = 16, MAX_BINDINGS = 20000 };
 
-static uint64_t hash_name(const char *name) {
-    return name ? hash_bytes(name, strlen(name)) : 0;
-}
-
 uint64_t lower_hash_value(const IrExpr *expr) {
     if (!expr)
         return 0;
@@ -24,7 +20,7 @@ uint64_t lower_hash_value(const IrExpr *expr) {
                         expr->op,
                         (uint64_t)expr->integer,
                         hash_bytes(&expr->real, sizeof expr->real),
-                        hash_name(expr->name),
+                        hash_of_string(expr->name),
                         (uintptr_t)expr->function};
     uint64_t hash = hash_bytes(facts, sizeof facts);
     for (size_t i = 0; i < expr->operand_count; i++)
@@ -75,7 +71,7 @@ static const Binding *intern(Lowerer *lw, Binding wanted) {
     FOR_EACH (argument, wanted.arguments) {
         if (says_nothing(argument))
             continue;
-        const uint64_t facts[] = {key[3], hash_name(argument->name), (uintptr_t)argument->type,
+        const uint64_t facts[] = {key[3], hash_of_string(argument->name), (uintptr_t)argument->type,
                                   lower_hash_value(argument->value)};
         key[3] = hash_bytes(facts, sizeof facts);
         says_anything = true;

@@ -192,11 +192,6 @@ static void account_for_missed_rounds(const Rounds *rounds, bool counters_are_ri
         turn_rings(rounds, missed);
 }
 
-static bool is_tested_at_head(const Loop *loop) {
-    const Node *head = loop->node->body.first;
-    return loop->exits.count && loop->exits.items[0]->parent == head;
-}
-
 // A pipeline drains over its last rounds, so these are run too.
 static int rounds_to_drain(const Rounds *rounds) {
     enum { MOST_STAGES = 8 };
@@ -230,7 +225,7 @@ static int extend(const Rounds *rounds) {
     if (skipped < 0 && visit >= 0 && visit < FARTHEST_UNCOUNTED_VISIT)
         return (int)visit + 1;
     if (skipped < 0) {
-        account_for_missed_rounds(rounds, false, !is_tested_at_head(rounds->loop));
+        account_for_missed_rounds(rounds, false, !loop_is_tested_at_head(rounds->loop));
         return 0;
     }
     visit = skipped < FEW_ROUNDS && !rounds->loop->outer && has_barrier_to_come(rounds) ? 0 : visit;
@@ -296,7 +291,8 @@ static void cut_off(const Rounds *rounds) {
 
 // Is its count settled by template parameters or missing macros alone?
 static bool has_made_up_count(const Rounds *rounds) {
-    if (!is_tested_at_head(rounds->loop) || rounds->loop->exits.count != 1 || rounds->plan->counted_exits.count != 1)
+    if (!loop_is_tested_at_head(rounds->loop) || rounds->loop->exits.count != 1 ||
+        rounds->plan->counted_exits.count != 1)
         return false;
     Term *test = rounds->plan->counted_exits.items[0];
     if ((test->depends_on & ~ON_LOOP) != ON_INPUT)

@@ -164,10 +164,10 @@ static Z3_ast round_of_loop(Encoding *encoding, const Loop *loop) {
 
 // The condition under which the loop ends at its head; NULL if there is none, or it reads memory.
 static Term *first_exit_test(const Loop *loop) {
-    const Node *exit = loop->exits.count ? loop->exits.items[0] : NULL;
-    bool is_at_head =
-        exit && exit->parent == loop->node->body.first && exit->guard && exit->guard->outer == loop->guard;
-    return is_at_head && !(exit->guard->condition->depends_on & (ON_EVENT | ON_GUESS)) ? exit->guard->condition : NULL;
+    const Guard *exit = loop_is_tested_at_head(loop) ? loop->exits.items[0]->guard : NULL;
+    if (!exit || exit->outer != loop->guard || exit->condition->depends_on & (ON_EVENT | ON_GUESS))
+        return NULL;
+    return exit->condition;
 }
 
 // Of a value with no fixed step, such as a stride that is halved, nothing is known in later rounds. But there are none

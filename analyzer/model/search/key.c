@@ -29,10 +29,6 @@ static uint64_t number_of(Key *key, const void *pointer) {
     return pointer ? number_of_bytes(key, (const void *)&pointer, sizeof pointer) : 0;
 }
 
-static uint64_t of_string(const char *string) {
-    return string ? hash_bytes(string, strlen(string)) : 0;
-}
-
 // A constant's value counts only where it is used, since a `__LINE__` that nothing reads changes with most edits.
 static uint64_t of_term(const Term *term) {
     return term ? hash_pair(term->id + 1, term->kind == TERM_CONSTANT ? (uint64_t)term->value : 0) : 0;
@@ -76,7 +72,7 @@ static void add_term(Key *key, const Term *term) {
     for (uint32_t i = 0; i < term->cell_count; i++)
         ADD(key, term->cells[i].offset, of_term(term->cells[i].value));
     if (term->kind == TERM_INPUT || term->kind == TERM_OPAQUE || term->kind == TERM_GUESS)
-        ADD(key, of_string(term->name), of_term(term->latest));
+        ADD(key, hash_of_string(term->name), of_term(term->latest));
     if (term->kind == TERM_OBJECT)
         ADD(key, term->object->space, term->object->variable ? term->object->variable->storage : 0);
     if (term->kind == TERM_OBJECT && term->object->variable)
@@ -90,10 +86,11 @@ static void add_term(Key *key, const Term *term) {
 static void add_event(Key *key, const Event *event) {
     const Site *site = &event->site;
     const uintptr_t position[] = {(uintptr_t)site->position.file, site->position.offset};
-    ADD(key, number_of(key, event), event->kind, event->first_term, of_loop(event->loop), of_string(event->spelling),
-        event->is_in_library, event->size, event->space, event->access, event->action, event->scope, event->order,
-        event->is_token, event->is_by_warp, event->engine, number_of_bytes(key, position, sizeof position),
-        number_of(key, site->frame), number_of(key, site->frame->function));
+    ADD(key, number_of(key, event), event->kind, event->first_term, of_loop(event->loop),
+        hash_of_string(event->spelling), event->is_in_library, event->size, event->space, event->access, event->action,
+        event->scope, event->order, event->is_token, event->is_by_warp, event->engine,
+        number_of_bytes(key, position, sizeof position), number_of(key, site->frame),
+        number_of(key, site->frame->function));
     Term *const terms[] = {event->address, event->place,  event->value,  event->expected,   event->mask,
                            event->lane,    event->width,  event->users,  event->identifier, event->count,
                            event->bytes,   event->result, event->barrier};

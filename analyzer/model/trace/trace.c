@@ -114,6 +114,10 @@ bool guard_implies(const Guard *given, const Guard *wanted) {
     return true;
 }
 
+bool loop_is_tested_at_head(const Loop *loop) {
+    return loop->exits.count && loop->exits.items[0]->parent == loop->node->body.first;
+}
+
 bool happens_in_every_round(const Loop *loop, const Event *event) {
     for (const Guard *guard = event->guard; guard && guard != loop->guard; guard = guard->outer) {
         bool is_steady = loop_is_invariant(loop, guard->condition);

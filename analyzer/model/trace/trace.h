@@ -88,6 +88,7 @@ static inline bool loop_is_invariant(const Loop *loop, const Term *term) {
 bool happens_in_every_round(const Loop *loop, const Event *event);
 // What a carried value grows by in each round, or NULL if that is not the same every time.
 Term *carried_step(Terms *terms, const Carried *carried);
+bool loop_is_tested_at_head(const Loop *loop);
 // Can no thread pass both guards in the same round?
 bool guards_exclude(const Guard *first, const Guard *second);
 // Does every thread that passes `given` pass `wanted` too? Conditions that are the same for all threads are overlooked.
